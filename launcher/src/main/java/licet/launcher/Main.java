@@ -1,0 +1,108 @@
+package licet.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point, and the exit status of every command. */
+@Command(
+        name = "licet",
+        description = "Checks what applications do with personal data against people's consent.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Release.class,
+        subcommands = {
+            CheckCommand.class,
+        })
+public final class Main {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+
+    /** Bad usage, or some input refused. */
+    static final int REFUSED = 2;
+
+    @Option(
+            names = Defaults.FILE_OPTION,
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "A file of 'option = value' lines. Each option is also a LICET_... variable.")
+    @Nullable
+    Path configFile;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+        System.exit(run(args, System.getenv(), out, new PrintWriter(System.err, true, UTF_8)));
+    }
+
+    static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
+        CommandLine command = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Duration.class, Durations::parse)
+                .setParameterExceptionHandler((e, arguments) -> {
+                    err.println("licet: " + e.getMessage());
+                    CommandLine.UnmatchedArgumentException.printSuggestions(e, err);
+                    err.println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+                    return REFUSED;
+                })
+                .setExecutionExceptionHandler((e, failed, parsed) -> report(e, err));
+        try {
+            int status = command.setDefaultValueProvider(new Defaults(command, args, environment))
+                    .execute(args);
+            return out.checkError() ? report(new IOException("standard output cannot be written"), err) : status;
+        } catch (IOException | Refusal e) {
+            return report(e, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    /** One line for what the user can mend, and a stack trace for a bug. */
+    private static int report(Exception thrown, PrintWriter err) {
+        Exception e = thrown instanceof UncheckedIOException unchecked ? requireNonNull(unchecked.getCause()) : thrown;
+        if (e instanceof NoSuchFileException || e instanceof AccessDeniedException) {
+            err.println("licet: " + e.getMessage()
+                    + (e instanceof NoSuchFileException ? ": no such file" : ": permission denied"));
+            return REFUSED;
+        }
+        if (e instanceof Refusal || e instanceof IOException) {
+            String.valueOf(e.getMessage()).lines().forEach(line -> err.println("licet: " + line));
+            return e instanceof Refusal ? REFUSED : FAILED;
+        }
+        e.printStackTrace(err);
+        return FAILED;
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Release implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "Licet "
+                        + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

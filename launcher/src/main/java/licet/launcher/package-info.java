@@ -1,0 +1,5 @@
+/** The {@code licet} command. */
+@NullMarked
+package licet.launcher;
+
+import org.jspecify.annotations.NullMarked;

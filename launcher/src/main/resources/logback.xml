@@ -1,0 +1,15 @@
+<configuration>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{ISO8601} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="licet" level="INFO"/>
+  <!-- Licet reports the faults in users' files itself. -->
+  <logger name="org.semanticweb" level="OFF"/>
+  <logger name="uk.ac.manchester" level="OFF"/>
+  <root level="${LICET_LIBRARY_LOG_LEVEL:-ERROR}">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

@@ -1,0 +1,46 @@
+package licet.policy.compiled;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import licet.policy.model.Expression;
+import org.jspecify.annotations.Nullable;
+
+/** One intersection within a policy, with its conjuncts sorted by the property that they restrict. */
+final class Clause {
+    /** Null for the conjuncts that are classes. No role occurs twice. */
+    final @Nullable Role[] roles;
+
+    final Condition[] conditions;
+
+    Clause(Expression intersection, Symbols symbols) {
+        Map<@Nullable Role, List<Expression>> byRole = new LinkedHashMap<>();
+        for (Expression conjunct : intersection.conjuncts()) {
+            byRole.computeIfAbsent(symbols.role(conjunct), key -> new ArrayList<>())
+                    .add(conjunct);
+        }
+        roles = byRole.keySet().toArray(new Role[0]);
+        conditions = byRole.values().stream()
+                .map(conjuncts -> symbols.condition(Expression.allOf(conjuncts)))
+                .toArray(Condition[]::new);
+    }
+
+    Fit fit(Node root) {
+        Fit fit = Fit.YES;
+        for (int i = 0; i < conditions.length && fit != Fit.NO; i++) {
+            fit = fit.and(conditions[i].fit(root));
+        }
+        return fit;
+    }
+
+    /** How the conjuncts on one property fit. */
+    Fit fit(Node root, @Nullable Role role) {
+        for (int i = 0; i < roles.length; i++) {
+            if (roles[i] == role) {
+                return conditions[i].fit(root);
+            }
+        }
+        return Fit.YES;
+    }
+}

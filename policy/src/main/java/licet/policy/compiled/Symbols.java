@@ -1,0 +1,175 @@
+package licet.policy.compiled;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import licet.policy.compiled.Condition.And;
+import licet.policy.compiled.Condition.AtLeast;
+import licet.policy.compiled.Condition.Exists;
+import licet.policy.compiled.Condition.Not;
+import licet.policy.compiled.Condition.Or;
+import licet.policy.model.Expression;
+import licet.policy.owl.OwlExpressions;
+import licet.policy.vocabulary.Hierarchy;
+import licet.policy.vocabulary.Vocabulary;
+import org.jspecify.annotations.Nullable;
+import org.semanticweb.owlapi.model.OWLCardinalityRestriction;
+import org.semanticweb.owlapi.model.OWLClass;
+import org.semanticweb.owlapi.model.OWLClassExpression;
+import org.semanticweb.owlapi.model.OWLDataHasValue;
+import org.semanticweb.owlapi.model.OWLDataProperty;
+import org.semanticweb.owlapi.model.OWLDataPropertyExpression;
+import org.semanticweb.owlapi.model.OWLDataRange;
+import org.semanticweb.owlapi.model.OWLObjectComplementOf;
+import org.semanticweb.owlapi.model.OWLObjectIntersectionOf;
+import org.semanticweb.owlapi.model.OWLObjectPropertyExpression;
+import org.semanticweb.owlapi.model.OWLObjectUnionOf;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLPropertyExpression;
+import org.semanticweb.owlapi.model.OWLQuantifiedRestriction;
+
+/** Gives each IRI its one {@link Concept} or {@link Role}, and turns expressions into conditions over them. */
+final class Symbols {
+    /** An IRI may be used as both kinds of property, which OWL API reasoners then treat as two. */
+    private record RoleName(String iri, boolean isData) {
+        Role create() {
+            return new Role(iri, isData);
+        }
+    }
+
+    private final Map<String, Concept> concepts = new HashMap<>();
+    private final Map<RoleName, Role> roles = new HashMap<>();
+
+    // Names that only records use live as long as something compiled refers to them.
+    private final LoadingCache<String, Concept> otherConcepts =
+            Caffeine.newBuilder().weakValues().build(Concept::new);
+    private final LoadingCache<RoleName, Role> otherRoles =
+            Caffeine.newBuilder().weakValues().build(RoleName::create);
+
+    Symbols(Vocabulary vocabulary) {
+        Hierarchy hierarchy = vocabulary.hierarchy();
+        hierarchy.classes().forEach(iri -> concepts.put(iri, new Concept(iri)));
+        concepts.forEach((iri, concept) -> {
+            concept.ancestors =
+                    hierarchy.ancestors(iri).stream().map(this::concept).toList();
+            concept.unsatisfiable = hierarchy.unsatisfiable().contains(iri);
+        });
+        OWLOntology ontology = vocabulary.ontology();
+        Stream.<OWLPropertyExpression>concat(
+                        ontology.objectPropertiesInSignature(), ontology.dataPropertiesInSignature())
+                .forEach(property -> roles.computeIfAbsent(name(property), RoleName::create));
+    }
+
+    Concept concept(String iri) {
+        Concept known = concepts.get(iri);
+        return known != null ? known : otherConcepts.get(iri);
+    }
+
+    Role role(String iri, boolean isData) {
+        return role(new RoleName(iri, isData));
+    }
+
+    /** The role of a property, or of its inverse. */
+    Role role(OWLPropertyExpression property) {
+        return role(name(property));
+    }
+
+    /** The role that an expression restricts; null if it is no restriction. */
+    @Nullable
+    Role role(Expression expression) {
+        if (expression instanceof Expression.Some some) {
+            return role(some.property(), false);
+        }
+        return expression instanceof Expression.Interval interval ? role(interval.property(), true) : null;
+    }
+
+    private Role role(RoleName name) {
+        Role known = roles.get(name);
+        return known != null ? known : otherRoles.get(name);
+    }
+
+    private static RoleName name(OWLPropertyExpression property) {
+        return property instanceof OWLObjectPropertyExpression object
+                ? new RoleName(object.getNamedProperty().getIRI().toString(), false)
+                : new RoleName(((OWLDataProperty) property).getIRI().toString(), true);
+    }
+
+    /** For a record's expression. Whatever is opaque there is left to the OWL reasoner. */
+    Condition condition(Expression expression) {
+        if (expression instanceof Expression.Term term) {
+            return term.equals(Expression.Term.THING)
+                    ? Condition.And.TRUE
+                    : term.equals(Expression.Term.NOTHING)
+                            ? Condition.Or.FALSE
+                            : new Condition.Is(concept(term.name()));
+        } else if (expression instanceof Expression.AllOf all) {
+            return new And(all.parts().stream().map(this::condition).toList());
+        } else if (expression instanceof Expression.AnyOf any) {
+            return new Or(any.parts().stream().map(this::condition).toList());
+        } else if (expression instanceof Expression.Some some) {
+            return new Exists(role(some.property(), false), condition(some.filler()));
+        } else if (expression instanceof Expression.Interval interval) {
+            return new Exists(role(interval.property(), true), new Condition.Within(interval.min(), interval.max()));
+        }
+        return new Condition.Unknown();
+    }
+
+    /** For a side of an axiom, which may use all of OWL. */
+    Condition condition(OWLClassExpression owl) {
+        if (owl instanceof OWLClass named) {
+            return condition(new Expression.Term(named.getIRI().toString()));
+        } else if (owl instanceof OWLObjectIntersectionOf all) {
+            return new And(all.operands().map(this::condition).toList());
+        } else if (owl instanceof OWLObjectUnionOf any) {
+            return new Or(any.operands().map(this::condition).toList());
+        } else if (owl instanceof OWLObjectComplementOf complement) {
+            return new Not(condition(complement.getOperand()));
+        } else if (owl instanceof OWLDataHasValue value) {
+            return condition(value.asSomeValuesFrom());
+        } else if (owl instanceof OWLQuantifiedRestriction<?> restriction) {
+            return restriction(restriction);
+        }
+        return new Condition.Absent();
+    }
+
+    private Condition restriction(OWLQuantifiedRestriction<?> restriction) {
+        OWLPropertyExpression property = restriction.getProperty();
+        Role role = role(property);
+        if (!OwlExpressions.isPlain(property)) {
+            // No tree that uses a foreign role is taken for a model, and in the others its inverse is empty.
+            role.foreign = true;
+            boolean holdsIfEmpty =
+                    quantify(restriction, role, Condition.And.TRUE).fit(new Node(null)) == Fit.YES;
+            return holdsIfEmpty ? new Not(new Condition.Absent()) : new Condition.Absent();
+        }
+        if (restriction.getFiller() instanceof OWLClassExpression filler) {
+            return quantify(restriction, role, condition(filler));
+        }
+        OWLDataRange range = (OWLDataRange) restriction.getFiller();
+        Expression.Interval interval = OwlExpressions.interval((OWLDataPropertyExpression) property, range);
+        if (interval != null) {
+            return quantify(restriction, role, new Condition.Within(interval.min(), interval.max()));
+        }
+        return quantify(restriction, role, range.isTopDatatype() ? Condition.And.TRUE : new Condition.Unknown());
+    }
+
+    private static Condition quantify(OWLQuantifiedRestriction<?> restriction, Role role, Condition filler) {
+        int count = restriction instanceof OWLCardinalityRestriction<?> counted ? counted.getCardinality() : 1;
+        return switch (restriction.getClassExpressionType()) {
+            case OBJECT_ALL_VALUES_FROM, DATA_ALL_VALUES_FROM -> new Not(new Exists(role, new Not(filler)));
+            case OBJECT_MAX_CARDINALITY, DATA_MAX_CARDINALITY -> new Not(atLeast(count + 1, role, filler));
+            case OBJECT_EXACT_CARDINALITY, DATA_EXACT_CARDINALITY ->
+                new And(List.of(atLeast(count, role, filler), new Not(atLeast(count + 1, role, filler))));
+            default -> atLeast(count, role, filler);
+        };
+    }
+
+    private static Condition atLeast(int count, Role role, Condition filler) {
+        return count == 0
+                ? Condition.And.TRUE
+                : count == 1 ? new Exists(role, filler) : new AtLeast(count, role, filler);
+    }
+}

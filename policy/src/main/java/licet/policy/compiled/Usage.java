@@ -1,0 +1,60 @@
+package licet.policy.compiled;
+
+import java.util.List;
+import java.util.Map;
+import licet.policy.model.Expression;
+import org.jspecify.annotations.Nullable;
+
+/** A use of data, compiled: the left side of a subsumption. Immutable. */
+public final class Usage {
+    /**
+     * The trees of one product.
+     *
+     * @param first the tree of the first combination
+     * @param variants by axis, the tree of each choice, with the first choice on every other axis
+     */
+    record Forest(Product product, Node first, Map<Role, List<Node>> variants) {}
+
+    final List<Forest> forests;
+
+    /** The worst outcome of any tree; null if there would be too many. */
+    final Saturation.@Nullable Outcome outcome;
+
+    private final Expression expression;
+
+    Usage(Expression expression, List<Forest> forests, Saturation.@Nullable Outcome outcome) {
+        this.expression = expression;
+        this.forests = forests;
+        this.outcome = outcome;
+    }
+
+    /** With every term resolved. */
+    public Expression expression() {
+        return expression;
+    }
+
+    /** Union-free expressions of which one is unsatisfiable if any part of the usage is; empty if there are too many. */
+    public List<Expression> representatives() {
+        return forests.stream()
+                .flatMap(forest -> forest.product.representatives().stream())
+                .toList();
+    }
+
+    /** The number of trees, as a measure of its memory. */
+    public int size() {
+        return 1
+                + forests.stream()
+                        .mapToInt(forest -> 1
+                                + forest.variants.values().stream()
+                                        .mapToInt(List::size)
+                                        .sum())
+                        .sum();
+    }
+
+    /** Whether some part is unsatisfiable. */
+    public Finding contradiction() {
+        return outcome == Saturation.Outcome.CLASH
+                ? Finding.YES
+                : outcome == Saturation.Outcome.MODEL ? Finding.NO : Finding.OPEN;
+    }
+}

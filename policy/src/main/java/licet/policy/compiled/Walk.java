@@ -1,0 +1,136 @@
+package licet.policy.compiled;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for a combination of a usage that no clause covers.
+ *
+ * <p>Lists multiply out, so the combinations are never built. The walk takes one property at a time and keeps only the
+ * distinct sets of clauses still in play; an empty set is a gap.
+ */
+final class Walk {
+    private Walk() {}
+
+    /** Null if everything is covered; the policies that do so are then added to {@code used}. */
+    static @Nullable Gap gap(Permission permission, Usage usage, @Nullable BitSet used) {
+        for (int i = 0; i < usage.forests.size(); i++) {
+            Gap gap = gap(permission, usage.forests.get(i), used);
+            if (gap != null) {
+                return gap;
+            }
+        }
+        return null;
+    }
+
+    /** Settles the usual cases without a walk: one clause covers all, or none touches the first combination. */
+    private static @Nullable Gap gap(Permission permission, Usage.Forest forest, @Nullable BitSet used) {
+        boolean touched = false;
+        for (int i = 0; i < permission.clauses.length; i++) {
+            Fit fit = permission.clauses[i].fit(forest.first());
+            if (fit == Fit.YES && coversEveryChoice(permission.clauses[i], forest)) {
+                if (used != null) {
+                    used.set(permission.policyOf[i]);
+                }
+                return null;
+            }
+            touched |= fit != Fit.NO;
+        }
+        return touched ? walk(permission, forest, used) : new Gap(permission, forest, Map.of());
+    }
+
+    private static boolean coversEveryChoice(Clause clause, Usage.Forest forest) {
+        if (forest.variants().isEmpty()) {
+            return true;
+        }
+        for (Map.Entry<Role, List<Node>> axis : forest.variants().entrySet()) {
+            for (Node variant : axis.getValue()) {
+                if (clause.fit(variant, axis.getKey()) != Fit.YES) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private static @Nullable Gap walk(Permission permission, Usage.Forest forest, @Nullable BitSet used) {
+        Clause[] clauses = permission.clauses;
+        Set<Role> open = new LinkedHashSet<>(forest.variants().keySet());
+        Map<BitSet, Map<Role, Piece>> inPlay = Map.of(start(clauses, forest, open), Map.of());
+        for (Role role : open) {
+            Map<BitSet, Piece> pieces = pieces(clauses, forest, role);
+            Map<BitSet, Map<Role, Piece>> next = new LinkedHashMap<>();
+            for (Map.Entry<BitSet, Map<Role, Piece>> sofar : inPlay.entrySet()) {
+                for (Map.Entry<BitSet, Piece> piece : pieces.entrySet()) {
+                    BitSet both = (BitSet) sofar.getKey().clone();
+                    both.and(piece.getKey());
+                    Map<Role, Piece> chosen =
+                            next.computeIfAbsent(both, key -> with(sofar.getValue(), role, piece.getValue()));
+                    if (both.isEmpty()) {
+                        return new Gap(permission, forest, chosen);
+                    }
+                }
+                Product.withinLimit(next.size());
+            }
+            inPlay = next;
+        }
+        for (BitSet covering : inPlay.keySet()) {
+            if (covering.isEmpty()) {
+                return new Gap(permission, forest, Map.of());
+            }
+            if (used != null && covering.stream().noneMatch(clause -> used.get(permission.policyOf[clause]))) {
+                used.set(permission.policyOf[covering.nextSetBit(0)]);
+            }
+        }
+        return null;
+    }
+
+    /** The clauses that fit where there is no choice. Adds to {@code open} the roles whose intervals give one. */
+    private static BitSet start(Clause[] clauses, Usage.Forest forest, Set<Role> open) {
+        BitSet start = new BitSet();
+        for (int i = 0; i < clauses.length; i++) {
+            boolean fits = true;
+            for (int j = 0; j < clauses[i].roles.length && fits; j++) {
+                Role role = clauses[i].roles[j];
+                Fit fit = open.contains(role) ? Fit.YES : clauses[i].conditions[j].fit(forest.first());
+                if (fit == Fit.MAYBE && role != null) {
+                    open.add(role);
+                } else {
+                    fits = fit == Fit.YES;
+                }
+            }
+            start.set(i, fits);
+        }
+        return start;
+    }
+
+    /** One piece for each distinct set of clauses that some value of the role satisfies. */
+    private static Map<BitSet, Piece> pieces(Clause[] clauses, Usage.Forest forest, Role role) {
+        List<Node> variants = forest.variants().getOrDefault(role, List.of(forest.first()));
+        List<Piece> pieces = new ArrayList<>();
+        for (int i = 0; i < variants.size(); i++) {
+            new Piece(variants.get(i), i, List.of()).split(role, clauses, pieces);
+        }
+        Map<BitSet, Piece> distinct = new LinkedHashMap<>();
+        for (Piece piece : pieces) {
+            BitSet fitting = new BitSet();
+            for (int i = 0; i < clauses.length; i++) {
+                fitting.set(i, clauses[i].fit(piece.root(), role) == Fit.YES);
+            }
+            distinct.putIfAbsent(fitting, piece);
+        }
+        return distinct;
+    }
+
+    private static Map<Role, Piece> with(Map<Role, Piece> chosen, Role role, Piece piece) {
+        Map<Role, Piece> more = new LinkedHashMap<>(chosen);
+        more.put(role, piece);
+        return more;
+    }
+}

@@ -1,0 +1,33 @@
+package licet.policy.input;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The formats in which records arrive. */
+public enum Format {
+    /** One object, a list of objects, or one object a line. */
+    JSON("application/json", "application/x-ndjson", "application/jsonl");
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> mediaTypes;
+
+    Format(String... mediaTypes) {
+        this.mediaTypes = List.of(mediaTypes);
+    }
+
+    /** The format of a {@code Content-Type}, whose parameters are ignored. */
+    public static Optional<Format> ofMediaType(String contentType) {
+        String type = contentType.replaceFirst(";.*", "").strip().toLowerCase(Locale.ROOT);
+        return Arrays.stream(values())
+                .filter(format -> format.mediaTypes.contains(type))
+                .findFirst();
+    }
+
+    public static List<String> allMediaTypes() {
+        return Arrays.stream(values())
+                .flatMap(format -> format.mediaTypes.stream())
+                .toList();
+    }
+}

@@ -1,0 +1,108 @@
+package licet.policy.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import licet.policy.model.Attribute;
+import licet.policy.model.Event;
+import licet.policy.model.Expression;
+import licet.policy.model.NearMiss;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes events. */
+public final class EventJson {
+    private static final Set<String> KEYS = new HashSet<>(List.of("timestamp", "eventID", "userID", "process", "type"));
+
+    static {
+        KEYS.addAll(PolicyJson.ATTRIBUTES.keySet());
+    }
+
+    private EventJson() {}
+
+    /**
+     * Reads an event, or the event within a result.
+     *
+     * @throws Refusal if it is not acceptable
+     */
+    public static Event read(JsonNode node, Arrival arrival, Consumer<String> warn) {
+        PolicyJson.requireObject("", node);
+        for (Iterator<String> keys = node.fieldNames(); keys.hasNext(); ) {
+            String key = keys.next();
+            if (!KEYS.contains(key) && !ResultJson.KEYS.contains(key)) {
+                drop(key, warn);
+            }
+        }
+        String subject = Names.optional("userID", node.get("userID"));
+        if (subject == null) {
+            throw new Refusal("\"userID\" is missing");
+        }
+        Long timestamp = Times.optional("timestamp", node.get("timestamp"), arrival.zone());
+        return new Event(
+                timestamp != null ? timestamp : arrival.at(),
+                Names.optional("eventID", node.get("eventID")),
+                subject,
+                Names.optional("process", node.get("process")),
+                node.path("typeInferred").asBoolean() ? null : type(node.get("type")),
+                PolicyJson.terms("", node, new ValueReader(), false));
+    }
+
+    public static byte[] write(Event event) {
+        return Json.write(out -> {
+            out.writeStartObject();
+            writeFields(out, event);
+            out.writeEndObject();
+        });
+    }
+
+    static void writeFields(JsonGenerator out, Event event) throws IOException {
+        Times.write(out, "timestamp", event.timestamp());
+        if (event.eventId() != null) {
+            out.writeStringField("eventID", event.eventId());
+        }
+        out.writeStringField("userID", event.subject());
+        if (event.application() != null) {
+            out.writeStringField("process", event.application());
+        }
+        if (event.type() != null) {
+            out.writeStringField("type", event.type().key());
+        }
+        Expression data = event.terms().get(Attribute.DATA);
+        if (data != null) {
+            // SPECIAL's consumers expect a list here, however short.
+            out.writeFieldName(Attribute.DATA.key());
+            ValueWriter.FULL.list(out, data.alternatives());
+        }
+        ValueWriter.FULL.terms(out, event.terms().with(Attribute.DATA, null));
+    }
+
+    private static void drop(String key, Consumer<String> warn) {
+        if (key.equals("simplePolicies") || key.equals("objections")) {
+            throw new Refusal("this has \"" + key + "\", so it is a consent or an application's policy, not an event");
+        }
+        // "date" is one letter from "data", and "userId" from "userID": dropping either could change the verdict.
+        String hint = NearMiss.hint(key, KEYS);
+        if (!hint.isEmpty()) {
+            throw new Refusal("unknown key " + Refusal.quote(key) + hint);
+        }
+        warn.accept("unknown key " + Refusal.quote(key) + " was dropped");
+    }
+
+    private static Event.@Nullable Type type(@Nullable JsonNode node) {
+        String written = Names.optional("type", node);
+        if (written == null) {
+            return null;
+        }
+        return switch (written.replaceFirst("^.*splog[:#]", "").toLowerCase(Locale.ROOT)) {
+            case "sharing", "sharingevent" -> Event.Type.SHARING;
+            case "processing", "processingevent" -> Event.Type.PROCESSING;
+            default -> throw new Refusal("type", Refusal.quote(written) + " is neither \"processing\" nor \"sharing\"");
+        };
+    }
+}

@@ -1,0 +1,85 @@
+package licet.policy.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import licet.policy.model.Limits;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** Reads IDs and terms. */
+public final class Names {
+    private Names() {}
+
+    /** A string, trimmed and NFC-normalised, or a whole number as its digits; null if absent or null. */
+    static @Nullable String optional(String field, @Nullable JsonNode node) {
+        if (node == null || node.isNull()) {
+            return null;
+        }
+        if (node.isTextual()) {
+            return of(field, node.textValue());
+        }
+        if (node.isNumber()) {
+            BigDecimal number = node.decimalValue();
+            return of(
+                    field,
+                    Math.abs((long) number.scale()) > Limits.NAME_LENGTH ? number.toString() : number.toPlainString());
+        }
+        throw new Refusal(field, "expected a string, found " + describe(node));
+    }
+
+    /**
+     * The canonical form of an ID or a term.
+     *
+     * @throws Refusal if it is empty or too long, or has a control character
+     */
+    public static String of(String field, String text) {
+        String name = isPlain(text) ? text : normalise(field, text);
+        if (name.isEmpty()) {
+            throw new Refusal(field, "is empty");
+        }
+        if (name.length() > Limits.NAME_LENGTH) {
+            throw new Refusal(field, "is longer than the limit of " + Limits.NAME_LENGTH + " characters");
+        }
+        return name;
+    }
+
+    static String describe(JsonNode node) {
+        return switch (node.getNodeType()) {
+            case ARRAY -> "a list";
+            case OBJECT -> "an object";
+            case STRING -> "the string " + Refusal.quote(node.textValue());
+            case NUMBER -> "a number";
+            default -> node.toString();
+        };
+    }
+
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) <= ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String normalise(String field, String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        String name = text.substring(start, end);
+        if (name.codePoints().anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
+            throw new Refusal(field, Refusal.quote(name) + " has a control character or half a surrogate pair");
+        }
+        return Normalizer.normalize(name, Normalizer.Form.NFC);
+    }
+
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
+    }
+}

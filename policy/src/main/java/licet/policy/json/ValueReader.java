@@ -1,0 +1,176 @@
+package licet.policy.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import licet.policy.model.Attribute;
+import licet.policy.model.Expression;
+import licet.policy.model.Expression.Interval;
+import licet.policy.model.Expression.Some;
+import licet.policy.model.Limits;
+import licet.policy.model.NearMiss;
+import licet.policy.model.Refusal;
+import licet.policy.model.Spl;
+import licet.policy.model.Storage;
+import licet.policy.owl.OwlExpressions;
+import licet.policy.vocabulary.Spelling;
+
+/** Reads the values of attributes, for one record. */
+final class ValueReader {
+    private static final Set<String> STORAGE_KEYS = Set.of("location", "duration", "days");
+    private static final Set<String> ALL_KEYS =
+            Set.of("allOf", "property", "some", "min", "max", "owl", "location", "duration", "days");
+
+    private int terms;
+
+    Expression attribute(String field, Attribute attribute, JsonNode node) {
+        return attribute == Attribute.STORAGE ? storage(field, node) : value(field, attribute.property(), node);
+    }
+
+    /** A term, a list, an intersection, or a restriction on another property. */
+    Expression value(String field, String property, JsonNode node) {
+        if (node.isTextual()) {
+            count(field);
+            return Spelling.term(property, Names.of(field, node.textValue()));
+        }
+        if (node.isArray()) {
+            return Expression.anyOf(list(field, node, (at, member) -> value(at, property, member)));
+        }
+        if (!node.isObject()) {
+            throw new Refusal(field, "expected a term, a list or {\"allOf\": [...]}, found " + Names.describe(node));
+        }
+        if (node.has("allOf")) {
+            only(field, node, Set.of("allOf"));
+            return Expression.allOf(
+                    list(field + ".allOf", node.get("allOf"), (at, member) -> value(at, property, member)));
+        }
+        return restriction(field, node);
+    }
+
+    private Expression restriction(String field, JsonNode node) {
+        count(field);
+        if (node.has("owl")) {
+            only(field, node, Set.of("owl"));
+            try {
+                return OwlExpressions.fromOwl(
+                        OwlExpressions.parse(node.get("owl").asText()));
+            } catch (Refusal e) {
+                throw new Refusal(field + ".owl", e.reason());
+            }
+        }
+        only(field, node, node.has("some") ? Set.of("property", "some") : Set.of("property", "min", "max"));
+        String written = Names.optional(field + ".property", node.get("property"));
+        if (written == null) {
+            throw new Refusal(field, node.isEmpty() ? "is empty" : "has no \"property\"");
+        }
+        String property = Spelling.iri(written);
+        if (property.indexOf(':') < 0 || property.startsWith("http://www.w3.org/2002/07/owl#")) {
+            throw new Refusal(
+                    field + ".property", Refusal.quote(written) + " is not the IRI of a vocabulary's property");
+        }
+        return node.has("some")
+                ? new Some(property, value(field + ".some", property, node.get("some")))
+                : interval(field, property, node, Long.MIN_VALUE);
+    }
+
+    private Expression storage(String field, JsonNode node) {
+        if (node.isArray()) {
+            return Storage.anyOf(list(field, node, this::storage));
+        }
+        if (node.has("value")) {
+            only(field, node, Set.of("value"));
+            return value(field + ".value", Attribute.STORAGE.property(), node.get("value"));
+        }
+        if (!node.isObject() || STORAGE_KEYS.stream().noneMatch(node::has)) {
+            return Storage.at(location(field, node));
+        }
+        only(field, node, STORAGE_KEYS);
+        return new Storage(
+                        node.hasNonNull("location")
+                                ? location(field + ".location", node.get("location"))
+                                : new Expression.Term(Spl.ANY_LOCATION),
+                        node.hasNonNull("duration")
+                                ? value(field + ".duration", Spl.HAS_DURATION, node.get("duration"))
+                                : null,
+                        node.hasNonNull("days") ? days(field + ".days", node.get("days")) : null)
+                .expression();
+    }
+
+    /** A writer who means "any storage" says so in either of two ways. */
+    private Expression location(String field, JsonNode node) {
+        Expression location = value(field, Spl.HAS_LOCATION, node);
+        boolean any = location instanceof Expression.Term term
+                && (term.name().equals(Spl.ANY_STORAGE) || term.name().equals("anystorage"));
+        return any ? new Expression.Term(Spl.ANY_LOCATION) : location;
+    }
+
+    private static Interval days(String field, JsonNode node) {
+        if (!node.isObject()) {
+            return new Interval(Spl.DURATION_IN_DAYS, 1, integer(field, node));
+        }
+        only(field, node, Set.of("min", "max"));
+        if (node.isEmpty()) {
+            throw new Refusal(field, "is empty");
+        }
+        return interval(field, Spl.DURATION_IN_DAYS, node, 1);
+    }
+
+    private static Interval interval(String field, String property, JsonNode node, long least) {
+        return new Interval(
+                property,
+                node.has("min") ? integer(field + ".min", node.get("min")) : least,
+                node.has("max") ? integer(field + ".max", node.get("max")) : Long.MAX_VALUE);
+    }
+
+    private static long integer(String field, JsonNode node) {
+        if (node.isNumber() && node.canConvertToExactIntegral() && node.canConvertToLong()) {
+            return node.longValue();
+        }
+        if (node.isTextual() && node.textValue().strip().matches("-?\\d{1,18}")) {
+            return Long.parseLong(node.textValue().strip());
+        }
+        throw new Refusal(field, "expected a whole number, found " + (node.isNumber() ? node : Names.describe(node)));
+    }
+
+    private static List<Expression> list(String field, JsonNode node, BiFunction<String, JsonNode, Expression> member) {
+        if (node.isArray() && node.isEmpty()) {
+            throw new Refusal(field, "the list is empty");
+        }
+        return members(field, node, member);
+    }
+
+    /** Reads each member of a list. */
+    static <T> List<T> members(String field, JsonNode node, BiFunction<String, JsonNode, T> member) {
+        if (!node.isArray()) {
+            throw new Refusal(field, "expected a list, found " + Names.describe(node));
+        }
+        if (node.size() > Limits.LIST_SIZE) {
+            throw new Refusal(field, "has more than the limit of " + Limits.LIST_SIZE + " members");
+        }
+        List<T> members = new ArrayList<>(node.size());
+        for (int i = 0; i < node.size(); i++) {
+            members.add(member.apply(field + "[" + i + "]", node.get(i)));
+        }
+        return members;
+    }
+
+    private static void only(String field, JsonNode node, Set<String> allowed) {
+        node.fieldNames().forEachRemaining(key -> {
+            if (!allowed.contains(key)) {
+                throw new Refusal(
+                        field,
+                        ALL_KEYS.contains(key)
+                                ? "the key \"" + key + "\" does not belong here"
+                                : "unknown key " + Refusal.quote(key) + NearMiss.hint(key, ALL_KEYS));
+            }
+        });
+    }
+
+    private void count(String field) {
+        if (++terms > Limits.TERMS) {
+            throw new Refusal(field, "the record has more than the limit of " + Limits.TERMS + " terms");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package licet.policy.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.List;
+import licet.policy.model.Attribute;
+import licet.policy.model.Expression;
+import licet.policy.model.Storage;
+import licet.policy.model.Terms;
+import licet.policy.vocabulary.Spelling;
+import licet.policy.vocabulary.Vocabulary;
+
+/** Writes the values of attributes as {@link ValueReader} reads them. */
+enum ValueWriter {
+    /** With full IRIs, as SPECIAL's consumers expect. */
+    FULL,
+    /** With prefixed names, for explanations. */
+    SHORT;
+
+    /** Writes the fields of an object that is open. */
+    void terms(JsonGenerator out, Terms terms) throws IOException {
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = terms.get(attribute);
+            if (value == null) {
+                continue;
+            }
+            out.writeFieldName(attribute.key());
+            if (attribute == Attribute.STORAGE) {
+                storage(out, value);
+            } else {
+                value(out, value);
+            }
+        }
+        Expression also = terms.also();
+        if (also != null) {
+            out.writeFieldName("also");
+            value(out, also);
+        }
+    }
+
+    void value(JsonGenerator out, Expression value) throws IOException {
+        if (value instanceof Expression.Term term) {
+            out.writeString(name(term.name()));
+            return;
+        }
+        if (value instanceof Expression.AnyOf any) {
+            list(out, any.parts());
+            return;
+        }
+        out.writeStartObject();
+        if (value instanceof Expression.AllOf all) {
+            out.writeFieldName("allOf");
+            list(out, all.parts());
+        } else if (value instanceof Expression.Some some) {
+            out.writeStringField("property", name(some.property()));
+            out.writeFieldName("some");
+            value(out, some.filler());
+        } else if (value instanceof Expression.Interval interval) {
+            out.writeStringField("property", name(interval.property()));
+            ends(out, interval, interval.min() != Long.MIN_VALUE);
+        } else {
+            out.writeStringField("owl", ((Expression.Opaque) value).owl());
+        }
+        out.writeEndObject();
+    }
+
+    void list(JsonGenerator out, List<Expression> members) throws IOException {
+        out.writeStartArray();
+        for (Expression member : members) {
+            value(out, member);
+        }
+        out.writeEndArray();
+    }
+
+    private void storage(JsonGenerator out, Expression value) throws IOException {
+        if (value instanceof Expression.AnyOf any && Storage.anyOf(any.parts()).equals(value)) {
+            out.writeStartArray();
+            for (Expression part : any.parts()) {
+                storage(out, part);
+            }
+            out.writeEndArray();
+            return;
+        }
+        Storage storage = Storage.of(value);
+        if (storage != null && storage.duration() == null && storage.days() == null) {
+            value(out, storage.location());
+            return;
+        }
+        out.writeStartObject();
+        if (storage == null) {
+            out.writeFieldName("value");
+            value(out, value);
+        } else {
+            details(out, storage);
+        }
+        out.writeEndObject();
+    }
+
+    private void details(JsonGenerator out, Storage storage) throws IOException {
+        out.writeFieldName("location");
+        value(out, storage.location());
+        if (storage.duration() != null) {
+            out.writeFieldName("duration");
+            value(out, storage.duration());
+        }
+        Expression.Interval days = storage.days();
+        if (days != null && days.min() == 1 && days.max() != Long.MAX_VALUE) {
+            out.writeNumberField("days", days.max());
+        } else if (days != null) {
+            out.writeObjectFieldStart("days");
+            ends(out, days, true);
+            out.writeEndObject();
+        }
+    }
+
+    private static void ends(JsonGenerator out, Expression.Interval interval, boolean withMin) throws IOException {
+        if (withMin) {
+            out.writeNumberField("min", interval.min());
+        }
+        if (interval.max() != Long.MAX_VALUE) {
+            out.writeNumberField("max", interval.max());
+        }
+    }
+
+    private String name(String iri) {
+        return this == SHORT ? Spelling.shorten(Vocabulary.asWritten(iri)) : iri;
+    }
+}

@@ -1,0 +1,211 @@
+package licet.policy.json;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import licet.policy.model.Policy;
+import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
+import licet.policy.model.Version;
+import licet.policy.model.Version.Kind;
+import licet.policy.model.Version.Receipt;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes versions of consents and of application policies. */
+public final class VersionJson {
+    private static final long MAX_AHEAD = Duration.ofMinutes(5).toMillis();
+
+    /** What Licet adds when it shows a version. Stripped from input, so that what it shows can be sent again. */
+    private static final Set<String> SHOWN = Set.of("version", "recordedAt", "recordedBy", "timedOnReceipt", "voided");
+
+    private static final Map<Kind, Set<String>> KEYS =
+            Map.of(Kind.CONSENT, keys("userID", "consentID", "objections"), Kind.APPLICATION, keys("process"));
+
+    private VersionJson() {}
+
+    /**
+     * Reads a version that a user wrote.
+     *
+     * @throws Refusal if it is not acceptable
+     */
+    public static Version read(Kind kind, JsonNode node, Arrival arrival, Consumer<String> warn) {
+        Version content = content(kind, node, arrival.owner());
+        Long timestamp;
+        try {
+            timestamp = timestamp(node, arrival);
+        } catch (Refusal e) {
+            if (content.grants()) {
+                throw e;
+            }
+            warn.accept(e.reason() + "; it takes effect now");
+            timestamp = null;
+        }
+        long from = timestamp != null ? timestamp : arrival.at();
+        Long expires = content.withdraws() ? null : Times.optional("expires", node.get("expires"), arrival.zone());
+        if (expires != null && expires <= from) {
+            throw new Refusal(
+                    "expires",
+                    Instant.ofEpochMilli(expires) + " is not after the version's time, " + Instant.ofEpochMilli(from));
+        }
+        return content.timed(from, expires, new Receipt(arrival.at(), arrival.by(), timestamp == null));
+    }
+
+    /**
+     * The version that stands for a refused consent whose writer cannot be told. It keeps as much of the record's
+     * subject, ID and time as can be read.
+     *
+     * @return null if not even the subject is known
+     */
+    public static @Nullable Version unreadable(@Nullable JsonNode record, Arrival arrival) {
+        JsonNode node = record != null ? record : Json.object();
+        String subject = orNull(() -> Names.optional("userID", node.get("userID")));
+        if (subject == null) {
+            subject = orNull(() -> arrival.owner() == null ? null : Names.of("key", arrival.owner()));
+        }
+        if (subject == null) {
+            return null;
+        }
+        Long timestamp = orNull(() -> timestamp(node, arrival));
+        return new Version(
+                Kind.CONSENT,
+                subject,
+                orNull(() -> Names.optional("consentID", node.get("consentID"))),
+                timestamp != null ? timestamp : arrival.at(),
+                null,
+                List.of(),
+                List.of(),
+                null,
+                true,
+                new Receipt(arrival.at(), arrival.by(), timestamp == null));
+    }
+
+    /** Reads what {@link #write} wrote. */
+    public static Version readOwn(JsonNode node) {
+        return content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null)
+                .timed(
+                        requireNonNull(Times.optional("timestamp", node.get("timestamp"), null)),
+                        Times.optional("expires", node.get("expires"), null),
+                        new Receipt(
+                                node.path("recordedAt").asLong(),
+                                node.path("recordedBy").asText(),
+                                node.path("timedOnReceipt").asBoolean()));
+    }
+
+    /** The version as a user would write it, with its identity and receipt. */
+    public static void write(JsonGenerator out, Version version) throws IOException {
+        out.writeStartObject();
+        Times.write(out, "timestamp", version.timestamp());
+        out.writeStringField(ownerKey(version.kind()), version.owner());
+        if (version.consentId() != null) {
+            out.writeStringField("consentID", version.consentId());
+        }
+        if (version.expires() != null) {
+            Times.write(out, "expires", version.expires());
+        }
+        out.writeArrayFieldStart("simplePolicies");
+        for (Policy policy : version.policies()) {
+            PolicyJson.write(out, policy);
+        }
+        out.writeEndArray();
+        if (!version.objections().isEmpty()) {
+            out.writeArrayFieldStart("objections");
+            for (Terms objection : version.objections()) {
+                PolicyJson.write(out, Policy.of(objection));
+            }
+            out.writeEndArray();
+        }
+        if (version.evidence() != null) {
+            out.writeFieldName("evidence");
+            out.writeRawValue(version.evidence());
+        }
+        if (version.unreadable()) {
+            out.writeBooleanField("unreadable", true);
+        }
+        out.writeStringField("version", version.identity());
+        out.writeNumberField("recordedAt", version.receipt().at());
+        out.writeStringField("recordedBy", version.receipt().by());
+        if (version.receipt().timesVersion()) {
+            out.writeBooleanField("timedOnReceipt", true);
+        }
+        out.writeEndObject();
+    }
+
+    public static String ownerKey(Kind kind) {
+        return kind == Kind.CONSENT ? "userID" : "process";
+    }
+
+    /** Everything but the times. */
+    private static Version content(Kind kind, JsonNode node, @Nullable String fallbackOwner) {
+        PolicyJson.requireKeys("", node, requireNonNull(KEYS.get(kind)));
+        String ownerKey = ownerKey(kind);
+        String owner = Names.optional(ownerKey, node.get(ownerKey));
+        if (owner == null && fallbackOwner == null) {
+            throw new Refusal("\"" + ownerKey + "\" is missing");
+        }
+        ValueReader values = new ValueReader();
+        List<Policy> policies =
+                list(node, "simplePolicies", (field, policy) -> PolicyJson.read(field, policy, kind, values));
+        List<Terms> objections =
+                list(node, "objections", (field, terms) -> PolicyJson.readObjection(field, terms, values));
+        String consentId = Names.optional("consentID", node.get("consentID"));
+        if (!objections.isEmpty() && consentId == null) {
+            throw new Refusal("a record with objections needs a \"consentID\", by which they can later be lifted");
+        }
+        boolean unreadable = node.path("unreadable").asBoolean();
+        if (unreadable && !(policies.isEmpty() && objections.isEmpty())) {
+            throw new Refusal("unreadable", "such a version can have neither policies nor objections");
+        }
+        return new Version(
+                kind,
+                owner != null ? owner : Names.of(ownerKey, requireNonNull(fallbackOwner)),
+                consentId,
+                0,
+                null,
+                policies,
+                objections,
+                node.hasNonNull("evidence") ? Json.canonical(node.get("evidence")) : null,
+                unreadable,
+                new Receipt(0, "", false));
+    }
+
+    private static @Nullable Long timestamp(JsonNode node, Arrival arrival) {
+        Long timestamp = Times.optional("timestamp", node.get("timestamp"), arrival.zone());
+        if (timestamp != null && timestamp > arrival.at() + MAX_AHEAD) {
+            throw new Refusal("timestamp", Instant.ofEpochMilli(timestamp) + " is more than five minutes ahead");
+        }
+        return timestamp;
+    }
+
+    private static <T> List<T> list(JsonNode node, String key, BiFunction<String, JsonNode, T> member) {
+        return node.hasNonNull(key)
+                ? List.copyOf(new LinkedHashSet<>(ValueReader.members(key, node.get(key), member)))
+                : List.of();
+    }
+
+    private static <T> @Nullable T orNull(Supplier<@Nullable T> reading) {
+        try {
+            return reading.get();
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
+    private static Set<String> keys(String... own) {
+        Set<String> keys = new HashSet<>(List.of("timestamp", "expires", "simplePolicies", "evidence", "unreadable"));
+        keys.addAll(SHOWN);
+        keys.addAll(List.of(own));
+        return keys;
+    }
+}

@@ -1,0 +1,104 @@
+package licet.policy.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first 128 bits, in hexadecimal, of the SHA-256 of a sequence of fields. Each is written with its length or kind,
+ * so no two sequences give the same bytes. Identities are stored: these bytes never change.
+ */
+final class ContentHash {
+    private static final MessageDigest PROTOTYPE = sha256();
+
+    private ByteBuffer bytes = ByteBuffer.allocate(640);
+
+    ContentHash(String kind) {
+        add(kind);
+    }
+
+    ContentHash add(long number) {
+        room(Long.BYTES).putLong(number);
+        return this;
+    }
+
+    ContentHash add(@Nullable String text) {
+        if (text == null) {
+            return tag(-1);
+        }
+        byte[] encoded = text.getBytes(UTF_8);
+        tag(encoded.length).room(encoded.length).put(encoded);
+        return this;
+    }
+
+    ContentHash addSet(Stream<String> members) {
+        List<String> sorted = members.distinct().sorted().toList();
+        tag(sorted.size());
+        sorted.forEach(this::add);
+        return this;
+    }
+
+    ContentHash add(Terms terms) {
+        for (Attribute attribute : Attribute.ALL) {
+            addExpression(terms.get(attribute));
+        }
+        addExpression(terms.also());
+        return this;
+    }
+
+    String finish() {
+        try {
+            MessageDigest digest = (MessageDigest) PROTOTYPE.clone();
+            digest.update(bytes.flip());
+            return HexFormat.of().formatHex(digest.digest(), 0, 16);
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void addExpression(@Nullable Expression expression) {
+        if (expression instanceof Expression.Term term) {
+            add(term.name());
+        } else if (expression instanceof Expression.AllOf all) {
+            tag(-2).tag(all.parts().size());
+            all.parts().forEach(this::addExpression);
+        } else if (expression instanceof Expression.AnyOf any) {
+            tag(-3).tag(any.parts().size());
+            any.parts().forEach(this::addExpression);
+        } else if (expression instanceof Expression.Some some) {
+            tag(-4).add(some.property()).addExpression(some.filler());
+        } else if (expression instanceof Expression.Interval interval) {
+            tag(-5).add(interval.property()).add(interval.min()).add(interval.max());
+        } else if (expression instanceof Expression.Opaque opaque) {
+            tag(-6).add(opaque.owl());
+        } else {
+            tag(-1);
+        }
+    }
+
+    private ContentHash tag(int tag) {
+        room(Integer.BYTES).putInt(tag);
+        return this;
+    }
+
+    private ByteBuffer room(int size) {
+        if (bytes.remaining() < size) {
+            bytes = ByteBuffer.allocate(2 * (bytes.capacity() + size)).put(bytes.flip());
+        }
+        return bytes;
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+}

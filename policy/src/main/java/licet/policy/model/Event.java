@@ -1,0 +1,44 @@
+package licet.policy.model;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an application did with one subject's data.
+ *
+ * @param timestamp epoch milliseconds
+ * @param type null if the event does not say
+ */
+public record Event(
+        long timestamp,
+        @Nullable String eventId,
+        String subject,
+        @Nullable String application,
+        @Nullable Type type,
+        Terms terms) {
+
+    /** Whether the data stayed with the controller. */
+    public enum Type {
+        PROCESSING,
+        SHARING;
+
+        private final String key = name().toLowerCase(Locale.ROOT);
+
+        /** Its name in JSON. */
+        public String key() {
+            return key;
+        }
+    }
+
+    /** A hash of the content: the same however, and however often, the event is sent. */
+    public String identity() {
+        return new ContentHash("event")
+                .add(timestamp)
+                .add(eventId)
+                .add(subject)
+                .add(application)
+                .add(type == null ? null : type.key())
+                .add(terms)
+                .finish();
+    }
+}

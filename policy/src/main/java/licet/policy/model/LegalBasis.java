@@ -1,0 +1,22 @@
+package licet.policy.model;
+
+import java.util.Locale;
+
+/** A ground for processing other than consent: GDPR Art. 6(1)(b) to (f). */
+public enum LegalBasis {
+    CONTRACT,
+    LEGAL_OBLIGATION,
+    VITAL_INTEREST,
+    PUBLIC_TASK,
+    LEGITIMATE_INTEREST;
+
+    /** Its name in JSON. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Art. 21 gives a right to object to the last two only. */
+    public boolean overridesObjections() {
+        return this != PUBLIC_TASK && this != LEGITIMATE_INTEREST;
+    }
+}

@@ -1,0 +1,17 @@
+package licet.policy.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One alternative of a consent or of an application's policy.
+ *
+ * @param notes the writer's {@code _id} and {@code explanation}, as a canonical JSON object
+ */
+public record Policy(
+        Terms terms,
+        @Nullable LegalBasis legalBasis,
+        @Nullable String notes) {
+    public static Policy of(Terms terms) {
+        return new Policy(terms, null, null);
+    }
+}

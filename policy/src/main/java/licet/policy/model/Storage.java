@@ -1,0 +1,68 @@
+package licet.policy.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import licet.policy.model.Expression.Interval;
+import licet.policy.model.Expression.Some;
+import org.jspecify.annotations.Nullable;
+
+/** A value of the storage attribute in its usual shape: a place, and perhaps a kind of duration and a span of days. */
+public record Storage(
+        Expression location,
+        @Nullable Expression duration,
+        @Nullable Interval days) {
+    public static Expression at(Expression location) {
+        return new Some(Spl.HAS_LOCATION, location);
+    }
+
+    /** Takes a value apart; null if it has another shape. */
+    public static @Nullable Storage of(Expression value) {
+        Expression location = null;
+        Expression duration = null;
+        Interval days = null;
+        for (Expression part : value.conjuncts()) {
+            if (location == null && part instanceof Some some && some.property().equals(Spl.HAS_LOCATION)) {
+                location = some.filler();
+            } else if (duration == null
+                    && part instanceof Some some
+                    && some.property().equals(Spl.HAS_DURATION)) {
+                duration = some.filler();
+            } else if (days == null
+                    && part instanceof Interval span
+                    && span.property().equals(Spl.DURATION_IN_DAYS)) {
+                days = span;
+            } else {
+                return null;
+            }
+        }
+        return location == null ? null : new Storage(location, duration, days);
+    }
+
+    /** The union of storage values, with those that name only a place joined into one list of places. */
+    public static Expression anyOf(List<Expression> values) {
+        List<Expression> places = new ArrayList<>();
+        List<Expression> others = new ArrayList<>();
+        for (Expression value : Expression.anyOf(values).alternatives()) {
+            if (value instanceof Some some && some.property().equals(Spl.HAS_LOCATION)) {
+                places.add(some.filler());
+            } else {
+                others.add(value);
+            }
+        }
+        if (!places.isEmpty()) {
+            others.add(at(Expression.anyOf(places)));
+        }
+        return Expression.anyOf(others);
+    }
+
+    public Expression expression() {
+        List<Expression> parts = new ArrayList<>(List.of(at(location)));
+        if (duration != null) {
+            parts.add(new Some(Spl.HAS_DURATION, duration));
+        }
+        if (days != null) {
+            parts.add(days);
+        }
+        return Expression.allOf(parts);
+    }
+}

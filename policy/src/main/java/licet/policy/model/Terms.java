@@ -1,0 +1,127 @@
+package licet.policy.model;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import licet.policy.model.Expression.Some;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a policy, an objection or an event states: a value for some of the five attributes, and whatever else an OWL
+ * policy demands. Its hash is computed once, since it is the key of every cache on the checker's path.
+ */
+@SuppressWarnings("EnumOrdinal") // The array is private, and its order is never stored.
+public final class Terms {
+    public static final Terms NONE = new Terms(new Expression[Attribute.ALL.size()], null);
+
+    private final @Nullable Expression[] values;
+    private final @Nullable Expression also;
+    private final int hash;
+
+    private Terms(@Nullable Expression[] values, @Nullable Expression also) {
+        this.values = values;
+        this.also = also;
+        hash = 31 * Arrays.hashCode(values) + Objects.hashCode(also);
+    }
+
+    public static Terms of(Map<Attribute, Expression> values, @Nullable Expression also) {
+        @Nullable Expression[] array = new Expression[Attribute.ALL.size()];
+        values.forEach((attribute, value) -> array[attribute.ordinal()] = value);
+        return new Terms(array, also);
+    }
+
+    /** Sorts the conjuncts of an expression into attributes. They are functional, so two values for one intersect. */
+    public static Terms of(Expression expression) {
+        Map<Attribute, Expression> values = new EnumMap<>(Attribute.class);
+        List<Expression> rest = new ArrayList<>();
+        for (Expression part : expression.conjuncts()) {
+            Attribute attribute = part instanceof Some some ? Attribute.ofProperty(some.property()) : null;
+            if (attribute == null) {
+                rest.add(part);
+            } else {
+                values.merge(attribute, ((Some) part).filler(), (a, b) -> Expression.allOf(List.of(a, b)));
+            }
+        }
+        return of(values, rest.isEmpty() ? null : Expression.allOf(rest));
+    }
+
+    public @Nullable Expression get(Attribute attribute) {
+        return values[attribute.ordinal()];
+    }
+
+    public Expression getOrAny(Attribute attribute) {
+        Expression value = get(attribute);
+        return value != null ? value : attribute.any();
+    }
+
+    /** What is demanded besides the five attributes, such as a duty. */
+    public @Nullable Expression also() {
+        return also;
+    }
+
+    public List<Attribute> missing() {
+        return Attribute.ALL.stream()
+                .filter(attribute -> get(attribute) == null)
+                .toList();
+    }
+
+    public Terms with(Attribute attribute, @Nullable Expression value) {
+        @Nullable Expression[] copy = values.clone();
+        copy[attribute.ordinal()] = value;
+        return new Terms(copy, also);
+    }
+
+    /** These terms, and the other's wherever these are silent. */
+    public Terms filledFrom(Terms other) {
+        @Nullable Expression[] copy = values.clone();
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = copy[i] != null ? copy[i] : other.values[i];
+        }
+        return new Terms(copy, also != null ? also : other.also);
+    }
+
+    /** These terms, and "any" wherever they are silent. */
+    public Terms filledWithAny() {
+        Terms filled = this;
+        for (Attribute attribute : missing()) {
+            filled = filled.with(attribute, attribute.any());
+        }
+        return filled;
+    }
+
+    /** The intersection of everything stated. */
+    public Expression expression() {
+        List<Expression> parts = new ArrayList<>();
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = get(attribute);
+            if (value != null) {
+                parts.add(new Some(attribute.property(), value));
+            }
+        }
+        if (also != null) {
+            parts.add(also);
+        }
+        return Expression.allOf(parts);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Terms that
+                && hash == that.hash
+                && Arrays.equals(values, that.values)
+                && Objects.equals(also, that.also);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return expression().toString();
+    }
+}

@@ -1,0 +1,94 @@
+package licet.policy.model;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a subject's consent or of an application's policy.
+ *
+ * @param owner the subject or the application
+ * @param timestamp when it takes effect, in epoch milliseconds
+ * @param evidence canonical JSON
+ * @param unreadable it stands for a refused record whose writer could not be told, and permits nothing
+ */
+public record Version(
+        Kind kind,
+        String owner,
+        @Nullable String consentId,
+        long timestamp,
+        @Nullable Long expires,
+        List<Policy> policies,
+        List<Terms> objections,
+        @Nullable String evidence,
+        boolean unreadable,
+        Receipt receipt) {
+
+    /** Whose policies a version holds. */
+    public enum Kind {
+        CONSENT,
+        APPLICATION;
+
+        /** Its name in JSON. */
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * How a version reached Licet. No part of its identity.
+     *
+     * @param at epoch milliseconds
+     * @param by the name in the writer's token, or the topic
+     * @param timesVersion the version gave no usable time, and took this one
+     */
+    public record Receipt(long at, String by, boolean timesVersion) {}
+
+    /** A withdrawal that takes effect on receipt: of one consent or, without an ID, of every grant. */
+    public static Version withdrawal(Kind kind, String owner, @Nullable String consentId, long now, String by) {
+        return new Version(
+                kind, owner, consentId, now, null, List.of(), List.of(), null, false, new Receipt(now, by, true));
+    }
+
+    /** The same content at another time. */
+    public Version timed(long from, @Nullable Long until, Receipt received) {
+        return new Version(kind, owner, consentId, from, until, policies, objections, evidence, unreadable, received);
+    }
+
+    public Version withoutPolicies() {
+        return new Version(
+                kind, owner, consentId, timestamp, expires, List.of(), objections, evidence, unreadable, receipt);
+    }
+
+    public boolean grants() {
+        return !policies.isEmpty();
+    }
+
+    public boolean withdraws() {
+        return !unreadable && policies.isEmpty() && objections.isEmpty();
+    }
+
+    /** A hash of the content, in which the order of policies and of objections plays no part. */
+    public String identity() {
+        return new ContentHash(kind.key())
+                .add(owner)
+                .add(consentId)
+                .add(timestamp)
+                .add(expires == null ? null : expires.toString())
+                .addSet(policies.stream().map(Version::identityOf))
+                .addSet(objections.stream().map(terms -> identityOf(Policy.of(terms))))
+                .add(evidence)
+                .add(unreadable ? 1 : 0)
+                .finish();
+    }
+
+    /** A hash of a policy's content. */
+    public static String identityOf(Policy policy) {
+        LegalBasis basis = policy.legalBasis();
+        return new ContentHash("policy")
+                .add(policy.terms())
+                .add(basis == null ? null : basis.key())
+                .add(policy.notes())
+                .finish();
+    }
+}

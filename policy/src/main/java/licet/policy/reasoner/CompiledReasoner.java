@@ -1,0 +1,44 @@
+package licet.policy.reasoner;
+
+import licet.policy.compiled.Permission;
+import licet.policy.compiled.Usage;
+
+/** Decides on the fast path whatever that is complete for. */
+final class CompiledReasoner implements Reasoner {
+    private static final Decision YES = new Decision(Decision.Answer.YES, COMPILED);
+    private static final Decision NO = new Decision(Decision.Answer.NO, COMPILED);
+
+    private final Reasoner fallback;
+
+    CompiledReasoner(Reasoner fallback) {
+        this.fallback = fallback;
+    }
+
+    @Override
+    public String name() {
+        return COMPILED;
+    }
+
+    @Override
+    public Decision contradictory(Usage usage) {
+        return switch (usage.contradiction()) {
+            case YES -> YES;
+            case NO -> NO;
+            case OPEN -> fallback.contradictory(usage);
+        };
+    }
+
+    @Override
+    public Decision covers(Permission permission, Usage usage) {
+        return switch (permission.covers(usage)) {
+            case YES -> YES;
+            case NO -> NO;
+            case OPEN -> fallback.covers(permission, usage);
+        };
+    }
+
+    @Override
+    public void close() {
+        fallback.close();
+    }
+}

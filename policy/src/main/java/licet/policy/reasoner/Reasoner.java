@@ -1,0 +1,49 @@
+package licet.policy.reasoner;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import licet.policy.compiled.Permission;
+import licet.policy.compiled.Usage;
+import licet.policy.model.Refusal;
+import licet.policy.vocabulary.Vocabulary;
+
+/** Answers the two questions of which a verdict is made. Implementations are safe to share between threads. */
+public interface Reasoner extends AutoCloseable {
+    String COMPILED = "compiled";
+    String HERMIT = "hermit";
+
+    String name();
+
+    /** Whether some part of the usage is unsatisfiable. */
+    Decision contradictory(Usage usage);
+
+    /** Whether the permission subsumes the usage. */
+    Decision covers(Permission permission, Usage usage);
+
+    @Override
+    void close();
+
+    /** The fast path, with another reasoner for what it cannot decide. */
+    static Reasoner compiled(Reasoner fallback) {
+        return new CompiledReasoner(fallback);
+    }
+
+    static Reasoner hermit(Vocabulary vocabulary, Duration timeLimit) {
+        return new OwlReasoner(HERMIT, new org.semanticweb.HermiT.ReasonerFactory(), vocabulary, timeLimit);
+    }
+
+    /**
+     * The reasoner that {@code --reasoner} names.
+     *
+     * @param jars where to look for a factory's class
+     * @throws Refusal if there is no such reasoner
+     */
+    static Reasoner named(String name, List<Path> jars, Vocabulary vocabulary, Duration timeLimit) {
+        return switch (name) {
+            case COMPILED -> compiled(hermit(vocabulary, timeLimit));
+            case HERMIT -> hermit(vocabulary, timeLimit);
+            default -> throw new Refusal("there is no reasoner " + Refusal.quote(name) + "; use compiled or hermit");
+        };
+    }
+}

@@ -1,0 +1,195 @@
+package licet.policy.timeline;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import licet.policy.model.Version;
+import licet.policy.timeline.Standing.Status;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The history of one subject's consent, or of one application's policy. It is a function of the set of versions, so
+ * the order in which they arrived plays no part. Immutable.
+ */
+public final class Timeline {
+    public static final Timeline EMPTY = new Timeline(List.of());
+
+    /** A version with its identity. */
+    public record Entry(String identity, Version version) {}
+
+    /** The winner of a tie sorts last: a withdrawal, then what permits nothing, then the greater hash. */
+    private static final Comparator<Entry> ORDER = Comparator.<Entry>comparingLong(entry -> entry.version.timestamp())
+            .thenComparing(entry -> entry.version.withdraws())
+            .thenComparing(entry -> entry.version.unreadable())
+            .thenComparing(Entry::identity);
+
+    private final List<Entry> entries;
+    private final List<Entry> effective;
+    private final long[] changes;
+
+    private Timeline(List<Entry> entries) {
+        this.entries = entries;
+        List<Version> untimed = entries.stream()
+                .map(Entry::version)
+                .filter(version -> version.receipt().timesVersion())
+                .toList();
+        effective = untimed.isEmpty()
+                ? entries
+                : entries.stream()
+                        .map(entry -> afterVoiding(entry, untimed))
+                        .filter(Objects::nonNull)
+                        .toList();
+        TreeSet<Long> times = new TreeSet<>();
+        for (Entry entry : effective) {
+            times.add(entry.version.timestamp());
+            if (entry.version.expires() != null) {
+                times.add(entry.version.expires());
+            }
+        }
+        changes = times.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    /** Of versions with one identity, the first counts. */
+    public static Timeline of(Collection<Version> versions) {
+        Map<String, Entry> distinct = new HashMap<>();
+        for (Version version : versions) {
+            String identity = version.identity();
+            distinct.putIfAbsent(identity, new Entry(identity, version));
+        }
+        return distinct.isEmpty()
+                ? EMPTY
+                : new Timeline(distinct.values().stream().sorted(ORDER).toList());
+    }
+
+    /** Every version, oldest first. */
+    public List<Entry> entries() {
+        return entries;
+    }
+
+    /** Whether a later write kept a version from ever taking effect. */
+    public boolean isVoided(Entry entry) {
+        return effective.stream().noneMatch(other -> other.identity.equals(entry.identity));
+    }
+
+    /** The number of periods into which the changes cut time. */
+    public int periods() {
+        return changes.length + 1;
+    }
+
+    /** The period in which a time lies. The standing is the same throughout one. */
+    public int period(long time) {
+        int found = Arrays.binarySearch(changes, time);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    public Standing at(long time) {
+        Fold fold = new Fold();
+        for (Entry entry : effective) {
+            if (entry.version.timestamp() > time) {
+                break;
+            }
+            fold.expireUpTo(entry.version.timestamp());
+            fold.apply(entry);
+        }
+        fold.expireUpTo(time);
+        return fold.standing();
+    }
+
+    /**
+     * A write without a time means "from now on", so it voids the later-dated versions that were waiting to take
+     * effect. A withdrawal of everything voids only their grants. Null if nothing is left of the version.
+     */
+    private static @Nullable Entry afterVoiding(Entry entry, List<Version> untimed) {
+        Version version = entry.version;
+        if (version.timestamp() <= version.receipt().at()) {
+            return entry;
+        }
+        Entry left = entry;
+        for (Version write : untimed) {
+            if (version.timestamp() <= write.timestamp() || version.receipt().at() > write.timestamp()) {
+                continue;
+            }
+            boolean endsAll = write.withdraws() && write.consentId() == null;
+            if (Objects.equals(write.consentId(), version.consentId())
+                    || (endsAll && version.grants() && version.objections().isEmpty())) {
+                return null;
+            }
+            if (endsAll && version.grants()) {
+                left = new Entry(entry.identity, version.withoutPolicies());
+            }
+        }
+        return left;
+    }
+
+    /** The state while versions are applied in order of time. */
+    private static final class Fold {
+        /** By consent ID, with the empty string for none. */
+        private final Map<String, Entry> latest = new TreeMap<>();
+
+        private final Map<String, Entry> granting = new TreeMap<>();
+        private final Map<String, Entry> objecting = new TreeMap<>();
+        private Status last = Status.NO_CONSENT;
+
+        void apply(Entry entry) {
+            Version version = entry.version;
+            String id = Objects.requireNonNullElse(version.consentId(), "");
+            latest.put(id, entry);
+            boolean endsGrant = granting.remove(id) != null;
+            if (version.unreadable()) {
+                // It may have repeated the objection that it replaces, and doubt never widens a consent.
+                last = Status.UNREADABLE_CONSENT;
+                return;
+            }
+            objecting.remove(id);
+            if (version.grants()) {
+                granting.put(id, entry);
+            } else if (version.withdraws() || endsGrant) {
+                last = Status.WITHDRAWN;
+            }
+            if (!version.objections().isEmpty()) {
+                objecting.put(id, entry);
+            }
+            if (version.withdraws() && id.isEmpty()) {
+                granting.clear();
+            }
+        }
+
+        void expireUpTo(long time) {
+            Predicate<Entry> expired = entry -> entry.version.expires() != null && entry.version.expires() <= time;
+            if (granting.values().removeIf(expired)) {
+                last = Status.EXPIRED;
+            }
+            objecting.values().removeIf(expired);
+        }
+
+        Standing standing() {
+            List<Standing.Grant> grants = new ArrayList<>();
+            granting.values()
+                    .forEach(entry -> entry.version
+                            .policies()
+                            .forEach(policy ->
+                                    grants.add(new Standing.Grant(entry.identity, entry.version.consentId(), policy))));
+            List<Standing.Objection> objections = new ArrayList<>();
+            objecting
+                    .values()
+                    .forEach(entry -> entry.version
+                            .objections()
+                            .forEach(terms -> objections.add(
+                                    new Standing.Objection(entry.identity, entry.version.consentId(), terms))));
+            List<String> versions = Stream.concat(latest.values().stream(), objecting.values().stream())
+                    .map(Entry::identity)
+                    .distinct()
+                    .toList();
+            return new Standing(grants.isEmpty() ? last : Status.GRANTED, grants, objections, versions);
+        }
+    }
+}

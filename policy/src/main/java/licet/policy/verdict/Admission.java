@@ -1,0 +1,113 @@
+package licet.policy.verdict;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import licet.policy.compiled.Permission;
+import licet.policy.compiled.PolicyCompiler;
+import licet.policy.json.PolicyJson;
+import licet.policy.model.Attribute;
+import licet.policy.model.Event;
+import licet.policy.model.Expression;
+import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
+import licet.policy.model.Version;
+import licet.policy.reasoner.Decision;
+import licet.policy.reasoner.Reasoner;
+
+/** The checks on a record that need the vocabulary. Safe to share between threads. */
+public final class Admission {
+    private static final int CACHED_POLICIES = 50_000;
+
+    private final PolicyCompiler compiler;
+    private final Reasoner reasoner;
+    private final Cache<Terms, Boolean> satisfiable = Caffeine.newBuilder()
+            .maximumSize(CACHED_POLICIES)
+            .executor(Runnable::run)
+            .build();
+    private final LoadingCache<Terms, List<String>> warnings = Caffeine.newBuilder()
+            .maximumSize(CACHED_POLICIES)
+            .executor(Runnable::run)
+            .build(this::unknownTerms);
+
+    public Admission(PolicyCompiler compiler, Reasoner reasoner) {
+        this.compiler = compiler;
+        this.reasoner = reasoner;
+    }
+
+    /** Warns of unknown terms. A contradictory event is admitted: that is its verdict. */
+    public void admit(Event event, Consumer<String> warn) {
+        warnings.get(event.terms()).forEach(warn);
+    }
+
+    /**
+     * Warns of unknown terms.
+     *
+     * @throws Refusal if a policy or an objection has an unsatisfiable part
+     */
+    public void admit(Version version, Consumer<String> warn) {
+        for (int i = 0; i < version.policies().size(); i++) {
+            Terms terms = version.policies().get(i).terms();
+            admit("simplePolicies[" + i + "]", terms, warn);
+            requireImplied("simplePolicies[" + i + "]", terms);
+        }
+        for (int i = 0; i < version.objections().size(); i++) {
+            admit("objections[" + i + "]", version.objections().get(i), warn);
+        }
+    }
+
+    private void admit(String field, Terms terms, Consumer<String> warn) {
+        if (satisfiable.getIfPresent(terms) == null) {
+            Decision decision = contradictory(terms);
+            if (decision.isUndecided()) {
+                throw new Refusal(field, "too complex for the reasoner's limits; split it into smaller policies");
+            }
+            if (decision.isYes()) {
+                String culprit = Attribute.ALL.stream()
+                        .filter(attribute -> contradictory(Terms.NONE.with(attribute, terms.get(attribute)))
+                                .isYes())
+                        .map(attribute -> "." + attribute.key())
+                        .findFirst()
+                        .orElse("");
+                throw new Refusal(
+                        field + culprit,
+                        "contradictory: it has a term of another attribute, terms that exclude each other, or an empty span");
+            }
+            satisfiable.put(terms, true);
+        }
+        warnings.get(terms).forEach(warning -> warn.accept(field + "." + warning));
+    }
+
+    /** An OWL policy may leave an attribute to a class that the vocabulary defines, but not out. */
+    private void requireImplied(String field, Terms terms) {
+        for (Attribute attribute : terms.missing()) {
+            Permission stated = compiler.permission(new Expression.Some(attribute.property(), Expression.Term.THING));
+            if (!reasoner.covers(stated, compiler.usage(terms.expression())).isYes()) {
+                throw PolicyJson.missing(field, attribute);
+            }
+        }
+    }
+
+    private Decision contradictory(Terms terms) {
+        return reasoner.contradictory(compiler.usage(terms.expression()));
+    }
+
+    private List<String> unknownTerms(Terms terms) {
+        List<String> found = new ArrayList<>();
+        for (Expression conjunct : terms.expression().conjuncts()) {
+            Attribute attribute =
+                    conjunct instanceof Expression.Some some ? Attribute.ofProperty(some.property()) : null;
+            conjunct.mapTerms("", (property, term) -> {
+                String warning = found.size() < 20 ? compiler.vocabulary().warning(property, term) : null;
+                if (warning != null) {
+                    found.add((attribute == null ? "also" : attribute.key()) + ": " + warning);
+                }
+                return term;
+            });
+        }
+        return List.copyOf(found);
+    }
+}
