@@ -23,8 +23,10 @@ public final class Times {
     private static final BigDecimal END_OF_MICROS = BigDecimal.valueOf(FIRST_MICROS * 1_000);
     private static final Pattern NUMBER = Pattern.compile("\\d{1,20}(\\.\\d{1,12})?");
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+
+    /** An offset can carry a time of the years 0 to 9999 into the day before or after, which is written in UTC. */
     private static final Pattern ISO = Pattern.compile(
-            "(?i)(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?) ?(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?(?:\\[[\\w/+-]+])?");
+            "(?i)(\\d{4}-\\d\\d-\\d\\d|\\+10000-01-01(?=.*Z$)|-0001-12-31(?=.*Z$))[T ](\\d\\d:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?) ?(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?(?:\\[[\\w/+-]+])?");
 
     private Times() {}
 
