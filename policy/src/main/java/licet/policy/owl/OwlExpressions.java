@@ -9,10 +9,11 @@ import licet.policy.model.Expression.Interval;
 import licet.policy.model.Expression.Opaque;
 import licet.policy.model.Expression.Some;
 import licet.policy.model.Expression.Term;
-import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
+import licet.policy.ontology.Nesting;
+import licet.policy.ontology.Sandbox;
+import licet.policy.ontology.Syntax;
 import org.jspecify.annotations.Nullable;
-import org.semanticweb.owlapi.apibinding.OWLManager;
 import org.semanticweb.owlapi.functional.parser.OWLFunctionalSyntaxOWLParser;
 import org.semanticweb.owlapi.io.StringDocumentSource;
 import org.semanticweb.owlapi.model.AxiomType;
@@ -33,7 +34,6 @@ import org.semanticweb.owlapi.model.OWLObjectIntersectionOf;
 import org.semanticweb.owlapi.model.OWLObjectSomeValuesFrom;
 import org.semanticweb.owlapi.model.OWLObjectUnionOf;
 import org.semanticweb.owlapi.model.OWLOntology;
-import org.semanticweb.owlapi.model.OWLOntologyCreationException;
 import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
 import org.semanticweb.owlapi.model.OWLProperty;
 import org.semanticweb.owlapi.model.OWLPropertyExpression;
@@ -43,7 +43,7 @@ import org.semanticweb.owlapi.vocab.OWLFacet;
 
 /** Converts between {@link Expression} and the OWL API's class expressions. */
 public final class OwlExpressions {
-    public static final OWLDataFactory FACTORY = OWLManager.getOWLDataFactory();
+    public static final OWLDataFactory FACTORY = Sandbox.FACTORY;
 
     private OwlExpressions() {}
 
@@ -120,15 +120,13 @@ public final class OwlExpressions {
      * @throws Refusal if the text is anything else
      */
     public static OWLClassExpression parse(String text) {
-        if (depth(text) > Limits.DEPTH) {
-            throw new Refusal("the expression is nested more than " + Limits.DEPTH + " levels deep");
-        }
+        Nesting.check(text, Syntax.FUNCTIONAL);
         // The grammar allows imports only ahead of the first axiom, so the text cannot smuggle one in.
         String document =
                 "Prefix(owl:=<http://www.w3.org/2002/07/owl#>) Prefix(xsd:=<http://www.w3.org/2001/XMLSchema#>)"
                         + " Ontology(SubClassOf(<urn:licet:policy> " + text + "\n))";
         try {
-            OWLOntology ontology = OWLManager.createOWLOntologyManager().createOntology();
+            OWLOntology ontology = Sandbox.ontology(List.of());
             new OWLFunctionalSyntaxOWLParser()
                     .parse(new StringDocumentSource(document), ontology, new OWLOntologyLoaderConfiguration());
             if (ontology.getAxiomCount() == 1) {
@@ -137,7 +135,7 @@ public final class OwlExpressions {
                         .orElseThrow()
                         .getSuperClass();
             }
-        } catch (OWLOntologyCreationException | RuntimeException e) {
+        } catch (RuntimeException e) {
             throw notAnExpression(text);
         }
         throw notAnExpression(text);
@@ -145,16 +143,6 @@ public final class OwlExpressions {
 
     private static Refusal notAnExpression(String text) {
         return new Refusal(Refusal.quote(text) + " is not one class expression in OWL functional syntax");
-    }
-
-    private static int depth(String text) {
-        int depth = 0;
-        int deepest = 0;
-        for (int i = 0; i < text.length(); i++) {
-            depth = Math.max(0, depth + (text.charAt(i) == '(' ? 1 : text.charAt(i) == ')' ? -1 : 0));
-            deepest = Math.max(deepest, depth);
-        }
-        return deepest;
     }
 
     private static OWLDataRange range(Interval interval) {

@@ -1,0 +1,83 @@
+package licet.policy.ontology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** The families of syntax in which an ontology is written. Content tells them apart; file names do not. */
+public enum Syntax {
+    FUNCTIONAL("OWL functional syntax", "(?:Prefix|Ontology)\\s*\\("),
+    MANCHESTER("Manchester syntax", "(?:Prefix|Ontology):"),
+    OBO("OBO", "format-version:|\\[(?:Term|Typedef)]"),
+    /** OWL/XML, RDF/XML or TriX. */
+    XML("XML", "<[?!]|<[\\w:.-]+\\s"),
+    /** JSON-LD or RDF/JSON. */
+    JSON("JSON", "\\{\\s*\"|\\[\\s*\\{"),
+    /** Turtle, N-Triples, TriG or N-Quads. */
+    TURTLE("Turtle", "@prefix|@base|(?i:prefix|base|graph)\\s|[<\\[{]|_:");
+
+    private final String title;
+    private final Pattern opening;
+
+    Syntax(String title, String opening) {
+        this.title = title;
+        this.opening = Pattern.compile(opening);
+    }
+
+    /** The syntax of a document that starts with this text; null if it is none of these. */
+    public static @Nullable Syntax of(String head) {
+        int start = 0;
+        boolean inComment = false;
+        for (; start < head.length(); start++) {
+            char next = head.charAt(start);
+            inComment = next == '#' || (inComment && next != '\n' && next != '\r');
+            if (!inComment && !Character.isWhitespace(next) && next != '\uFEFF') {
+                break;
+            }
+        }
+        for (Syntax syntax : values()) {
+            if (syntax.opening.matcher(head).region(start, head.length()).lookingAt()) {
+                return syntax;
+            }
+        }
+        return null;
+    }
+
+    /** A document's text: UTF-16 if it has that byte order mark, else UTF-8 if it is valid as such, else Windows-1252. */
+    public static String decode(byte[] document) {
+        int mark = document.length < 2 ? 0 : ByteBuffer.wrap(document).getChar();
+        if (mark == 0xFEFF || mark == 0xFFFE) {
+            return new String(document, StandardCharsets.UTF_16);
+        }
+        try {
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(document)).toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException e) {
+            return new String(document, Charset.forName("windows-1252"));
+        }
+    }
+
+    /** A parser's complaint, on one line and without its list of all that it would have accepted. */
+    Refusal malformed(Throwable thrown) {
+        Throwable cause = thrown;
+        while (cause.getCause() != null
+                && String.valueOf(cause.getMessage())
+                        .startsWith(cause.getCause().getClass().getName())) {
+            cause = cause.getCause();
+        }
+        String message =
+                Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+        String line = message.substring(0, Math.min(message.length(), 300))
+                .split("Was expecting|Expected one of", -1)[0]
+                .replaceAll("[\\s\\p{Cc}]+", " ")
+                .strip();
+        return new Refusal("not valid " + title + ": " + line);
+    }
+}
