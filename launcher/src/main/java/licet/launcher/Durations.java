@@ -24,8 +24,10 @@ final class Durations {
             "m",
             60_000_000_000L,
             "h",
-            3_600_000_000_000L);
-    private static final Pattern PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ns|us|µs|ms|s|m|h)");
+            3_600_000_000_000L,
+            "d",
+            86_400_000_000_000L);
+    private static final Pattern PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ns|us|µs|ms|s|m|h|d)");
 
     private Durations() {}
 

@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import licet.policy.model.Refusal;
+import licet.runtime.NewerFormat;
+import licet.runtime.Unavailable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,6 +31,9 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Release.class,
         subcommands = {
+            ServeCommand.class,
+            InitCommand.class,
+            TokenCommand.class,
             CheckCommand.class,
         })
 public final class Main {
@@ -54,12 +59,9 @@ public final class Main {
     }
 
     static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
-        CommandLine command = new CommandLine(new Main())
+        CommandLine command = configure(new CommandLine(new Main()))
                 .setOut(out)
                 .setErr(err)
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .registerConverter(Duration.class, Durations::parse)
                 .setParameterExceptionHandler((e, arguments) -> {
                     err.println("licet: " + e.getMessage());
                     CommandLine.UnmatchedArgumentException.printSuggestions(e, err);
@@ -79,6 +81,13 @@ public final class Main {
         }
     }
 
+    /** How arguments are read. */
+    static CommandLine configure(CommandLine command) {
+        return command.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Duration.class, Durations::parse);
+    }
+
     /** One line for what the user can mend, and a stack trace for a bug. */
     private static int report(Exception thrown, PrintWriter err) {
         Exception e = thrown instanceof UncheckedIOException unchecked ? requireNonNull(unchecked.getCause()) : thrown;
@@ -87,7 +96,7 @@ public final class Main {
                     + (e instanceof NoSuchFileException ? ": no such file" : ": permission denied"));
             return REFUSED;
         }
-        if (e instanceof Refusal || e instanceof IOException) {
+        if (e instanceof Refusal || e instanceof IOException || e instanceof Unavailable || e instanceof NewerFormat) {
             String.valueOf(e.getMessage()).lines().forEach(line -> err.println("licet: " + line));
             return e instanceof Refusal ? REFUSED : FAILED;
         }

@@ -120,6 +120,11 @@ public final class Json {
         return parseOwn(write(writing));
     }
 
+    /** The mapper behind {@link #parseOwn}, for a library that reads stored documents. */
+    public static ObjectMapper ownMapper() {
+        return OWN.copy();
+    }
+
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }

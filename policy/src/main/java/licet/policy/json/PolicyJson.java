@@ -57,6 +57,12 @@ public final class PolicyJson {
         return terms("", node, new ValueReader(), true);
     }
 
+    /** Reads a policy that describes a use of data, so that a missing attribute can safely mean "any". */
+    public static Terms readUse(JsonNode node) {
+        requireKeys("", node, POLICY_KEYS);
+        return readTerms(node).filledWithAny();
+    }
+
     public static void write(JsonGenerator out, Policy policy) throws IOException {
         write(out, policy, ValueWriter.FULL);
     }

@@ -28,6 +28,11 @@ public final class Times {
     private static final Pattern ISO = Pattern.compile(
             "(?i)(\\d{4}-\\d\\d-\\d\\d|\\+10000-01-01(?=.*Z$)|-0001-12-31(?=.*Z$))[T ](\\d\\d:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?) ?(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?(?:\\[[\\w/+-]+])?");
 
+    /** No time that Licet reads lies outside these, in epoch milliseconds. */
+    public static final long EARLIEST = -FIRST_MICROS;
+
+    public static final long LATEST = 3 * FIRST_MICROS;
+
     private Times() {}
 
     /** Epoch milliseconds; null if absent or null. */

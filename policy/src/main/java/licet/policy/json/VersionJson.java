@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes versions of consents and of application policies. */
 public final class VersionJson {
-    private static final long MAX_AHEAD = Duration.ofMinutes(5).toMillis();
+    /** How many milliseconds a writer's clock may be ahead. */
+    public static final long MAX_AHEAD = Duration.ofMinutes(5).toMillis();
 
     /** What Licet adds when it shows a version. Stripped from input, so that what it shows can be sent again. */
     private static final Set<String> SHOWN = Set.of("version", "recordedAt", "recordedBy", "timedOnReceipt", "voided");

@@ -30,6 +30,11 @@ public record Event(
         }
     }
 
+    /** The same event at another time. */
+    public Event at(long time) {
+        return new Event(time, eventId, subject, application, type, terms);
+    }
+
     /** A hash of the content: the same however, and however often, the event is sent. */
     public String identity() {
         return new ContentHash("event")

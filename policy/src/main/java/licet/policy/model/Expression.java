@@ -2,6 +2,7 @@ package licet.policy.model;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
@@ -64,6 +65,19 @@ public sealed interface Expression {
         List<Expression> parts =
                 this instanceof AllOf all ? all.parts() : this instanceof AnyOf any ? any.parts() : List.of();
         return parts.stream().anyMatch(part -> part.contains(test));
+    }
+
+    /** Visits each term, with the nearest property above it. */
+    default void forEachTerm(String property, BiConsumer<String, Term> visitor) {
+        if (this instanceof Term term) {
+            visitor.accept(property, term);
+        } else if (this instanceof Some some) {
+            some.filler().forEachTerm(some.property(), visitor);
+        } else if (this instanceof AllOf all) {
+            all.parts().forEach(part -> part.forEachTerm(property, visitor));
+        } else if (this instanceof AnyOf any) {
+            any.parts().forEach(part -> part.forEachTerm(property, visitor));
+        }
     }
 
     /** Replaces each term by a function of it and of the nearest property above it. */

@@ -147,7 +147,8 @@ public final class VersionGraph {
                         node.flag(Schema.TIMED_ON_RECEIPT)));
     }
 
-    static IRI ownerProperty(Version.Kind kind) {
+    /** From a version to its subject or application. */
+    public static IRI ownerProperty(Version.Kind kind) {
         return kind == Version.Kind.CONSENT ? Schema.HAS_DATA_SUBJECT : Schema.APPLICATION;
     }
 

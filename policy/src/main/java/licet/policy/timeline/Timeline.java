@@ -80,6 +80,20 @@ public final class Timeline {
         return effective.stream().noneMatch(other -> other.identity.equals(entry.identity));
     }
 
+    /** When the latest write was received; 0 if there is none. */
+    public long lastReceipt() {
+        long last = 0;
+        for (Entry entry : entries) {
+            last = Math.max(last, entry.version.receipt().at());
+        }
+        return last;
+    }
+
+    /** The present by a clock that may be behind the one that received a write. */
+    public long now(long clock) {
+        return Math.max(clock, lastReceipt());
+    }
+
     /** The number of periods into which the changes cut time. */
     public int periods() {
         return changes.length + 1;

@@ -100,12 +100,11 @@ public final class Admission {
         for (Expression conjunct : terms.expression().conjuncts()) {
             Attribute attribute =
                     conjunct instanceof Expression.Some some ? Attribute.ofProperty(some.property()) : null;
-            conjunct.mapTerms("", (property, term) -> {
+            conjunct.forEachTerm("", (property, term) -> {
                 String warning = found.size() < 20 ? compiler.vocabulary().warning(property, term) : null;
                 if (warning != null) {
                     found.add((attribute == null ? "also" : attribute.key()) + ": " + warning);
                 }
-                return term;
             });
         }
         return List.copyOf(found);

@@ -1,0 +1,147 @@
+package licet.checker;
+
+import io.micrometer.core.instrument.Gauge;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import licet.policy.Engine;
+import licet.policy.reasoner.Reasoner;
+import licet.policy.verdict.Judge;
+import licet.runtime.NewerFormat;
+import licet.runtime.Node;
+import licet.runtime.Service;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Group;
+import licet.runtime.kafka.Topic;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.state.Stores;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Judges the events of the partitions that this instance is given. */
+public final class ComplianceChecker implements Service {
+    public static final String NAME = "compliance-checker";
+
+    private static final Logger LOG = LoggerFactory.getLogger(ComplianceChecker.class);
+
+    private final KafkaStreams streams;
+    private final AuditedReasoner reasoner;
+
+    /**
+     * Wires the application.
+     *
+     * @param cacheSize how many versions and policies to keep compiled
+     * @param auditInterval the least time between two verdicts that HermiT checks again; zero for none
+     */
+    public ComplianceChecker(Node node, int threads, int cacheSize, Duration auditInterval) {
+        Engine engine = node.engine();
+        reasoner = new AuditedReasoner(
+                engine.reasoner(),
+                Reasoner.hermit(engine.vocabulary(), Engine.DEFAULT_TIME_LIMIT),
+                auditInterval,
+                node.metrics());
+        Judge judge = new Judge(engine.compiler(), reasoner);
+        streams = new KafkaStreams(topology(node, judge, cacheSize), settings(node, threads));
+        streams.setUncaughtExceptionHandler(e -> {
+            boolean hopeless = e instanceof Error || e.getCause() instanceof NewerFormat;
+            LOG.error(hopeless ? "The checker has stopped" : "A checker thread failed, and is replaced", e);
+            return hopeless
+                    ? StreamThreadExceptionResponse.SHUTDOWN_CLIENT
+                    : StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+        Gauge.builder("licet.checker.partitions", this::partitions)
+                .description("Partitions that this instance judges")
+                .register(node.metrics());
+    }
+
+    private static Topology topology(Node node, Judge judge, int cacheSize) {
+        Cluster cluster = node.cluster();
+        CheckerMeters meters = new CheckerMeters(node.metrics());
+        // Streams takes next from the input whose head is oldest, and waits for one that it knows to have more. So
+        // with these times no event is judged while a consent that was stored before it is unread.
+        TimestampExtractor first = (record, previous) -> 0;
+        TimestampExtractor arrival = (record, previous) -> Math.max(1, record.timestamp());
+        return new Topology()
+                .addSource(first, "changes", cluster.name(Topic.CONSENTS))
+                .addSource(arrival, "events", cluster.name(Topic.POLICY_LOG), cluster.name(Topic.RECHECKS))
+                .addProcessor(
+                        "judge",
+                        () -> new Checking(cluster, judge, cacheSize / cluster.partitions(), meters),
+                        "changes",
+                        "events")
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                        Stores.persistentKeyValueStore(Timelines.STORE),
+                                        Serdes.String(),
+                                        Serdes.ByteArray())
+                                .withLoggingEnabled(
+                                        Map.of("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES))),
+                        "judge")
+                .addSink(Checking.RESULTS, cluster.name(Topic.RESULTS), "judge")
+                .addSink(Checking.REROUTED, cluster.name(Topic.POLICY_LOG), "judge")
+                .addSink(Checking.REJECTED, cluster.name(Topic.REJECTED), "judge");
+    }
+
+    private static Properties settings(Node node, int threads) {
+        Cluster cluster = node.cluster();
+        Properties settings = new Properties();
+        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.settings().name(Group.COMPLIANCE_CHECKER));
+        settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.settings().servers());
+        // A cache of another topic's consents must not be taken for this one's.
+        settings.put(
+                StreamsConfig.STATE_DIR_CONFIG,
+                node.data().resolve(NAME).resolve(cluster.id(Topic.CONSENTS)).toString());
+        settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
+        settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replication());
+        settings.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
+        settings.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
+        // The repair of late consents waits for these commits.
+        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+        settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+        Cluster.producerSettings().forEach((key, value) -> settings.put(StreamsConfig.producerPrefix(key), value));
+        Cluster.consumerSettings().forEach((key, value) -> settings.put(StreamsConfig.mainConsumerPrefix(key), value));
+        return settings;
+    }
+
+    private int partitions() {
+        return streams.state().isRunningOrRebalancing()
+                ? streams.metadataForLocalThreads().stream()
+                        .mapToInt(thread -> thread.activeTasks().size())
+                        .sum()
+                : 0;
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public void start() {
+        reasoner.start();
+        streams.start();
+    }
+
+    @Override
+    public boolean isReady() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    @Override
+    public boolean isAlive() {
+        return !streams.state().hasStartedOrFinishedShuttingDown();
+    }
+
+    @Override
+    public void close() {
+        streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                .withTimeout(Duration.ofSeconds(15)));
+        reasoner.close();
+    }
+}

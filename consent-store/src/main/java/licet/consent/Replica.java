@@ -1,0 +1,205 @@
+package licet.consent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.binder.cache.CaffeineCacheMetrics;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
+import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Judge;
+import licet.runtime.Node;
+import licet.runtime.Unavailable;
+import licet.runtime.Worker;
+import licet.runtime.kafka.Change;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Topic;
+import org.apache.commons.io.FileUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This instance's copy of the consents: follows the whole log into the RDF store, and keeps busy timelines compiled. */
+final class Replica implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+    private record Owner(Version.Kind kind, String name) {}
+
+    /** Is given each owner's timeline in turn. */
+    interface Visitor {
+        void visit(String owner, CompiledTimeline timeline) throws IOException;
+    }
+
+    private final Cluster cluster;
+    private final Judge judge;
+    private final Path folder;
+    private final Seal seal;
+    private final RdfStore store;
+    private final LoadingCache<Owner, CompiledTimeline> timelines;
+    private final CompiledTimeline nothing;
+    private final Worker worker = new Worker("licet-replica", this::follow);
+    private final Counter versions;
+    private volatile Offsets applied;
+    private volatile boolean caughtUp;
+    private volatile boolean writing;
+
+    Replica(Node node, String subjectPrefix, int cacheSize) throws IOException {
+        cluster = node.cluster();
+        judge = node.engine().judge();
+        nothing = judge.compile(Timeline.EMPTY);
+        folder = Files.createDirectories(node.data().resolve(ConsentStore.NAME));
+        Path files = folder.resolve("rdf");
+        seal = new Seal(files, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + subjectPrefix);
+        Offsets sealed = seal.open();
+        if (sealed == null && Files.exists(files)) {
+            LOG.warn(
+                    "The RDF store in {} was not closed cleanly, or has changed since; building it again from the log",
+                    files);
+            FileUtils.forceDelete(files.toFile());
+        }
+        applied = sealed == null ? Offsets.NONE : sealed;
+        store = new RdfStore(files, subjectPrefix);
+        timelines = Caffeine.newBuilder()
+                .maximumWeight(cacheSize)
+                .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
+                .executor(Runnable::run)
+                .recordStats()
+                .build(this::load);
+        CaffeineCacheMetrics.monitor(node.metrics(), timelines, "timelines");
+        versions = node.metrics().counter("licet.store.versions.applied");
+    }
+
+    void start() {
+        worker.start();
+    }
+
+    boolean isAlive() {
+        return worker.isAlive();
+    }
+
+    /** Whether it has all that the log held when it started. */
+    boolean isCaughtUp() {
+        return caughtUp;
+    }
+
+    RdfStore store() {
+        return store;
+    }
+
+    Offsets applied() {
+        return applied;
+    }
+
+    /** Returns whether the condition came true in time. */
+    synchronized boolean awaitApplied(Predicate<Offsets> condition, Instant deadline) {
+        try {
+            while (!condition.test(applied)) {
+                long left = Duration.between(Instant.now(), deadline).toMillis();
+                if (left <= 0) {
+                    return false;
+                }
+                wait(left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            throw Unavailable.interrupted(e);
+        }
+    }
+
+    CompiledTimeline timeline(Version.Kind kind, @Nullable String owner) {
+        return owner == null ? nothing : timelines.get(new Owner(kind, owner));
+    }
+
+    /** Visits every owner, at the visitor's pace and without disturbing the cache. */
+    void forEach(Version.Kind kind, Visitor visitor) throws IOException {
+        // The list of owners waits in a file that has no name once it is open, so a slow client holds no reader.
+        Path list = folder.resolve("owners-" + UUID.randomUUID());
+        try (FileChannel channel = FileChannel.open(
+                list,
+                StandardOpenOption.CREATE_NEW,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE)) {
+            PrintWriter out = new PrintWriter(Channels.newWriter(channel, UTF_8));
+            store.owners(kind, out::println);
+            if (out.checkError()) {
+                throw new IOException("cannot write to " + folder);
+            }
+            BufferedReader in = new BufferedReader(Channels.newReader(channel.position(0), UTF_8));
+            for (String name = in.readLine(); name != null; name = in.readLine()) {
+                visitor.visit(name, load(new Owner(kind, name)));
+            }
+        }
+    }
+
+    private CompiledTimeline load(Owner owner) {
+        Timeline timeline = store.timeline(owner.kind, owner.name);
+        return timeline.entries().isEmpty() ? nothing : judge.compile(timeline);
+    }
+
+    private void follow(Worker running) {
+        try (KafkaConsumer<byte[], byte[]> consumer = cluster.follower(Topic.CONSENTS)) {
+            Offsets ends = cluster.ends(Topic.CONSENTS);
+            consumer.assignment().forEach(partition -> consumer.seek(partition, applied.of(partition)));
+            while (running.isRunning()) {
+                caughtUp = caughtUp || applied.reach(ends);
+                apply(consumer.poll(Duration.ofMillis(200)));
+                publish(Offsets.positions(consumer));
+            }
+        }
+    }
+
+    private void apply(ConsumerRecords<byte[], byte[]> batch) {
+        List<Version> added = new ArrayList<>();
+        for (ConsumerRecord<byte[], byte[]> record : batch) {
+            if (Change.read(record.value()) instanceof Change.NewVersion change) {
+                added.add(change.version());
+            }
+        }
+        if (!added.isEmpty()) {
+            writing = true;
+            store.add(added);
+            writing = false;
+            added.forEach(version -> timelines.invalidate(new Owner(version.kind(), version.owner())));
+            versions.increment(added.size());
+        }
+    }
+
+    private synchronized void publish(Offsets positions) {
+        applied = positions;
+        notifyAll();
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+        store.close();
+        try {
+            if (!writing) {
+                seal.close(applied);
+            }
+        } catch (IOException e) {
+            LOG.warn("The RDF store could not be sealed, so the next start builds it again: {}", e.getMessage());
+        }
+    }
+}

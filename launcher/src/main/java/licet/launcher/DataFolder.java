@@ -1,0 +1,77 @@
+package licet.launcher;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.NewerFormat;
+
+/** A process's folder: marked with its format, and locked for as long as it is in use. */
+final class DataFolder implements AutoCloseable {
+    static final String DEFAULT = "licet-data";
+    static final String SECRET = "licet.secret";
+
+    private static final int FORMAT = 1;
+
+    private final Path path;
+    private final FileChannel lock;
+    private final String id;
+
+    DataFolder(Path path) throws IOException {
+        this.path = path;
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new Refusal("--data", path + " is a file, not a folder");
+        }
+        Path marker = Files.createDirectories(path).resolve("licet.json");
+        if (Files.exists(marker)) {
+            NewerFormat.check(
+                    "the data folder " + path, read(marker).path("format").asInt(), FORMAT);
+        }
+        lock = FileChannel.open(path.resolve("licet.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (lock.tryLock() == null) {
+            lock.close();
+            throw new IOException(
+                    "the data folder " + path + " is in use by another Licet; stop that, or choose another --data");
+        }
+        if (!Files.exists(marker)) {
+            Path draft = Files.writeString(
+                    path.resolve("licet.json.new"),
+                    Json.object()
+                                    .put("format", FORMAT)
+                                    .put("id", UUID.randomUUID().toString()) + "\n");
+            Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
+        }
+        id = read(marker).path("id").asText();
+    }
+
+    /** Tells this process from the others of its installation, across restarts. */
+    String id() {
+        return id;
+    }
+
+    /** A folder within this one that only its owner may enter, since it will hold personal data. */
+    Path privateFolder(String name) throws IOException {
+        return Files.setPosixFilePermissions(
+                Files.createDirectories(path.resolve(name)), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    private static JsonNode read(Path marker) throws IOException {
+        try {
+            return Json.parse(Files.readAllBytes(marker));
+        } catch (Refusal e) {
+            throw new IOException(marker + " is damaged: " + e.reason(), e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}

@@ -1,0 +1,36 @@
+package licet.launcher;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code licet serve}. */
+@Command(
+        name = "serve",
+        description = "Runs the services: all of them on embedded Kafka and Elasticsearch, or some on yours.")
+final class ServeCommand implements Callable<Integer> {
+    @Mixin
+    ServeOptions options;
+
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException {
+        try (Platform platform = new Platform(options)) {
+            announce(platform.start(), spec.commandLine().getOut());
+            while (true) {
+                platform.pause(Duration.ofSeconds(1));
+            }
+        }
+    }
+
+    static void announce(Platform.Access access, PrintWriter out) {
+        out.println("Licet is ready at " + access.url());
+        out.flush();
+    }
+}

@@ -1,0 +1,238 @@
+package licet.launcher;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import licet.checker.ComplianceChecker;
+import licet.consent.ConsentStore;
+import licet.ingest.LogIngest;
+import licet.policy.input.InputOptions;
+import licet.policy.model.Refusal;
+import licet.runtime.kafka.KafkaSettings;
+import licet.runtime.kafka.Topic;
+import licet.transparency.TransparencyApi;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The settings of a process that runs services. */
+final class ServeOptions {
+    static final List<String> SERVICES =
+            List.of(LogIngest.NAME, ConsentStore.NAME, ComplianceChecker.NAME, TransparencyApi.NAME);
+
+    @Mixin
+    InstallationOptions installation;
+
+    @Option(
+            names = "--host",
+            paramLabel = "ADDRESS",
+            defaultValue = "127.0.0.1",
+            description = "Where HTTP listens (default: ${DEFAULT-VALUE}).")
+    String host;
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            defaultValue = "8080",
+            description = "The HTTP port; 0 for any free one (default: ${DEFAULT-VALUE}).")
+    int port;
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "PORT",
+            defaultValue = "9092",
+            description = "The embedded broker's port; 0 for any free one (default: ${DEFAULT-VALUE}).")
+    int kafkaPort;
+
+    @Option(
+            names = "--services",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Some of log-ingest, consent-store, compliance-checker, transparency-api (default: all).")
+    List<String> services = List.of();
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "HOSTS",
+            description = "Kafka's bootstrap servers, instead of an embedded broker.")
+    @Nullable
+    String kafka;
+
+    @Option(
+            names = "--elasticsearch",
+            paramLabel = "URL",
+            split = ",",
+            description = "Elasticsearch's nodes, instead of an embedded one.")
+    List<URI> elasticsearch = List.of();
+
+    @Option(
+            names = "--elasticsearch-heap",
+            paramLabel = "SIZE",
+            defaultValue = "768m",
+            description = "The embedded node's heap (default: ${DEFAULT-VALUE}).")
+    String elasticsearchHeap;
+
+    @Option(
+            names = "--prefix",
+            paramLabel = "TEXT",
+            defaultValue = "",
+            description = "Put before the names of topics, consumer groups and indices.")
+    String prefix;
+
+    @Option(
+            names = "--topic",
+            paramLabel = "DEFAULT=NAME",
+            split = ",",
+            description = "Another name for a topic, such as application-logs=events. Repeatable.")
+    Map<String, String> topics = Map.of();
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description = "Partitions of new topics (default: 10). Fixed once they exist.")
+    @Nullable
+    Integer partitions;
+
+    @Option(
+            names = "--replication",
+            paramLabel = "N",
+            description = "Copies of new topics (default: one a broker, up to 3).")
+    @Nullable
+    Integer replication;
+
+    @Option(
+            names = "--shards",
+            paramLabel = "N",
+            defaultValue = "1",
+            description = "Shards of each month's index (default: ${DEFAULT-VALUE}).")
+    int shards;
+
+    @Option(
+            names = "--checker-threads",
+            paramLabel = "N",
+            defaultValue = "1",
+            description = "Default: ${DEFAULT-VALUE}.")
+    int checkerThreads;
+
+    @Option(
+            names = "--cache-size",
+            paramLabel = "N",
+            defaultValue = "2000000",
+            description = "Subjects, versions and policies that a service keeps compiled (default: ${DEFAULT-VALUE}).")
+    int cacheSize;
+
+    @Option(
+            names = "--audit-interval",
+            paramLabel = "DURATION",
+            defaultValue = "1s",
+            description = "How often HermiT checks a compiled verdict again; 0s for never (default: ${DEFAULT-VALUE}).")
+    Duration auditInterval;
+
+    @Option(
+            names = "--sparql-time-limit",
+            paramLabel = "DURATION",
+            defaultValue = "30s",
+            description = "Default: ${DEFAULT-VALUE}.")
+    Duration sparqlTimeLimit;
+
+    @Option(
+            names = "--time-zone",
+            paramLabel = "ZONE",
+            description = "The zone of times without an offset, unless a request names one.")
+    @Nullable
+    String timeZone;
+
+    @Option(
+            names = "--subject-prefix",
+            paramLabel = "IRI",
+            description = "What precedes a subject's ID in RDF (default: http://www.example.com/users/).")
+    @Nullable
+    String subjectPrefix;
+
+    @Mixin
+    ReasoningOptions reasoning;
+
+    boolean runs(String service) {
+        return services.isEmpty() || services.contains(service);
+    }
+
+    /** Refuses settings that cannot work, naming them all. */
+    void validate() {
+        List<String> errors = new ArrayList<>();
+        services.stream()
+                .filter(name -> !SERVICES.contains(name))
+                .forEach(name -> errors.add("--services: " + Refusal.quote(name) + " is not one of " + SERVICES));
+        List<String> known =
+                Arrays.stream(Topic.values()).map(Topic::defaultName).toList();
+        topics.keySet().stream()
+                .filter(name -> !known.contains(name))
+                .forEach(name -> errors.add("--topic: " + Refusal.quote(name) + " is not one of " + known));
+        if (Arrays.stream(Topic.values())
+                        .map(kafkaSettings("")::name)
+                        .distinct()
+                        .count()
+                < known.size()) {
+            errors.add("--topic: two topics cannot have one name");
+        }
+        if (!prefix.matches("([a-z0-9][a-z0-9.-]{0,60})?")) {
+            errors.add("--prefix: use lower-case letters, digits, dots and hyphens, starting with a letter or digit");
+        }
+        elasticsearch.stream()
+                .filter(url -> url.getHost() == null
+                        || !String.valueOf(url.getScheme()).matches("https?"))
+                .forEach(url -> errors.add("--elasticsearch: " + url + " is not a URL such as http://localhost:9200"));
+        if (kafka != null && runs(TransparencyApi.NAME) && elasticsearch.isEmpty()) {
+            errors.add("--kafka needs --elasticsearch too, unless --services leaves out " + TransparencyApi.NAME);
+        }
+        if (!elasticsearchHeap.matches("\\d+[mg]")) {
+            errors.add("--elasticsearch-heap: write a size such as 768m or 2g");
+        }
+        Map.of(
+                        "--partitions",
+                        Objects.requireNonNullElse(partitions, 1),
+                        "--replication",
+                        Objects.requireNonNullElse(replication, 1),
+                        "--shards",
+                        shards,
+                        "--checker-threads",
+                        checkerThreads,
+                        "--cache-size",
+                        cacheSize)
+                .forEach((option, value) -> {
+                    if (value < 1) {
+                        errors.add(option + ": must be at least 1");
+                    }
+                });
+        try {
+            new InputOptions(InputOptions.Content.EVENTS, null, reading()).zone();
+        } catch (Refusal e) {
+            errors.add(e.reason().replace("timeZone", "--time-zone"));
+        }
+        if (!errors.isEmpty()) {
+            throw new Refusal(String.join("\n", errors));
+        }
+    }
+
+    KafkaSettings kafkaSettings(String servers) {
+        Map<Topic, String> renamed = new EnumMap<>(Topic.class);
+        Arrays.stream(Topic.values())
+                .filter(topic -> topics.containsKey(topic.defaultName()))
+                .forEach(topic -> renamed.put(topic, topics.get(topic.defaultName())));
+        return new KafkaSettings(servers, prefix, renamed, partitions, replication);
+    }
+
+    /** The defaults for reading input. */
+    Map<String, String> reading() {
+        Map<String, String> parameters = new HashMap<>();
+        Optional.ofNullable(timeZone).ifPresent(zone -> parameters.put("timeZone", zone));
+        Optional.ofNullable(subjectPrefix).ifPresent(iri -> parameters.put("subjectPrefix", iri));
+        return parameters;
+    }
+}

@@ -1,0 +1,163 @@
+package licet.launcher.embedded;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import licet.policy.json.Json;
+
+/** One Elasticsearch node, as a child process, on loopback. */
+public final class EmbeddedElasticsearch implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    /**
+     * Runs the server until the script's input ends. Only Licet holds the other end of that pipe, so it ends when Licet
+     * does, even by {@code kill -9}. Ctrl-C is left to Licet, which has to finish indexing first.
+     */
+    private static final String WATCHDOG = """
+            trap '' INT
+            exec 3<&0
+            bash "$0" </dev/null 3<&- &
+            server=$!
+            (cat <&3 >/dev/null; kill "$server") &
+            wait "$server"
+            """;
+
+    private final Process process;
+    private final Path log;
+    private final URI url;
+
+    /** Starts it, and returns without waiting. */
+    public EmbeddedElasticsearch(Path relativeFolder, String heap) throws IOException {
+        Path folder = Files.createDirectories(relativeFolder).toRealPath();
+        awaitPredecessor(folder.resolve("data/node.lock"));
+        Path home = ElasticsearchHome.in(folder);
+        int port = Ports.free();
+        url = URI.create("http://" + Ports.LOOPBACK + ":" + port);
+        log = Files.createDirectories(folder.resolve("logs")).resolve("console.log");
+        configure(home.resolve("config"), folder, port, heap);
+        Path temporary = Files.createDirectories(folder.resolve("tmp"));
+        Path javaHome = Path.of(System.getProperty("java.home"));
+        List<String> command = new ArrayList<>(Unprivileged.prefix(folder, javaHome));
+        command.addAll(List.of(
+                "bash", "-c", WATCHDOG, home.resolve("bin/elasticsearch").toString()));
+        if (!home.resolve("bin/elasticsearch-cli").toFile().setExecutable(true)) {
+            throw new IOException("cannot make " + home + "/bin executable");
+        }
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.matches("(ES|LICET)_.*|JAVA_(HOME|OPTS|TOOL_OPTIONS)|(_|JDK_)JAVA_OPTIONS"));
+        builder.environment()
+                .putAll(Map.of(
+                        "ES_JAVA_HOME",
+                        javaHome.toString(),
+                        "ES_TMPDIR",
+                        temporary.toString(),
+                        "CLI_JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1"));
+        process = builder.start();
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Where to read why it stopped. */
+    public Path log() {
+        return log;
+    }
+
+    /** Returns once it takes requests. */
+    public void awaitStart() throws IOException {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (!answers()) {
+            if (!isAlive() || Instant.now().isAfter(deadline)) {
+                throw new IOException("Elasticsearch did not start; " + log + " says why");
+            }
+            LockSupport.parkNanos(200_000_000);
+        }
+    }
+
+    private boolean answers() {
+        try {
+            URLConnection connection = url.resolve("/_cluster/health?wait_for_status=yellow&timeout=1s")
+                    .toURL()
+                    .openConnection(java.net.Proxy.NO_PROXY);
+            connection.setReadTimeout(5_000);
+            connection.getInputStream().close();
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static void configure(Path config, Path folder, int port, String heap) throws IOException {
+        // JSON is YAML, and quotes any path.
+        ObjectNode settings = Json.object()
+                .put("cluster.name", "licet")
+                .put("node.name", "licet")
+                .put("discovery.type", "single-node")
+                .put("network.host", Ports.LOOPBACK)
+                .put("http.port", port)
+                .put("transport.port", 0)
+                .put("path.data", folder.resolve("data").toString())
+                .put("path.logs", folder.resolve("logs").toString())
+                .put("xpack.security.enabled", false)
+                // The usual limits are shares of the disk, and would stop indexing on a laptop with 50 GB free.
+                .put("cluster.routing.allocation.disk.watermark.low", "1gb")
+                .put("cluster.routing.allocation.disk.watermark.high", "750mb")
+                .put("cluster.routing.allocation.disk.watermark.flood_stage", "500mb");
+        Files.writeString(config.resolve("elasticsearch.yml"), settings.toPrettyString());
+        // A heap dump would be one more place that holds personal data.
+        Files.write(
+                config.resolve("jvm.options.d/licet.options"),
+                List.of("-Xms" + heap, "-Xmx" + heap, "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"));
+    }
+
+    /** The server of a Licet that was killed takes a moment to stop. */
+    private static void awaitPredecessor(Path lock) throws IOException {
+        Instant deadline = Instant.now().plusSeconds(60);
+        while (Files.exists(lock)) {
+            try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.WRITE)) {
+                if (channel.tryLock() != null) {
+                    return;
+                }
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new IOException("another Elasticsearch holds " + lock);
+            }
+            LockSupport.parkNanos(200_000_000);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        List<ProcessHandle> family = process.descendants().toList();
+        process.getOutputStream().close();
+        if (process.onExit()
+                .completeOnTimeout(process, 30, TimeUnit.SECONDS)
+                .join()
+                .isAlive()) {
+            family.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package licet.launcher.embedded;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import licet.policy.model.Refusal;
+
+/** Finds and checks TCP ports. */
+public final class Ports {
+    static final String LOOPBACK = "127.0.0.1";
+
+    private Ports() {}
+
+    /** A loopback port that is free now. */
+    public static int free() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** Fails, naming the option to change, if the port cannot be listened on. */
+    public static void requireFree(String host, int port, String option) throws IOException {
+        if (port < 0 || port > 65_535) {
+            throw new Refusal(option, port + " is not a port");
+        }
+        try (ServerSocket socket = new ServerSocket()) {
+            socket.bind(new InetSocketAddress(host, port));
+        } catch (IOException e) {
+            boolean taken = String.valueOf(e.getMessage()).contains("in use");
+            throw new IOException(
+                    taken
+                            ? "port %d is taken by another program; stop that, or choose another %s"
+                                    .formatted(port, option)
+                            : "cannot listen on %s:%d: %s".formatted(host, port, e.getMessage()),
+                    e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package licet.launcher;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import licet.runtime.auth.Secret;
+import licet.runtime.auth.Tokens;
+import picocli.CommandLine;
+
+/** An installation with topics, indices and a secret of its own on the shared servers, whose nodes run in this process. */
+final class Installation implements AutoCloseable {
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    final String prefix = "t" + COUNT.incrementAndGet() + "-";
+    final Servers servers = Servers.shared();
+    final Path folder = Files.createDirectories(servers.folder.resolve(prefix));
+    final Path secretFile = folder.resolve("licet.secret");
+    final Tokens tokens = new Tokens(Secret.create(secretFile));
+    final Topics topics = new Topics(servers.kafka.address(), prefix);
+
+    private final Map<String, Platform> nodes = new HashMap<>();
+
+    Installation() throws IOException {}
+
+    /** The arguments of {@code licet serve} for a node. A node of the same name has the same data folder. */
+    List<String> arguments(String node, Object... more) {
+        Stream<Object> own = Stream.of(
+                "--data",
+                folder.resolve(node),
+                "--secret-file",
+                secretFile,
+                "--port",
+                0,
+                "--prefix",
+                prefix,
+                "--kafka",
+                servers.kafka.address());
+        boolean ownElasticsearch = Arrays.asList(more).contains("--elasticsearch");
+        Stream<Object> index =
+                ownElasticsearch ? Stream.of() : Stream.of("--elasticsearch", servers.elasticsearch.url());
+        return Stream.of(own, index, Arrays.stream(more))
+                .flatMap(words -> words)
+                .map(Object::toString)
+                .toList();
+    }
+
+    /** Starts a node, and returns an admin's client once it is ready. */
+    Api start(String node, Object... more) throws IOException {
+        ServeOptions options = new ServeOptions();
+        Main.configure(new CommandLine(options)).parseArgs(arguments(node, more).toArray(String[]::new));
+        Platform platform = new Platform(options);
+        nodes.put(node, platform);
+        return new Api(platform.start().url(), tokens);
+    }
+
+    void stop(String node) {
+        nodes.remove(node).close();
+    }
+
+    @Override
+    public void close() {
+        topics.close();
+        nodes.values().parallelStream().forEach(Platform::close);
+    }
+}

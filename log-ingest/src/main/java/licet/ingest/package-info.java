@@ -1,0 +1,5 @@
+/** Accepts, validates and partitions events. */
+@NullMarked
+package licet.ingest;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,17 @@
+package licet.runtime;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.util.Map;
+import licet.policy.Engine;
+import licet.runtime.auth.Secret;
+import licet.runtime.kafka.Cluster;
+
+/**
+ * What the services of one process share.
+ *
+ * @param data this process's folder for what it keeps on disk
+ * @param reading the installation's defaults for the parameters of {@link licet.policy.input.InputOptions}
+ */
+public record Node(
+        Path data, Cluster cluster, Secret secret, Engine engine, Map<String, String> reading, MeterRegistry metrics) {}

@@ -1,0 +1,99 @@
+package licet.runtime.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.NewerFormat;
+
+/** The one secret that all nodes of an installation share. Each use has a key of its own, derived from it. */
+public final class Secret {
+    private static final int FORMAT = 1;
+    private static final int BYTES = 32;
+
+    private final byte[] root;
+    private final byte[] subjectKey;
+
+    private Secret(byte[] root) {
+        this.root = root;
+        subjectKey = key("subjects");
+    }
+
+    /** Writes a new secret that only its owner can read. Never replaces one. */
+    public static Secret create(Path file) throws IOException {
+        byte[] root = new byte[BYTES];
+        new SecureRandom().nextBytes(root);
+        Path folder =
+                Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+        Path draft = Files.createTempFile(
+                folder,
+                ".secret",
+                "",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        try {
+            String text = Json.object()
+                            .put("format", FORMAT)
+                            .put("secret", Base64.getEncoder().encodeToString(root)) + "\n";
+            Files.writeString(draft, text, StandardOpenOption.SYNC);
+            Files.move(draft, file);
+        } catch (FileAlreadyExistsException e) {
+            throw new IOException(file + " exists already, and replacing it would void every token", e);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        return new Secret(root);
+    }
+
+    public static Secret read(Path file) throws IOException {
+        byte[] root;
+        try {
+            JsonNode content = Json.parse(Files.readAllBytes(file));
+            NewerFormat.check(file.toString(), content.path("format").asInt(), FORMAT);
+            root = Base64.getDecoder().decode(content.path("secret").asText());
+        } catch (Refusal | IllegalArgumentException e) {
+            root = new byte[0];
+        }
+        if (root.length != BYTES) {
+            throw new IOException(file + " is not a secret file that 'licet init' wrote");
+        }
+        return new Secret(root);
+    }
+
+    /** Stands for a subject where the ID itself must not outlive an erasure. */
+    public String pseudonym(String subject) {
+        return HexFormat.of().formatHex(hmac(subjectKey, subject), 0, 16);
+    }
+
+    /** Tells secrets apart without giving them away. */
+    public String fingerprint() {
+        return HexFormat.of().formatHex(key("fingerprint"), 0, 8);
+    }
+
+    byte[] key(String use) {
+        return hmac(root, "licet/" + use + "/" + FORMAT);
+    }
+
+    private static byte[] hmac(byte[] key, String text) {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(key, "HmacSHA256"));
+            return mac.doFinal(text.getBytes(UTF_8));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has HmacSHA256", e);
+        }
+    }
+}

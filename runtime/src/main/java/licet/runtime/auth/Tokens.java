@@ -1,0 +1,82 @@
+package licet.runtime.auth;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.crypto.MACSigner;
+import com.nimbusds.jose.crypto.MACVerifier;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
+import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.Locale;
+import java.util.UUID;
+import licet.policy.model.Refusal;
+
+/** Issues and verifies the installation's own bearer tokens, which are JWTs. */
+public final class Tokens {
+    private static final String ISSUER = "licet";
+
+    private record Verified(Caller caller, Instant expires) {}
+
+    private final byte[] key;
+    private final LoadingCache<String, Verified> verified =
+            Caffeine.newBuilder().maximumSize(10_000).build(this::check);
+
+    public Tokens(Secret secret) {
+        key = secret.key("tokens");
+    }
+
+    public String issue(Caller caller, Duration validity) {
+        Instant now = Instant.now();
+        SignedJWT token = new SignedJWT(
+                new JWSHeader(JWSAlgorithm.HS256),
+                new JWTClaimsSet.Builder()
+                        .issuer(ISSUER)
+                        .subject(caller.name())
+                        .claim("role", caller.role().key())
+                        .jwtID(UUID.randomUUID().toString())
+                        .issueTime(Date.from(now))
+                        .expirationTime(Date.from(now.plus(validity)))
+                        .build());
+        try {
+            token.sign(new MACSigner(key));
+        } catch (JOSEException e) {
+            throw new IllegalStateException(e);
+        }
+        return token.serialize();
+    }
+
+    /**
+     * The bearer of a token.
+     *
+     * @throws Refusal if it is not one of this installation's, or has expired
+     */
+    public Caller verify(String token) {
+        Verified found = verified.get(token);
+        if (!Instant.now().isBefore(found.expires)) {
+            throw new Refusal("the token expired at " + found.expires);
+        }
+        return found.caller;
+    }
+
+    private Verified check(String text) {
+        try {
+            SignedJWT token = SignedJWT.parse(text);
+            if (!token.getHeader().getAlgorithm().equals(JWSAlgorithm.HS256) || !token.verify(new MACVerifier(key))) {
+                throw new Refusal("the token was not signed with this installation's secret");
+            }
+            JWTClaimsSet claims = token.getJWTClaimsSet();
+            Role role = Role.valueOf(claims.getStringClaim("role").toUpperCase(Locale.ROOT));
+            return new Verified(
+                    new Caller(role, claims.getSubject()),
+                    claims.getExpirationTime().toInstant());
+        } catch (ParseException | JOSEException | IllegalArgumentException e) {
+            throw new Refusal("the token is not one that 'licet token' printed");
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package licet.runtime.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.javalin.http.Context;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import licet.policy.input.InputOptions;
+import licet.policy.json.Json;
+import licet.policy.json.Names;
+import licet.policy.json.Times;
+import licet.policy.model.Limits;
+import licet.policy.model.Refusal;
+import licet.runtime.auth.Caller;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.http.QuotedQualityCSV;
+
+/** An authenticated request, and its reply. */
+public final class Call {
+    /** Writes a reply of any length. */
+    @FunctionalInterface
+    public interface Streaming {
+        void to(OutputStream out) throws IOException;
+    }
+
+    private final Context context;
+    private final Caller caller;
+
+    Call(Context context, Caller caller) {
+        this.context = context;
+        this.caller = caller;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    /** A part of the path, as a canonical ID. */
+    public String path(String name) {
+        return Names.of(name, context.pathParam(name));
+    }
+
+    /** The subject that the path names, whom the caller may see. */
+    public String subject() {
+        return permitted(path("subject"));
+    }
+
+    /** The subject, if the caller may see that subject's data. */
+    public String permitted(String subject) {
+        if (!caller.maySee(subject)) {
+            throw new Problem(403, "a subject's token gives access to that subject's own data only");
+        }
+        return subject;
+    }
+
+    /** Every value of a query parameter. */
+    public List<String> queries(String name) {
+        return context.queryString() == null ? List.of() : context.queryParams(name);
+    }
+
+    /** A query parameter that may be given once. */
+    public Optional<String> query(String name) {
+        List<String> values = queries(name);
+        if (values.size() > 1) {
+            throw new Refusal(name, "is given more than once");
+        }
+        return values.stream().findFirst();
+    }
+
+    /** A query parameter that is a time, in epoch milliseconds. */
+    public Optional<Long> time(String name) {
+        ZoneId zone = new InputOptions(
+                        InputOptions.Content.EVENTS,
+                        null,
+                        query("timeZone").map(id -> Map.of("timeZone", id)).orElse(Map.of()))
+                .zone();
+        // An offset's plus sign arrives as a space unless the client escapes it.
+        return query(name)
+                .map(text ->
+                        Times.parse(name, text.replaceFirst("(:\\d\\d(?:\\.\\d+)?) (\\d\\d:?\\d\\d)$", "$1+$2"), zone));
+    }
+
+    /** Empty if the request has none. */
+    public String header(String name) {
+        return Objects.requireNonNullElse(context.header(name), "");
+    }
+
+    /** The media types of the Accept header, without parameters, most wanted first. */
+    public List<String> accepted() {
+        QuotedQualityCSV types = new QuotedQualityCSV();
+        types.addValue(header("Accept").isBlank() ? "*/*" : header("Accept"));
+        return types.getValues().stream()
+                .map(type -> type.replaceFirst(";.*", "").toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    public String contentType() {
+        return header("Content-Type");
+    }
+
+    /** The body, which fails with status 413 past the limit. */
+    public InputStream body() throws IOException {
+        if (context.req().getContentLengthLong() > Limits.BODY_BYTES) {
+            throw tooLarge();
+        }
+        return BoundedInputStream.builder()
+                .setInputStream(context.req().getInputStream())
+                .setMaxCount(Limits.BODY_BYTES + 1L)
+                .setOnMaxCount((max, count) -> {
+                    throw tooLarge();
+                })
+                .get();
+    }
+
+    public static Problem tooLarge() {
+        return new Problem(
+                413,
+                "the body is larger than the limit of " + Limits.BODY_BYTES
+                        + " bytes; send it in parts, or with 'licet import'");
+    }
+
+    public void reply(JsonNode body) {
+        reply(200, "application/json", Json.bytes(body));
+    }
+
+    public void reply(int status, String contentType, byte[] body) {
+        context.status(status).contentType(contentType).result(body);
+    }
+
+    /** Streams a reply. If that fails midway the connection is cut, so that no client takes a part for the whole. */
+    public void stream(String contentType, Streaming streaming) throws IOException {
+        context.contentType(contentType);
+        try {
+            OutputStream out = new BufferedOutputStream(context.res().getOutputStream(), 1 << 15);
+            streaming.to(out);
+            out.flush();
+        } catch (IOException | RuntimeException e) {
+            if (context.res().isCommitted()) {
+                ServletContextRequest.getServletContextRequest(context.req())
+                        .getServletChannel()
+                        .abort(e);
+            } else {
+                context.res().resetBuffer();
+            }
+            throw e;
+        }
+    }
+}

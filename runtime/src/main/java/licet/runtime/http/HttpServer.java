@@ -1,0 +1,129 @@
+package licet.runtime.http;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinBindException;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.Service;
+import licet.runtime.Unavailable;
+import licet.runtime.auth.Role;
+import licet.runtime.auth.Tokens;
+import org.eclipse.jetty.http.UriCompliance;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves the routes of a process's services, with its health and metrics. */
+public final class HttpServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+
+    private final Javalin javalin;
+
+    /** Starts listening. Port 0 picks a free one. */
+    public HttpServer(String host, int port, List<Service> services, Tokens tokens, PrometheusMeterRegistry metrics)
+            throws IOException {
+        javalin = Javalin.create(config -> {
+            configure(config);
+            config.routes.get("/health/live", context -> health(context, services, Service::isAlive));
+            config.routes.get(
+                    "/health/ready",
+                    context -> health(context, services, service -> service.isAlive() && service.isReady()));
+            config.routes.get(
+                    "/metrics",
+                    context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
+                            .result(metrics.scrape()));
+            Routes routes = new Routes(config.routes, tokens);
+            routes.get(
+                    "/v1/me",
+                    Set.of(Role.values()),
+                    Set.of(),
+                    call -> call.reply(Json.object()
+                            .put("role", call.caller().role().key())
+                            .put("name", call.caller().name())));
+            services.forEach(service -> service.addRoutes(routes));
+        });
+        try {
+            javalin.start(host, port);
+        } catch (JavalinBindException e) {
+            throw new IOException("cannot listen on " + host + ":" + port + "; choose another --port", e);
+        }
+    }
+
+    public int port() {
+        return javalin.port();
+    }
+
+    private static void configure(JavalinConfig config) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.http.prefer405over404 = true;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        // A subject's ID may hold any character, and no path here leads to a file.
+        config.jetty.modifyHttpConfiguration(http -> {
+            http.setUriCompliance(UriCompliance.LEGACY.with("ids", UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS));
+            http.setRequestHeaderSize(32 << 10);
+        });
+        config.jetty.modifyServletContextHandler(
+                handler -> handler.getServletHandler().setDecodeAmbiguousURIs(true));
+        config.routes.exception(
+                HttpResponseException.class,
+                (e, context) -> reply(
+                        context,
+                        new Problem(
+                                e.getStatus(),
+                                "this process has no route " + context.method() + " " + context.path())));
+        config.routes.exception(Exception.class, (e, context) -> reply(context, problem(e)));
+    }
+
+    private static Problem problem(Exception e) {
+        if (e instanceof Problem problem) {
+            return problem;
+        } else if (e instanceof Refusal refusal) {
+            return new Problem(400, refusal.reason());
+        } else if (e instanceof Unavailable) {
+            return new Problem(503, String.valueOf(e.getMessage()));
+        } else if (e instanceof EOFException) {
+            return new Problem(400, "the connection ended before the request did");
+        }
+        LOG.error("A request failed", e);
+        return new Problem(500, "Licet failed on this request; its log has the cause");
+    }
+
+    private static void reply(Context context, Problem problem) {
+        if (context.res().isCommitted()) {
+            return;
+        }
+        if (problem.status() == 401) {
+            context.header("WWW-Authenticate", "Bearer");
+        } else if (problem.status() == 503) {
+            context.header("Retry-After", "2");
+        }
+        context.status(problem.status()).contentType("application/problem+json").result(problem.document());
+    }
+
+    private static void health(Context context, List<Service> services, Predicate<Service> healthy) {
+        ObjectNode states = Json.object();
+        services.forEach(service -> states.put(service.name(), healthy.test(service) ? "up" : "down"));
+        boolean up = states.valueStream().allMatch(state -> state.asText().equals("up"));
+        context.status(up ? 200 : 503)
+                .contentType("application/json")
+                .result(Json.bytes(
+                        Json.object().put("status", up ? "up" : "down").set("services", states)));
+    }
+
+    @Override
+    public void close() {
+        javalin.stop();
+    }
+}

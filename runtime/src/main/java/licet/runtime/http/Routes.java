@@ -1,0 +1,98 @@
+package licet.runtime.http;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import licet.policy.model.NearMiss;
+import licet.policy.model.Refusal;
+import licet.runtime.auth.Caller;
+import licet.runtime.auth.Role;
+import licet.runtime.auth.Tokens;
+
+/**
+ * Where services add routes. None can be added without its roles, to which {@code admin} always belongs, and the query
+ * parameters that it takes: a misspelt filter must not quietly widen an answer.
+ */
+public final class Routes {
+    /** Answers a request. */
+    @FunctionalInterface
+    public interface Handler {
+        void handle(Call call) throws IOException;
+    }
+
+    private final RoutesConfig routes;
+    private final Tokens tokens;
+
+    Routes(RoutesConfig routes, Tokens tokens) {
+        this.routes = routes;
+        this.tokens = tokens;
+    }
+
+    public void get(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
+        add(HandlerType.GET, path, roles, parameters, handler);
+    }
+
+    public void post(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
+        add(HandlerType.POST, path, roles, parameters, handler);
+    }
+
+    public void put(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
+        add(HandlerType.PUT, path, roles, parameters, handler);
+    }
+
+    public void delete(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
+        add(HandlerType.DELETE, path, roles, parameters, handler);
+    }
+
+    private void add(HandlerType method, String path, Set<Role> roles, Set<String> parameters, Handler handler) {
+        routes.addHttpHandler(method, path, context -> {
+            Caller caller = authenticate(context);
+            if (caller.role() != Role.ADMIN && !roles.contains(caller.role())) {
+                List<String> allowed = Stream.concat(roles.stream(), Stream.of(Role.ADMIN))
+                        .sorted()
+                        .map(Role::key)
+                        .toList();
+                throw new Problem(
+                        403,
+                        "this needs one of the roles " + allowed + ", but the token's is "
+                                + caller.role().key());
+            }
+            if (context.queryString() != null) {
+                requireKnown(context, parameters);
+            }
+            context.header("Cache-Control", "no-store").header("X-Content-Type-Options", "nosniff");
+            handler.handle(new Call(context, caller));
+        });
+    }
+
+    private static void requireKnown(Context context, Set<String> parameters) {
+        // Javalin drops a value that it cannot decode, which would turn the withdrawal of one consent into that of all.
+        if (Pattern.compile("%(?!\\p{XDigit}{2})")
+                .matcher(String.valueOf(context.queryString()))
+                .find()) {
+            throw new Refusal("the query has a % that starts no escape; write it as %25");
+        }
+        for (String name : context.queryParamMap().keySet()) {
+            if (!name.isEmpty() && !parameters.contains(name)) {
+                throw new Refusal("unknown parameter " + Refusal.quote(name) + NearMiss.hint(name, parameters));
+            }
+        }
+    }
+
+    private Caller authenticate(Context context) {
+        String header = context.header("Authorization");
+        if (header == null || !header.regionMatches(true, 0, "Bearer ", 0, 7)) {
+            throw new Problem(401, "send the header 'Authorization: Bearer TOKEN', with a token from 'licet token'");
+        }
+        try {
+            return tokens.verify(header.substring(7).strip());
+        } catch (Refusal e) {
+            throw new Problem(401, e.reason());
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package licet.runtime.intake;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import licet.policy.input.Format;
+import licet.policy.input.InputOptions;
+import licet.policy.json.Arrival;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.Node;
+import licet.runtime.http.Call;
+import licet.runtime.http.Problem;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records in a request's body, and tells the caller what became of each. */
+public final class HttpIntake {
+    /** UTF-8 is tried first anyway, and many clients claim it for whatever they send. */
+    private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?+(?!utf-?8)([\\w-]+)");
+
+    private static final Pattern UNTYPED =
+            Pattern.compile("(?i)\\s*|(application/(x-www-form-urlencoded|octet-stream|gzip)|text/plain)\\s*(;.*)?");
+    private static final int SMALL_BODY_BYTES = 1 << 14;
+
+    private final Call call;
+    private final InputOptions options;
+    private final MeterRegistry metrics;
+    private boolean oneObject;
+
+    public HttpIntake(Call call, InputOptions.Content content, Node node) {
+        this.call = call;
+        metrics = node.metrics();
+        Map<String, String> parameters = new HashMap<>(node.reading());
+        InputOptions.PARAMETERS.forEach(name -> call.query(name).ifPresent(value -> parameters.put(name, value)));
+        Matcher charset = CHARSET.matcher(call.contentType());
+        if (charset.find()) {
+            parameters.putIfAbsent("charset", charset.group(1));
+        }
+        options = new InputOptions(content, format(call.contentType()), parameters);
+    }
+
+    /** The time of receipt, the caller, and the time zone that the query names. */
+    public Arrival arrival() {
+        return new Arrival(System.currentTimeMillis(), call.caller().signature(), options.zone(), null);
+    }
+
+    /**
+     * Handles every record, and replies.
+     *
+     * @param store returns once the accepted records are durable
+     */
+    public void acceptMany(Arrival arrival, RecordHandler handler, Runnable store) throws IOException {
+        Tally tally = read(arrival, handler);
+        store.run();
+        tally.count(metrics, options.content(), "http");
+        ObjectNode reply = report(tally);
+        if (tally.accepted == 0) {
+            throw new Problem(400, "nothing was acceptable: " + firstCause(tally), reply);
+        }
+        call.reply(reply);
+    }
+
+    /**
+     * Handles every record of a body that must be acceptable as a whole. The handler should have no effects.
+     *
+     * @return the warnings
+     */
+    public JsonNode requireAll(Arrival arrival, RecordHandler handler) throws IOException {
+        Tally tally = read(arrival, handler);
+        ObjectNode reply = report(tally).put("accepted", 0);
+        if (tally.refused > 0) {
+            throw new Problem(400, firstCause(tally), reply);
+        }
+        return reply.path("warnings");
+    }
+
+    private Tally read(Arrival arrival, RecordHandler handler) throws IOException {
+        Tally tally = new Tally(handler, arrival, record -> {});
+        InputStream body = call.body();
+        byte[] head = body.readNBytes(SMALL_BODY_BYTES);
+        if (head.length < SMALL_BODY_BYTES) {
+            tally.read(head, options);
+        } else {
+            tally.read(new SequenceInputStream(new ByteArrayInputStream(head), body), options);
+        }
+        oneObject = tally.accepted == 1 && !call.contentType().contains("ndjson") && startsObject(head);
+        return tally;
+    }
+
+    /** Whether the body that was read is one JSON object, as opposed to a list, however short. */
+    public boolean isOneObject() {
+        return oneObject;
+    }
+
+    private static boolean startsObject(byte[] head) {
+        int first = 0;
+        // Bytes of white space and of a byte order mark are all at most a space.
+        while (first < head.length && head[first] <= ' ') {
+            first++;
+        }
+        return first < head.length && head[first] == '{';
+    }
+
+    private static String firstCause(Tally tally) {
+        return tally.refusals.stream()
+                .findFirst()
+                .map(first -> "line " + first.line() + ": " + first.text())
+                .orElse("the body has no records");
+    }
+
+    private static ObjectNode report(Tally tally) {
+        ObjectNode reply = Json.object().put("accepted", tally.accepted);
+        ArrayNode rejected = reply.putArray("rejected");
+        tally.refusals.forEach(
+                refusal -> rejected.addObject().put("line", refusal.line()).put("reason", refusal.text()));
+        if (tally.refused > tally.refusals.size()) {
+            reply.put("rejectedMore", tally.refused - tally.refusals.size());
+        }
+        ArrayNode warnings = reply.putArray("warnings");
+        tally.warnings.forEach(
+                (warning, line) -> warnings.addObject().put("line", line).put("warning", warning));
+        return reply;
+    }
+
+    /** Null, to tell it from the content, for the types that clients send when their user names none. */
+    private static @Nullable Format format(String contentType) {
+        if (UNTYPED.matcher(contentType).matches()) {
+            return null;
+        }
+        return Format.ofMediaType(contentType)
+                .orElseThrow(() -> new Problem(
+                        415,
+                        "Content-Type: " + Refusal.quote(contentType) + " is not one of " + Format.allMediaTypes()));
+    }
+}

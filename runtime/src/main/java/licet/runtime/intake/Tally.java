@@ -1,0 +1,118 @@
+package licet.runtime.intake;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import licet.policy.input.Format;
+import licet.policy.input.InputOptions;
+import licet.policy.input.RecordReader;
+import licet.policy.input.RecordSink;
+import licet.policy.json.Arrival;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** Passes the records of one input to a handler, and keeps what is to be told to their writer. */
+final class Tally implements RecordSink {
+    private static final int MAX_WARNINGS = 100;
+
+    /** Refusals past so many are only counted. A body of junk would otherwise get a reply many times its size. */
+    private static final int MAX_REFUSALS = 10_000;
+
+    /** What is said of one line. */
+    record Remark(long line, String text) {}
+
+    final List<Remark> refusals = new ArrayList<>();
+
+    /** Each warning once, with the first line that it applies to. */
+    final Map<String, Long> warnings = new LinkedHashMap<>();
+
+    long accepted;
+    long refused;
+
+    private final RecordHandler handler;
+    private final Arrival arrival;
+    private final Consumer<@Nullable JsonNode> onRefusal;
+
+    /** {@code onRefusal} gets the refused record, or null if it could not be read at all. */
+    Tally(RecordHandler handler, Arrival arrival, Consumer<@Nullable JsonNode> onRefusal) {
+        this.handler = handler;
+        this.arrival = arrival;
+        this.onRefusal = onRefusal;
+    }
+
+    @Override
+    public void record(long line, JsonNode record) {
+        try {
+            handler.handle(record, arrival, warning -> warning(line, warning));
+            accepted++;
+        } catch (Refusal e) {
+            refuse(line, e.reason(), record);
+        }
+    }
+
+    @Override
+    public void refused(long line, String reason) {
+        refuse(line, reason, null);
+    }
+
+    @Override
+    public void warning(long line, String warning) {
+        if (warnings.size() < MAX_WARNINGS) {
+            warnings.putIfAbsent(warning, line);
+        }
+    }
+
+    /** Reads an input that is all in memory. */
+    void read(byte[] input, InputOptions options) throws IOException {
+        boolean json = (options.format() == null || options.format() == Format.JSON)
+                && !options.parameters().containsKey("charset");
+        JsonNode plain = json ? plainObject(input) : null;
+        if (plain != null) {
+            record(1, plain);
+        } else {
+            read(new ByteArrayInputStream(input), options);
+        }
+    }
+
+    void read(InputStream input, InputOptions options) throws IOException {
+        RecordReader.read(input, options, this);
+    }
+
+    /** Nearly every small input is one JSON object, which needs no telling of formats. */
+    private static @Nullable JsonNode plainObject(byte[] value) {
+        try {
+            JsonNode node = value.length > 0 && value[0] == '{' ? Json.parse(value) : null;
+            return node == null || node.has("@context") || node.has("@graph") || node.has("@id") || node.has("@type")
+                    ? null
+                    : node;
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
+    void count(MeterRegistry metrics, InputOptions.Content content, String source) {
+        String kind = content.name().toLowerCase(Locale.ROOT);
+        metrics.counter("licet.records", "kind", kind, "source", source, "outcome", "accepted")
+                .increment((double) accepted);
+        if (refused > 0) {
+            metrics.counter("licet.records", "kind", kind, "source", source, "outcome", "refused")
+                    .increment((double) refused);
+        }
+    }
+
+    private void refuse(long line, String reason, @Nullable JsonNode record) {
+        if (++refused <= MAX_REFUSALS) {
+            refusals.add(new Remark(line, reason));
+        }
+        onRefusal.accept(record);
+    }
+}

@@ -1,0 +1,97 @@
+package licet.runtime.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import licet.policy.input.InputOptions;
+import licet.policy.json.Arrival;
+import licet.policy.json.VersionJson;
+import licet.runtime.Node;
+import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.Rejection;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the records of a public topic, where no writer can be told: what is refused goes to {@code rejected}. */
+public final class TopicIntake {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicIntake.class);
+    private static final int MAX_REASONS = 20;
+    private static final int MAX_LOGGED_WARNINGS = 100;
+
+    private final Node node;
+    private final InputOptions options;
+    private final Set<String> logged = new HashSet<>();
+
+    public TopicIntake(Node node, InputOptions.Content content) {
+        this.node = node;
+        options = new InputOptions(content, null, node.reading());
+    }
+
+    /** The record's time, and its key as the subject of a consent that names none. */
+    public Arrival arrival(ConsumerRecord<byte[], byte[]> record) {
+        // On a topic that keeps producers' own times, one far ahead must not put off a withdrawal.
+        long now = System.currentTimeMillis();
+        long at =
+                record.timestamp() > 0 && record.timestamp() <= now + VersionJson.MAX_AHEAD ? record.timestamp() : now;
+        return new Arrival(at, "topic:" + record.topic(), options.zone(), key(record.key()));
+    }
+
+    /**
+     * Handles all that one Kafka record holds.
+     *
+     * @param onRefusal gets each refused record, or null for what could not be read at all
+     */
+    public void read(
+            ConsumerRecord<byte[], byte[]> record,
+            Outbox outbox,
+            RecordHandler handler,
+            Consumer<@Nullable JsonNode> onRefusal) {
+        Tally tally = new Tally(handler, arrival(record), onRefusal);
+        parse(record.value(), tally);
+        if (tally.accepted + tally.refused == 0) {
+            tally.refused(
+                    1,
+                    record.value() == null
+                            ? "the record is null"
+                            : "the record is blank, or holds nothing that Licet reads");
+        }
+        if (tally.refused > 0) {
+            String reason = tally.refusals.stream()
+                    .limit(MAX_REASONS)
+                    .map(refusal -> (tally.accepted + tally.refused > 1 ? "line " + refusal.line() + ": " : "")
+                            + refusal.text())
+                    .collect(Collectors.joining("; "));
+            outbox.add(Rejection.record(node.cluster(), record, reason));
+        }
+        tally.count(node.metrics(), options.content(), "topic");
+        for (String warning : tally.warnings.keySet()) {
+            if (logged.size() < MAX_LOGGED_WARNINGS && logged.add(warning)) {
+                LOG.warn("{}-{}, offset {}: {}", record.topic(), record.partition(), record.offset(), warning);
+            }
+        }
+    }
+
+    private void parse(byte @Nullable [] value, Tally tally) {
+        if (value == null) {
+            return;
+        }
+        try {
+            tally.read(value, options);
+        } catch (IOException e) {
+            tally.refused(1, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Null unless it is text: a key that is garbled must not stand for some other subject. */
+    private static @Nullable String key(byte @Nullable [] key) {
+        String text = key == null ? "" : new String(key, UTF_8);
+        return text.isBlank() || text.contains("\uFFFD") ? null : text;
+    }
+}

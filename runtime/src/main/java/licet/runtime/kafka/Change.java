@@ -1,0 +1,80 @@
+package licet.runtime.kafka;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import licet.policy.json.Json;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.runtime.NewerFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A record of the {@code consents} topic. */
+public sealed interface Change {
+    int FORMAT = 1;
+
+    /** A new version of a consent or of an application's policy. */
+    record NewVersion(Version version) implements Change {}
+
+    /**
+     * A request to judge the events of a time range again.
+     *
+     * @param from inclusive, in epoch milliseconds
+     * @param to exclusive
+     * @param reason only the results with this reason; null for all
+     */
+    record Recheck(long from, long to, @Nullable String reason) implements Change {}
+
+    /** A tombstone, which compaction leaves for a while. */
+    record Nothing() implements Change {}
+
+    /** Something that Licet did not write. The indexer reports it; everyone else passes over it. */
+    record Foreign(String reason) implements Change {}
+
+    static byte[] write(Version version) {
+        return Json.write(out -> {
+            out.writeStartObject();
+            out.writeNumberField("format", FORMAT);
+            out.writeFieldName("version");
+            VersionJson.write(out, version);
+            out.writeEndObject();
+        });
+    }
+
+    static byte[] write(Recheck recheck) {
+        ObjectNode record = Json.object().put("format", FORMAT);
+        record.putObject("recheck")
+                .put("from", recheck.from)
+                .put("to", recheck.to)
+                .put("reason", recheck.reason);
+        return Json.bytes(record);
+    }
+
+    /**
+     * Reads a record's value.
+     *
+     * @throws NewerFormat if a later release wrote it
+     */
+    static Change read(byte @Nullable [] value) {
+        if (value == null) {
+            return new Nothing();
+        }
+        try {
+            JsonNode record = Json.parseOwn(value);
+            NewerFormat.check(
+                    "a record of the consent log", record.path("format").asInt(), FORMAT);
+            JsonNode recheck = record.path("recheck");
+            if (recheck.isObject()) {
+                return new Recheck(
+                        recheck.path("from").asLong(),
+                        recheck.path("to").asLong(),
+                        recheck.path("reason").textValue());
+            }
+            return record.path("version").hasNonNull("timestamp")
+                    ? new NewVersion(VersionJson.readOwn(record.get("version")))
+                    : new Foreign("this topic is Licet's own; send consents to full-policies");
+        } catch (Refusal e) {
+            return new Foreign(e.reason());
+        }
+    }
+}

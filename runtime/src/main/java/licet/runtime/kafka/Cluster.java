@@ -1,0 +1,216 @@
+package licet.runtime.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import licet.runtime.Unavailable;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.utils.Utils;
+
+/** This installation's topics on a Kafka cluster, and clients for them. Safe to share between threads. */
+public final class Cluster implements AutoCloseable {
+    /** Room for a record of the largest size after its terms are spelled in full and a result is added. */
+    public static final int MAX_MESSAGE_BYTES = 8 << 20;
+
+    static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final KafkaSettings settings;
+    private final Admin admin;
+    private final Map<Topic, TopicDescription> topics;
+    private final int partitions;
+    private final Producer<byte[], byte[]> producer;
+
+    private Cluster(KafkaSettings settings, Admin admin, Map<Topic, TopicDescription> topics) {
+        this.settings = settings;
+        this.admin = admin;
+        this.topics = topics;
+        partitions = description(Topic.CONSENTS).partitions().size();
+        producer = producer(Map.of());
+    }
+
+    /** Connects, and creates the topics that are missing. */
+    public static Cluster connect(KafkaSettings settings) throws IOException {
+        Admin admin;
+        try {
+            admin = Admin.create(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.servers()));
+        } catch (KafkaException e) {
+            throw new IOException(
+                    "--kafka " + settings.servers() + ": "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                    e);
+        }
+        try {
+            return new Cluster(settings, admin, new TopicSetup(admin, settings).run());
+        } catch (IOException e) {
+            admin.close(Duration.ZERO);
+            throw e;
+        }
+    }
+
+    public KafkaSettings settings() {
+        return settings;
+    }
+
+    public String name(Topic topic) {
+        return description(topic).name();
+    }
+
+    /** Differs between a topic and another that was later created under its name. */
+    public String id(Topic topic) {
+        return description(topic).topicId().toString();
+    }
+
+    /** The number of copies that the consent log has. */
+    public int replication() {
+        return description(Topic.CONSENTS).partitions().get(0).replicas().size();
+    }
+
+    /** The number of partitions of the topics that are partitioned by subject. */
+    public int partitions() {
+        return partitions;
+    }
+
+    public List<TopicPartition> partitions(Topic topic) {
+        return description(topic).partitions().stream()
+                .map(partition -> new TopicPartition(name(topic), partition.partition()))
+                .toList();
+    }
+
+    /** Where Java's default partitioner puts a record whose key is the subject's ID. */
+    public int partitionOf(String subject) {
+        return Utils.toPositive(Utils.murmur2(subject.getBytes(UTF_8))) % partitions;
+    }
+
+    /** A record for one of the topics that are partitioned by subject. */
+    public ProducerRecord<byte[], byte[]> bySubject(Topic topic, String subject, byte[] value) {
+        return new ProducerRecord<>(name(topic), partitionOf(subject), subject.getBytes(UTF_8), value);
+    }
+
+    /** Starts a batch of writes. */
+    public Outbox outbox() {
+        return new Outbox(producer);
+    }
+
+    /** What every producer is set to: durable, without duplicates, and quick to send. */
+    public static Map<String, Object> producerSettings() {
+        return Map.of(
+                ProducerConfig.ACKS_CONFIG,
+                "all",
+                ProducerConfig.LINGER_MS_CONFIG,
+                1,
+                ProducerConfig.BATCH_SIZE_CONFIG,
+                256 << 10,
+                ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                "lz4",
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                MAX_MESSAGE_BYTES);
+    }
+
+    /** What every consumer is set to: it misses nothing, and a dead one is noticed within seconds. */
+    public static Map<String, Object> consumerSettings() {
+        return Map.of(
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
+                ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000,
+                ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000,
+                ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+    }
+
+    Producer<byte[], byte[]> producer(Map<String, Object> more) {
+        Map<String, Object> config = new HashMap<>(producerSettings());
+        config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.servers());
+        config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
+        config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
+        config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);
+        config.putAll(more);
+        return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** A consumer of all partitions of a topic, in no group. */
+    public KafkaConsumer<byte[], byte[]> follower(Topic topic) {
+        KafkaConsumer<byte[], byte[]> consumer = consumer(Map.of());
+        consumer.assign(partitions(topic));
+        return consumer;
+    }
+
+    KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
+        Map<String, Object> config = new HashMap<>(consumerSettings());
+        config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.servers());
+        config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        config.putAll(more);
+        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** The offsets past everything acknowledged so far, even behind a transaction that is still open. */
+    public Offsets ends(Topic... wanted) {
+        Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+        for (Topic topic : wanted) {
+            partitions(topic).forEach(partition -> request.put(partition, OffsetSpec.latest()));
+        }
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        await(admin.listOffsets(request).all()).forEach((partition, end) -> ends.put(partition, end.offset()));
+        return new Offsets(ends);
+    }
+
+    /** Has a {@link #follower} read all that its topic holds now. */
+    void readToEnd(
+            KafkaConsumer<byte[], byte[]> follower, Topic topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        Offsets ends = new Offsets(follower.endOffsets(partitions(topic), PATIENCE));
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (!Offsets.positions(follower).reach(ends)) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new Unavailable("Kafka does not deliver " + name(topic));
+            }
+            follower.poll(Duration.ofMillis(100)).forEach(reader);
+        }
+    }
+
+    public Offsets committed(Group group) {
+        Map<TopicPartition, Long> committed = new HashMap<>();
+        await(admin.listConsumerGroupOffsets(settings.name(group)).partitionsToOffsetAndMetadata())
+                .forEach((partition, offset) -> {
+                    if (offset != null) {
+                        committed.put(partition, offset.offset());
+                    }
+                });
+        return new Offsets(committed);
+    }
+
+    private TopicDescription description(Topic topic) {
+        return requireNonNull(topics.get(topic));
+    }
+
+    private static <T> T await(Future<T> answer) {
+        return Unavailable.await(answer, Duration.ofSeconds(5), "Kafka does not answer");
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ofSeconds(5));
+        admin.close(Duration.ofSeconds(1));
+    }
+}

@@ -1,0 +1,202 @@
+package licet.runtime.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.micrometer.core.instrument.Gauge;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.NewerFormat;
+import licet.runtime.Node;
+import licet.runtime.Service;
+import licet.runtime.Worker;
+import licet.runtime.auth.Role;
+import licet.runtime.http.Problem;
+import licet.runtime.http.Routes;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the facts that all instances of an installation must agree on, in a compacted topic: the number of
+ * partitions, which secret is in use, every vocabulary that a result may name, and who is running with which.
+ */
+public final class Registry implements Service {
+    private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+    private static final int FORMAT = 1;
+    private static final String INSTALLATION = "installation";
+    private static final String INSTANCE = "instance/";
+    private static final Duration HEARTBEAT = Duration.ofSeconds(10);
+
+    private final Node node;
+    private final String self;
+    private final Map<String, JsonNode> facts = new ConcurrentHashMap<>();
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final Worker worker = new Worker("licet-registry", this::follow);
+
+    /**
+     * Checks this process's settings against the installation's, and stores its vocabulary.
+     *
+     * @param instance the same after a restart, and different from every other process's
+     */
+    public Registry(Node node, String instance) throws IOException {
+        this.node = node;
+        self = INSTANCE + instance;
+        consumer = node.cluster().follower(Topic.REGISTRY);
+        catchUp();
+        if (!facts.containsKey(INSTALLATION)) {
+            write(
+                    INSTALLATION,
+                    fact().put("partitions", node.cluster().partitions())
+                            .put("secret", node.secret().fingerprint()));
+            catchUp();
+        }
+        requireAgreement(requireNonNull(facts.get(INSTALLATION)));
+        Vocabulary vocabulary = node.engine().vocabulary();
+        if (!facts.containsKey(VocabularyArchive.key(vocabulary.version()))) {
+            VocabularyArchive.store(node.cluster(), vocabulary);
+        }
+        Gauge.builder("licet.vocabulary.mismatches", () -> otherVocabularies().size())
+                .description("Other vocabularies that running instances use")
+                .register(node.metrics());
+    }
+
+    @Override
+    public String name() {
+        return "registry";
+    }
+
+    @Override
+    public void addRoutes(Routes routes) {
+        routes.get("/v1/vocabularies/{version}", Set.of(Role.CONTROLLER), Set.of(), call -> {
+            String version = call.path("version");
+            byte[] archive = facts.containsKey(VocabularyArchive.key(version))
+                    ? VocabularyArchive.fetch(node.cluster(), version)
+                    : null;
+            if (archive == null) {
+                throw new Problem(404, "no instance has used a vocabulary with the version " + Refusal.quote(version));
+            }
+            call.reply(200, "application/zip", archive);
+        });
+    }
+
+    @Override
+    public void start() {
+        worker.start();
+    }
+
+    @Override
+    public boolean isReady() {
+        return true;
+    }
+
+    @Override
+    public boolean isAlive() {
+        return worker.isAlive();
+    }
+
+    /** The versions of the vocabularies, other than this one's, that running instances use. */
+    private Set<String> otherVocabularies() {
+        long recently = System.currentTimeMillis() - HEARTBEAT.multipliedBy(3).toMillis();
+        Set<String> others = new TreeSet<>();
+        facts.forEach((key, fact) -> {
+            if (key.startsWith(INSTANCE)
+                    && !key.equals(self)
+                    && fact.path("seenAt").asLong() > recently) {
+                others.add(fact.path("vocabulary").asText());
+            }
+        });
+        others.remove(node.engine().vocabulary().version());
+        return others;
+    }
+
+    private void requireAgreement(JsonNode installation) throws IOException {
+        NewerFormat.check("this installation", installation.path("format").asInt(), FORMAT);
+        int partitions = installation.path("partitions").asInt();
+        if (partitions != node.cluster().partitions()) {
+            throw new IOException(
+                    "the topics were created with %d partitions and now have %d, so events would miss their subjects' consents"
+                            .formatted(partitions, node.cluster().partitions()));
+        }
+        if (!installation.path("secret").asText().equals(node.secret().fingerprint())) {
+            throw new IOException(
+                    "these topics belong to an installation with another secret; give every node the same --secret-file");
+        }
+    }
+
+    private void follow(Worker running) {
+        String version = node.engine().vocabulary().version();
+        Set<String> reported = Set.of();
+        for (long beat = 0; running.isRunning(); beat++) {
+            write(self, fact().put("vocabulary", version).put("seenAt", System.currentTimeMillis()));
+            Instant next = Instant.now().plus(HEARTBEAT);
+            if (beat % 6 == 0) {
+                reported = Set.of();
+            }
+            while (running.isRunning() && Instant.now().isBefore(next)) {
+                poll();
+                Set<String> others = otherVocabularies();
+                if (!others.isEmpty() && !others.equals(reported)) {
+                    LOG.error(
+                            "VOCABULARIES DIFFER: this instance uses {}, others use {}. A verdict now depends on which one gives it."
+                                    + " Give all the same --vocabulary, then run 'licet recheck'.",
+                            version,
+                            others);
+                }
+                reported = others;
+            }
+        }
+        write(self, null);
+    }
+
+    private void catchUp() {
+        node.cluster().readToEnd(consumer, Topic.REGISTRY, this::remember);
+    }
+
+    private void poll() {
+        consumer.poll(Duration.ofMillis(200)).forEach(this::remember);
+    }
+
+    private void remember(ConsumerRecord<byte[], byte[]> record) {
+        String key = new String(record.key(), UTF_8);
+        if (record.value() == null) {
+            facts.remove(key);
+        } else if (!VocabularyArchive.isChunk(key)) {
+            try {
+                facts.put(key, Json.parseOwn(record.value()));
+            } catch (Refusal e) {
+                LOG.warn("Offset {} of {} is not Licet's", record.offset(), record.topic());
+            }
+        }
+    }
+
+    private static ObjectNode fact() {
+        return Json.object().put("format", FORMAT);
+    }
+
+    private void write(String key, @Nullable JsonNode fact) {
+        Outbox outbox = node.cluster().outbox();
+        outbox.add(new ProducerRecord<>(
+                node.cluster().name(Topic.REGISTRY), key.getBytes(UTF_8), fact == null ? null : Json.bytes(fact)));
+        outbox.awaitStored();
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+        consumer.close();
+    }
+}

@@ -1,0 +1,30 @@
+package licet.runtime.kafka;
+
+/** The topics of an installation. */
+public enum Topic {
+    /** Events from anyone. */
+    APPLICATION_LOGS("application-logs"),
+    /** Consents from anyone. */
+    FULL_POLICIES("full-policies"),
+    /** JSON events, partitioned by subject. */
+    POLICY_LOG("policy-log"),
+    /** The consent store's change log, partitioned by subject. */
+    CONSENTS("consents"),
+    /** Results on their way to being judged again, partitioned by subject. */
+    RECHECKS("licet-rechecks"),
+    REJECTED("rejected"),
+    /** The compliance topic. */
+    RESULTS("checked-application-logs"),
+    /** Facts about the installation: its settings, vocabularies and running instances. */
+    REGISTRY("licet-registry");
+
+    private final String defaultName;
+
+    Topic(String defaultName) {
+        this.defaultName = defaultName;
+    }
+
+    public String defaultName() {
+        return defaultName;
+    }
+}

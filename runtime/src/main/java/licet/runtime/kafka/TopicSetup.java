@@ -1,0 +1,190 @@
+package licet.runtime.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import licet.runtime.Unavailable;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Creates the topics that are missing, and checks those that are not. */
+final class TopicSetup {
+    private static final int DEFAULT_PARTITIONS = 10;
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final List<Topic> BY_SUBJECT = List.of(Topic.CONSENTS, Topic.POLICY_LOG, Topic.RECHECKS);
+
+    // Personal data leaves a topic at most the sum of these after it arrived.
+    private static final Duration RETENTION = Duration.ofDays(21);
+    private static final Duration SEGMENT = Duration.ofDays(3);
+
+    private final Admin admin;
+    private final KafkaSettings settings;
+
+    TopicSetup(Admin admin, KafkaSettings settings) {
+        this.admin = admin;
+        this.settings = settings;
+    }
+
+    Map<Topic, TopicDescription> run() throws IOException {
+        int brokers = await(admin.describeCluster().nodes()).size();
+        int replication = Objects.requireNonNullElse(settings.replication(), Math.min(3, brokers));
+        Map<Topic, TopicDescription> found = describe();
+        int partitions = settings.partitions() != null
+                ? settings.partitions()
+                : BY_SUBJECT.stream()
+                        .map(found::get)
+                        .filter(Objects::nonNull)
+                        .map(topic -> topic.partitions().size())
+                        .findFirst()
+                        .orElse(DEFAULT_PARTITIONS);
+        requireCopartitioned(found, partitions);
+        adjust(found.keySet());
+        create(
+                EnumSet.allOf(Topic.class).stream()
+                        .filter(topic -> !found.containsKey(topic))
+                        .toList(),
+                partitions,
+                replication);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        Map<Topic, TopicDescription> all = describe();
+        while (all.size() < Topic.values().length && Instant.now().isBefore(deadline)) {
+            LockSupport.parkNanos(50_000_000);
+            all = describe();
+        }
+        if (all.size() < Topic.values().length) {
+            throw new IOException("Kafka at " + settings.servers() + " does not show the topics that it created");
+        }
+        requireCopartitioned(all, partitions);
+        return all;
+    }
+
+    private void requireCopartitioned(Map<Topic, TopicDescription> found, int partitions) throws IOException {
+        for (Topic topic : BY_SUBJECT) {
+            TopicDescription description = found.get(topic);
+            if (description != null && description.partitions().size() != partitions) {
+                throw new IOException(
+                        "topic %s has %d partitions, not %d; %s must all keep the number that they were created with"
+                                .formatted(
+                                        description.name(),
+                                        description.partitions().size(),
+                                        partitions,
+                                        BY_SUBJECT.stream().map(settings::name).toList()));
+            }
+        }
+    }
+
+    private Map<Topic, TopicDescription> describe() throws IOException {
+        var answers = admin.describeTopics(
+                        Arrays.stream(Topic.values()).map(settings::name).toList())
+                .topicNameValues();
+        Map<Topic, TopicDescription> found = new EnumMap<>(Topic.class);
+        for (Topic topic : Topic.values()) {
+            try {
+                found.put(topic, await(requireNonNull(answers.get(settings.name(topic)))));
+            } catch (IOException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                    throw e;
+                }
+            }
+        }
+        return found;
+    }
+
+    private void create(List<Topic> topics, int partitions, int replication) throws IOException {
+        List<NewTopic> wanted = new ArrayList<>();
+        for (Topic topic : topics) {
+            Map<String, String> config = new HashMap<>(required(topic));
+            config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replication >= 3 ? "2" : "1");
+            config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+            config.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(SEGMENT.toMillis()));
+            config.putIfAbsent(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Cluster.MAX_MESSAGE_BYTES));
+            if (!config.containsKey(TopicConfig.CLEANUP_POLICY_CONFIG)) {
+                config.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(RETENTION.toMillis()));
+            }
+            if (topic == Topic.CONSENTS && replication == 1) {
+                // With no second copy, only the disk keeps a withdrawal through a power cut.
+                config.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
+            }
+            int count = topic == Topic.REGISTRY || topic == Topic.REJECTED ? 1 : partitions;
+            wanted.add(new NewTopic(settings.name(topic), count, (short) replication).configs(config));
+        }
+        for (Future<Void> created : admin.createTopics(wanted).values().values()) {
+            try {
+                await(created);
+            } catch (IOException e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** A topic that someone else created keeps its settings, except those that Licet cannot work without. */
+    private void adjust(Set<Topic> topics) throws IOException {
+        Map<ConfigResource, Topic> resources = new HashMap<>();
+        topics.forEach(
+                topic -> resources.put(new ConfigResource(ConfigResource.Type.TOPIC, settings.name(topic)), topic));
+        var configs = await(admin.describeConfigs(resources.keySet()).all());
+        Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
+        resources.forEach((resource, topic) -> required(topic).forEach((key, value) -> {
+            String current = requireNonNull(configs.get(resource)).get(key).value();
+            boolean enough = key.equals(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                    ? Long.parseLong(current) >= Long.parseLong(value)
+                    : current.equals(value);
+            if (!enough) {
+                changes.computeIfAbsent(resource, any -> new ArrayList<>())
+                        .add(new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET));
+            }
+        }));
+        if (!changes.isEmpty()) {
+            await(admin.incrementalAlterConfigs(changes).all());
+        }
+    }
+
+    private static Map<String, String> required(Topic topic) {
+        String size = Integer.toString(Cluster.MAX_MESSAGE_BYTES);
+        return switch (topic) {
+            case APPLICATION_LOGS, FULL_POLICIES -> Map.of();
+            case CONSENTS, REGISTRY ->
+                Map.of(
+                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                        size,
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_COMPACT);
+            default -> Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, size);
+        };
+    }
+
+    private <T> T await(Future<T> answer) throws IOException {
+        try {
+            return Unavailable.await(answer, PATIENCE, "Kafka at " + settings.servers());
+        } catch (Unavailable e) {
+            Throwable cause = e.getCause();
+            boolean silent = cause == null || cause.getClass().getSimpleName().equals("TimeoutException");
+            throw new IOException(
+                    e.getMessage() + (cause == null || silent ? " does not answer" : " says: " + cause.getMessage()),
+                    cause);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package licet.transparency;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.VersionType;
+import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
+import co.elastic.clients.util.BinaryData;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import licet.policy.json.Arrival;
+import licet.policy.json.EventJson;
+import licet.policy.json.Json;
+import licet.policy.json.ResultJson;
+import licet.policy.model.Attribute;
+import licet.policy.model.Event;
+import licet.policy.model.Expression;
+import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
+import licet.policy.model.Version;
+import licet.policy.vocabulary.Spelling;
+import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.NewerFormat;
+import licet.runtime.Node;
+import licet.runtime.kafka.Change;
+import licet.runtime.kafka.Rejection;
+import licet.runtime.kafka.Topic;
+import licet.transparency.Indices.Family;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns topic records into documents. Each document's ID and version follow from its content, so storing it twice
+ * changes nothing, and a replay cannot undo a revision.
+ */
+final class Documents {
+    /** The member of a result's document that exists only to be searched. */
+    static final String SEARCH = "search";
+
+    /** How much of a refused record can be seen in the API. The topic has all of it. */
+    private static final int MAX_SHOWN_BYTES = 1 << 16;
+
+    private final Node node;
+    private final Indices indices;
+
+    Documents(Node node, Indices indices) {
+        this.node = node;
+        this.indices = indices;
+    }
+
+    /**
+     * The operation that stores a record; null if there is nothing to store.
+     *
+     * @throws Refusal if the record is not one that Licet wrote
+     */
+    @Nullable
+    BulkOperation of(ConsumerRecord<byte[], byte[]> record) {
+        if (record.topic().equals(node.cluster().name(Topic.RESULTS))) {
+            return result(record.value());
+        }
+        return record.topic().equals(node.cluster().name(Topic.REJECTED)) ? rejected(record) : version(record.value());
+    }
+
+    /** How a term of an attribute is spelled in the index. */
+    static String indexed(Vocabulary vocabulary, String property, Expression.Term term) {
+        return Spelling.shorten(vocabulary.resolve(property, term).name());
+    }
+
+    private BulkOperation result(byte @Nullable [] value) {
+        JsonNode result = value == null ? Json.object() : Json.parseOwn(value);
+        if (value == null
+                || !result.path("format").isInt()
+                || !result.path("identity").isTextual()
+                || result.path("revision").asInt() < 1) {
+            throw new Refusal("not a result that Licet wrote");
+        }
+        NewerFormat.check("a result", result.get("format").intValue(), ResultJson.FORMAT);
+        Event event = EventJson.read(result, Arrival.of(0, ""), warning -> {});
+        byte[] search = Json.write(out -> {
+            out.writeStartObject();
+            out.writeObjectFieldStart(SEARCH);
+            out.writeNumberField("time", event.timestamp());
+            out.writeNumberField("partition", node.cluster().partitionOf(event.subject()));
+            writeTerms(out, event.terms());
+            out.writeEndObject();
+            out.writeEndObject();
+        });
+        // Joins the two objects: the result's closing brace and the other's opening one become a comma.
+        byte[] document = Arrays.copyOf(value, value.length - 1 + search.length);
+        System.arraycopy(search, 0, document, value.length - 1, search.length);
+        document[value.length - 1] = ',';
+        return store(
+                indices.name(Family.RESULTS, event.timestamp()),
+                result.get("identity").asText(),
+                event.subject(),
+                result.get("revision").asInt(),
+                document);
+    }
+
+    private void writeTerms(JsonGenerator out, Terms terms) throws IOException {
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = terms.get(attribute);
+            if (value != null) {
+                List<String> names = new ArrayList<>();
+                value.forEachTerm(
+                        attribute.property(),
+                        (property, term) -> names.add(indexed(node.engine().vocabulary(), property, term)));
+                out.writeFieldName(attribute.key());
+                out.writeArray(names.toArray(String[]::new), 0, names.size());
+            }
+        }
+    }
+
+    private @Nullable BulkOperation version(byte @Nullable [] value) {
+        Change change = Change.read(value);
+        if (change instanceof Change.Foreign foreign) {
+            throw new Refusal(foreign.reason());
+        }
+        if (!(change instanceof Change.NewVersion added) || added.version().kind() != Version.Kind.CONSENT) {
+            return null;
+        }
+        Version version = added.version();
+        String identity = version.identity();
+        ObjectNode document = Json.object()
+                .put("userID", version.owner())
+                .put("identity", identity)
+                .put(
+                        "effect",
+                        version.grants()
+                                ? "grant"
+                                : version.withdraws()
+                                        ? "withdrawal"
+                                        : version.unreadable() ? "unreadable" : "objection");
+        document.putObject(SEARCH).put("time", version.timestamp());
+        document.set("record", Json.parseOwn(requireNonNull(value)).get("version"));
+        return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, Json.bytes(document));
+    }
+
+    private BulkOperation rejected(ConsumerRecord<byte[], byte[]> record) {
+        Rejection rejection = Rejection.read(record);
+        String identity = rejection.topic() + "/" + rejection.partition() + "/" + rejection.offset();
+        ObjectNode document = Json.object()
+                .put("identity", identity)
+                .put("rejectedAt", record.timestamp())
+                .put("topic", rejection.topic())
+                .put("partition", rejection.partition())
+                .put("offset", rejection.offset())
+                .put("reason", rejection.reason())
+                .put("size", rejection.size())
+                .put("key", text(record.key()))
+                .put("value", text(record.value()));
+        document.putObject(SEARCH).put("time", record.timestamp());
+        return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));
+    }
+
+    private static @Nullable String text(byte @Nullable [] bytes) {
+        return bytes == null ? null : new String(bytes, 0, Math.min(bytes.length, MAX_SHOWN_BYTES), UTF_8);
+    }
+
+    private static BulkOperation store(
+            String index, String id, @Nullable String subject, long version, byte[] document) {
+        return BulkOperation.of(operation -> operation.index(put -> put.index(index)
+                .id(id)
+                .routing(subject == null ? null : routing(subject))
+                .version(version)
+                .versionType(VersionType.External)
+                .document(BinaryData.of(document, "application/json"))));
+    }
+
+    /** Keeps a subject's documents on one shard. Not the ID itself, since a search splits its routing at commas. */
+    static String routing(String subject) {
+        return Integer.toHexString(subject.hashCode());
+    }
+}

@@ -1,0 +1,182 @@
+package licet.transparency;
+
+import co.elastic.clients.elasticsearch._types.aggregations.TermsAggregationExecutionHint;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import io.micrometer.core.instrument.Counter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import licet.policy.json.Json;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Version;
+import licet.runtime.Node;
+import licet.runtime.Unavailable;
+import licet.runtime.Worker;
+import licet.runtime.kafka.Change;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Group;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.Subscriber;
+import licet.runtime.kafka.Topic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+
+/**
+ * Has results judged again when a version arrives after events that it governs.
+ *
+ * <p>It follows the consent log. Once the checker has committed past a version, every later verdict takes it into
+ * account; once the indexer has stored all that the checker had written by then, every earlier verdict can be found.
+ * Those of the right owner and time that do not name the version go through the checker again. A batch is committed
+ * when its revisions are indexed, so a crash only repeats it. One member of the group has each partition, so no two
+ * revisions of a result are ever under way at once.
+ */
+final class Repair implements Subscriber.Handler {
+    /** Each change is up to four clauses, and Elasticsearch may allow as few as 1,024. */
+    private static final int CHANGES_PER_QUERY = 200;
+
+    private static final int PAGE = 1_000;
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Cluster cluster;
+    private final Indices indices;
+    private final Counter rechecked;
+
+    Repair(Node node, Indices indices) {
+        cluster = node.cluster();
+        this.indices = indices;
+        rechecked = node.metrics().counter("licet.rechecks");
+    }
+
+    /** The number of records on the consent log whose effect on results may still be outstanding. */
+    long pending() {
+        Offsets ends = cluster.ends(Topic.CONSENTS);
+        return cluster.committed(Group.REPAIR).behind(ends);
+    }
+
+    @Override
+    public void handle(ConsumerRecords<byte[], byte[]> batch, Worker worker) {
+        await(Group.COMPLIANCE_CHECKER, Offsets.after(batch), worker);
+        settle(worker);
+        List<Query> queries = queries(batch);
+        for (int from = 0; from < queries.size(); from += CHANGES_PER_QUERY) {
+            if (recheck(
+                    Queries.any(queries.subList(from, Math.min(queries.size(), from + CHANGES_PER_QUERY))), worker)) {
+                settle(worker);
+            }
+        }
+    }
+
+    /** For each change, the results that it may have outdated. */
+    private List<Query> queries(ConsumerRecords<byte[], byte[]> batch) {
+        List<Version> consents = new ArrayList<>();
+        Map<Change, Set<String>> broadcast = new LinkedHashMap<>();
+        for (ConsumerRecord<byte[], byte[]> record : batch) {
+            Change change = Change.read(record.value());
+            if (change instanceof Change.NewVersion added && added.version().kind() == Version.Kind.CONSENT) {
+                consents.add(added.version());
+            } else if (change instanceof Change.NewVersion || change instanceof Change.Recheck) {
+                broadcast.computeIfAbsent(change, any -> new HashSet<>()).add(Integer.toString(record.partition()));
+            }
+        }
+        List<Query> queries = new ArrayList<>();
+        Set<String> active = subjectsWithResults(consents);
+        consents.stream()
+                .filter(consent -> active.contains(consent.owner()))
+                .forEach(consent -> queries.add(missed(consent)));
+        broadcast.forEach((change, partitions) -> queries.add(Queries.all(List.of(
+                Queries.anyOf(Documents.SEARCH + ".partition", partitions),
+                change instanceof Change.NewVersion added
+                        ? missed(added.version())
+                        : requested((Change.Recheck) change)))));
+        return queries;
+    }
+
+    /** Most consents come before their events, and one search rules those out. */
+    private Set<String> subjectsWithResults(List<Version> consents) {
+        if (consents.isEmpty()) {
+            return Set.of();
+        }
+        Set<String> subjects = consents.stream().map(Version::owner).collect(Collectors.toSet());
+        long from = consents.stream().mapToLong(Version::timestamp).min().orElseThrow();
+        var found = indices.search(
+                        Indices.Family.RESULTS,
+                        search -> search.size(0)
+                                .query(Queries.all(
+                                        List.of(Queries.anyOf("userID", subjects), Queries.during(from, null))))
+                                .aggregations(
+                                        "subjects",
+                                        aggregation -> aggregation.terms(terms -> terms.field("userID")
+                                                .size(subjects.size())
+                                                .executionHint(TermsAggregationExecutionHint.Map))))
+                .aggregations()
+                .get("subjects");
+        return found == null
+                ? Set.of()
+                : found.sterms().buckets().array().stream()
+                        .map(bucket -> bucket.key().stringValue())
+                        .collect(Collectors.toSet());
+    }
+
+    private static Query missed(Version version) {
+        boolean consent = version.kind() == Version.Kind.CONSENT;
+        return Queries.all(List.of(
+                Queries.is(VersionJson.ownerKey(version.kind()), version.owner()),
+                Queries.during(version.timestamp(), null),
+                Queries.not(Queries.is(consent ? "consents" : "applicationPolicies", version.identity()))));
+    }
+
+    private static Query requested(Change.Recheck recheck) {
+        Query during = Queries.during(recheck.from(), recheck.to());
+        String reason = recheck.reason();
+        return reason == null ? during : Queries.all(List.of(during, Queries.is("reason", reason)));
+    }
+
+    /** Returns whether there was any result to send. */
+    private boolean recheck(Query query, Worker worker) {
+        boolean any = false;
+        String cursor = null;
+        do {
+            requireRunning(worker.isRunning());
+            Page page = Page.fetch(
+                    indices,
+                    Indices.Family.RESULTS,
+                    PAGE,
+                    cursor,
+                    search -> search.query(query).trackTotalHits(total -> total.enabled(false)));
+            Outbox outbox = cluster.outbox();
+            page.items()
+                    .forEach(result -> outbox.add(cluster.bySubject(
+                            Topic.RECHECKS, result.path("userID").asText(), Json.bytes(result))));
+            outbox.awaitStored();
+            rechecked.increment(page.items().size());
+            any |= !page.items().isEmpty();
+            cursor = page.next();
+        } while (cursor != null);
+        return any;
+    }
+
+    /** Waits until every recheck sent so far is judged, and every result written by then can be found. */
+    private void settle(Worker worker) {
+        await(Group.COMPLIANCE_CHECKER, cluster.ends(Topic.RECHECKS), worker);
+        await(Group.INDEXER, cluster.ends(Topic.RESULTS), worker);
+        indices.refresh();
+    }
+
+    private void await(Group group, Offsets target, Worker worker) {
+        while (!cluster.committed(group).reach(target)) {
+            requireRunning(worker.pause(POLL));
+        }
+    }
+
+    private static void requireRunning(boolean running) {
+        if (!running) {
+            throw new Unavailable("Licet is stopping");
+        }
+    }
+}
