@@ -176,6 +176,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC</argLine>
             <systemPropertyVariables>
               <licet.root>${maven.multiModuleProjectDirectory}</licet.root>
               <licet.conformance>${licet.conformance}</licet.conformance>
@@ -187,6 +189,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC</argLine>
             <systemPropertyVariables>
               <licet.root>${maven.multiModuleProjectDirectory}</licet.root>
               <licet.conformance>${licet.conformance}</licet.conformance>
