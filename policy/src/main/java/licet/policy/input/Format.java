@@ -8,7 +8,13 @@ import java.util.Optional;
 /** The formats in which records arrive. */
 public enum Format {
     /** One object, a list of objects, or one object a line. */
-    JSON("application/json", "application/x-ndjson", "application/jsonl");
+    JSON("application/json", "application/x-ndjson", "application/jsonl"),
+    /** A table, whose header shows whether commas, semicolons, tabs or bars part its cells. */
+    CSV("text/csv", "text/tab-separated-values"),
+    TURTLE("text/turtle", "application/n-triples"),
+    JSON_LD("application/ld+json"),
+    /** A document that defines one policy, in any syntax of OWL. */
+    OWL("text/owl-functional", "application/owl+xml", "application/rdf+xml", "text/owl-manchester");
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<String> mediaTypes;

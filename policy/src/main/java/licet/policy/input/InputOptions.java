@@ -1,5 +1,6 @@
 package licet.policy.input;
 
+import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Map;
@@ -15,13 +16,32 @@ import org.jspecify.annotations.Nullable;
  */
 public record InputOptions(Content content, @Nullable Format format, Map<String, String> parameters) {
     /** The names that {@link #parameters} may have. */
-    public static final Set<String> PARAMETERS = Set.of("timeZone", "subjectPrefix");
+    public static final Set<String> PARAMETERS = Set.of(
+            "timeZone",
+            "timeFormat",
+            "charset",
+            "subjectPrefix",
+            "columns",
+            "defaults",
+            "values",
+            "ignore",
+            "subject",
+            "application",
+            "timestamp",
+            "consentID");
+
+    public static final String DEFAULT_SUBJECT_PREFIX = "http://www.example.com/users/";
 
     /** What the records are. */
     public enum Content {
         EVENTS,
         CONSENTS,
-        APPLICATIONS
+        APPLICATIONS;
+
+        /** The field that says whose a record is. */
+        String ownerKey() {
+            return this == APPLICATIONS ? "process" : "userID";
+        }
     }
 
     /**
@@ -39,8 +59,22 @@ public record InputOptions(Content content, @Nullable Format format, Map<String,
         }
     }
 
+    /** Null if the user named none. */
+    @Nullable
+    Charset charset() {
+        String name = parameters.get("charset");
+        try {
+            return name == null ? null : Charset.forName(name.replace("\"", "").strip());
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(
+                    "charset",
+                    Refusal.quote(String.valueOf(name))
+                            + " is not an encoding; write one such as UTF-8 or windows-1250");
+        }
+    }
+
     /** What is stripped from a subject's IRI in RDF. */
     public String subjectPrefix() {
-        return parameters.getOrDefault("subjectPrefix", "http://www.example.com/users/");
+        return parameters.getOrDefault("subjectPrefix", DEFAULT_SUBJECT_PREFIX);
     }
 }

@@ -1,39 +1,50 @@
 package licet.policy.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.util.List;
-import licet.policy.json.Json;
-import licet.policy.model.Refusal;
 
-/** The one place where input is read. */
+/** The one place where input is read. It opens nothing but the stream that it is given, and leaves that open. */
 public final class RecordReader {
     private RecordReader() {}
 
-    /** Streams an input into a sink. Bad content is reported to the sink; only the stream's own failure is thrown. */
+    /**
+     * Streams an input into a sink. Bad content is reported to the sink; only the stream's own failure is thrown.
+     *
+     * @throws Refusal if a parameter is malformed
+     */
     public static void read(InputStream in, InputOptions options, RecordSink sink) throws IOException {
-        BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
-        long number = 0;
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            number++;
-            if (line.isBlank()) {
-                continue;
-            }
-            JsonNode node;
-            try {
-                node = Json.parse(line);
-            } catch (Refusal e) {
-                sink.refused(number, e.reason());
-                continue;
-            }
-            for (JsonNode record : node.isArray() ? node : List.of(node)) {
-                sink.record(number, record);
-            }
+        read(in, options, sink, Long.MAX_VALUE);
+    }
+
+    /**
+     * The same, with a cap.
+     *
+     * @throws InputTooLarge once more than {@code maxBytes} have been read or unpacked; the sink may have had records
+     */
+    public static void read(InputStream in, InputOptions options, RecordSink sink, long maxBytes) throws IOException {
+        Text text = null;
+        try (Bytes bytes = new Bytes(in, maxBytes)) {
+            text = new Text(bytes, options.charset(), sink);
+            read(text, options, sink);
+        } catch (BrokenInput e) {
+            sink.refused(text == null ? 1 : text.line(), e.reason() + (text == null ? "" : "; the rest was not read"));
+        }
+    }
+
+    private static void read(Text text, InputOptions options, RecordSink sink) throws IOException {
+        Format format = Sniffer.format(text, options);
+        sink.note("format: " + format.name().replace('_', '-'));
+        if (format != Format.OWL) {
+            OwlRecord.PARAMETERS.stream()
+                    .filter(options.parameters()::containsKey)
+                    .forEach(name -> sink.warning(1, "\"" + name + "\" was ignored: it is for OWL policy documents"));
+        }
+        switch (format) {
+            case JSON -> new JsonRecords(text, options, sink).read();
+            case CSV -> TableRecords.read(text, options, sink);
+            case TURTLE -> new RdfRecords(options, sink).read(text, new TurtleStatements());
+            case JSON_LD -> new RdfRecords(options, sink).read(text, new JsonLdStatements());
+            case OWL -> OwlRecord.read(text, options, sink);
         }
     }
 }

@@ -11,4 +11,7 @@ public interface RecordSink {
     void refused(long line, String reason);
 
     void warning(long line, String warning);
+
+    /** Something that the reader found out about the input, such as its format or what a column holds. */
+    default void note(String note) {}
 }

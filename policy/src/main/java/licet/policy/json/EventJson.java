@@ -53,6 +53,11 @@ public final class EventJson {
                 PolicyJson.terms("", node, new ValueReader(), false));
     }
 
+    /** Whether a key is one that a result adds to its event. */
+    public static boolean isResultKey(String key) {
+        return ResultJson.KEYS.contains(key);
+    }
+
     public static byte[] write(Event event) {
         return Json.write(out -> {
             out.writeStartObject();

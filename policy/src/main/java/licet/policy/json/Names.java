@@ -63,7 +63,8 @@ public final class Names {
         return true;
     }
 
-    private static String normalise(String field, String text) {
+    /** The text without the spaces around it, non-breaking ones included. */
+    public static String strip(String text) {
         int start = 0;
         int end = text.length();
         while (start < end && isSpace(text.charAt(start))) {
@@ -72,7 +73,11 @@ public final class Names {
         while (start < end && isSpace(text.charAt(end - 1))) {
             end--;
         }
-        String name = text.substring(start, end);
+        return text.substring(start, end);
+    }
+
+    private static String normalise(String field, String text) {
+        String name = strip(text);
         if (name.codePoints().anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
             throw new Refusal(field, Refusal.quote(name) + " has a control character or half a surrogate pair");
         }

@@ -22,6 +22,7 @@ public final class Times {
     private static final long FIRST_MICROS = FIRST_MILLIS * 1_000;
     private static final BigDecimal END_OF_MICROS = BigDecimal.valueOf(FIRST_MICROS * 1_000);
     private static final Pattern NUMBER = Pattern.compile("\\d{1,20}(\\.\\d{1,12})?");
+    private static final Pattern DAY_AND_MONTH = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1\\d\\d");
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
     /** An offset can carry a time of the years 0 to 9999 into the day before or after, which is written in UTC. */
@@ -63,6 +64,12 @@ public final class Times {
             return epoch(field, new BigDecimal(text));
         }
         Matcher iso = ISO.matcher(DATE.matcher(text).matches() ? text + "T00:00" : text);
+        if (DAY_AND_MONTH.matcher(text).lookingAt()) {
+            throw new Refusal(
+                    field,
+                    Refusal.quote(text) + " does not show whether the day or the month comes first;"
+                            + " write ISO 8601 or, for a table, give its pattern with --time-format or ?timeFormat=");
+        }
         if (!iso.matches()) {
             throw new Refusal(
                     field,

@@ -79,7 +79,10 @@ public final class GraphWindow {
         if (node.statements.add(statement)) {
             node.weight += weight(written);
             held += weight(written);
-            if (node.used && !Schema.REMARKS.contains(statement.getPredicate())) {
+            boolean matters = node.found >= 0
+                    || RecordGraph.belongsInRecord(statement)
+                    || statement.getPredicate().equals(Schema.ATTRIBUTED_TO);
+            if (node.used && matters) {
                 throw new Refusal(name(node) + " was read before this statement about it came; " + TOO_FAR);
             }
         }

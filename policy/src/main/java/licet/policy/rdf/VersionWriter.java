@@ -53,8 +53,11 @@ public final class VersionWriter {
         }
     }
 
+    /** The node that an export in Turtle starts with, so that even an empty one has a statement to leave open. */
+    public static final String DOCUMENT = "urn:licet:export";
+
     private static final Statement HEADING = Schema.VALUES.createStatement(
-            Schema.VALUES.createIRI("urn:licet:export"), RDF.TYPE, Schema.VALUES.createIRI(Schema.LICET, "Export"));
+            Schema.VALUES.createIRI(DOCUMENT), RDF.TYPE, Schema.VALUES.createIRI(Schema.LICET, "Export"));
 
     private final OutputStream out;
     private final Syntax syntax;

@@ -1,0 +1,10 @@
+package licet.policy.input;
+
+import java.io.IOException;
+
+/** An input that passes its caller's cap on bytes, compressed or not. */
+public final class InputTooLarge extends IOException {
+    InputTooLarge(long maxBytes) {
+        super("the input is larger than the limit of " + maxBytes + " bytes, counted after decompression");
+    }
+}

@@ -1,0 +1,56 @@
+package licet.policy.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.List;
+import licet.policy.json.Json;
+import licet.policy.json.PolicyJson;
+import licet.policy.model.Expression;
+import licet.policy.model.Limits;
+import licet.policy.model.Policy;
+import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
+import licet.policy.owl.PolicyDocument;
+
+/** Reads an OWL policy document as one version, whose policies are the alternatives of its union. */
+final class OwlRecord {
+    /** What the document cannot say about itself. */
+    static final List<String> PARAMETERS = List.of("subject", "application", "timestamp", "consentID");
+
+    private OwlRecord() {}
+
+    static void read(Text text, InputOptions options, RecordSink sink) throws IOException {
+        if (options.content() == InputOptions.Content.EVENTS) {
+            sink.refused(
+                    1, "this is an OWL document, which can be a consent or an application's policy, but not an event");
+            return;
+        }
+        StringWriter document = new StringWriter();
+        new Ration(text, Limits.RECORD_BYTES, Json.tooLarge().reason()).transferTo(document);
+        Expression policy;
+        try {
+            // The text has been decoded, so an XML declaration may no longer be true of it.
+            policy = PolicyDocument.read(document.toString()
+                    .replaceFirst("\\A(<\\?xml[^>]*encoding=[\"'])[^\"']*", "$1UTF-8")
+                    .getBytes(UTF_8));
+        } catch (Refusal e) {
+            sink.refused(1, e.reason());
+            return;
+        }
+        ObjectNode record = Json.object();
+        options.parameters().forEach((name, value) -> {
+            if (PARAMETERS.contains(name)) {
+                record.put(name.equals("subject") ? "userID" : name.equals("application") ? "process" : name, value);
+            }
+        });
+        ArrayNode policies = record.putArray("simplePolicies");
+        for (Expression alternative : policy.alternatives()) {
+            policies.add(Json.tree(out -> PolicyJson.write(out, Policy.of(Terms.of(alternative)))));
+        }
+        sink.record(1, record);
+    }
+}

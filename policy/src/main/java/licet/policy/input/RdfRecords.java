@@ -1,0 +1,76 @@
+package licet.policy.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.function.Function;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.policy.rdf.GraphWindow;
+import licet.policy.rdf.RecordGraph;
+import licet.policy.rdf.VersionGraph;
+import licet.policy.rdf.VersionWriter;
+import org.eclipse.rdf4j.model.Resource;
+import org.eclipse.rdf4j.model.Statement;
+
+/** Reads the records of an RDF document, in any syntax. */
+final class RdfRecords implements GraphWindow.Listener {
+    private final InputOptions options;
+    private final RecordSink sink;
+    private final VersionGraph versions;
+    private boolean reported;
+    private long statements;
+
+    RdfRecords(InputOptions options, RecordSink sink) {
+        this.options = options;
+        this.sink = sink;
+        versions = new VersionGraph(options.subjectPrefix());
+    }
+
+    void read(Text text, Statements syntax) throws IOException {
+        GraphWindow window = new GraphWindow(this);
+        String prefix = options.subjectPrefix();
+        try {
+            syntax.parse(
+                    text,
+                    prefix.matches("https?://[\\w./-]+/") ? prefix : InputOptions.DEFAULT_SUBJECT_PREFIX,
+                    statement -> {
+                        statements += statement.getSubject().stringValue().equals(VersionWriter.DOCUMENT) ? 0 : 1;
+                        window.add(syntax.line(), statement);
+                    });
+        } catch (BrokenInput | Refusal e) {
+            sink.refused(syntax.line(), e.getMessage() + window.abandon());
+            return;
+        }
+        window.finish();
+        if (!reported && statements > 0) {
+            sink.refused(
+                    1,
+                    "nothing here is a splog:LogEntry, a svp:Consent or a licet:ApplicationPolicy; check the prefixes");
+        }
+    }
+
+    @Override
+    public void record(long line, Resource node, Function<Resource, Collection<Statement>> describe) {
+        RecordGraph graph = new RecordGraph(versions, node, describe);
+        JsonNode record;
+        try {
+            record = switch (options.content()) {
+                case EVENTS -> graph.event(warning -> sink.warning(line, warning));
+                case CONSENTS -> graph.version(Version.Kind.CONSENT);
+                case APPLICATIONS -> graph.version(Version.Kind.APPLICATION);
+            };
+        } catch (Refusal e) {
+            lost(line, e.reason());
+            return;
+        }
+        reported = true;
+        sink.record(line, record);
+    }
+
+    @Override
+    public void lost(long line, String reason) {
+        reported = true;
+        sink.refused(line, reason);
+    }
+}

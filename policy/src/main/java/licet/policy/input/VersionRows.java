@@ -1,0 +1,244 @@
+package licet.policy.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.text.Normalizer;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import licet.policy.input.InputOptions.Content;
+import licet.policy.json.Json;
+import licet.policy.json.Names;
+import licet.policy.model.Attribute;
+import licet.policy.model.Limits;
+import licet.policy.model.Refusal;
+import licet.policy.vocabulary.Spelling;
+import org.apache.commons.codec.digest.MurmurHash3;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes versions of a table's rows. A row is one policy, and rows with the same owner, consent ID and time are one
+ * version. In a consent tool's export, which has a status, each purpose is a consent of its own.
+ */
+final class VersionRows {
+    /** Versions are held open for further rows until they take this many characters. */
+    static final int HELD_CHARACTERS = 2 << 20;
+
+    private static final int CHARACTERS_PER_CELL = 10;
+    private static final int REMEMBERED = 1 << 19;
+    private static final Set<String> GRANTED = Set.of(
+            "granted",
+            "grant",
+            "given",
+            "accepted",
+            "agreed",
+            "allowed",
+            "consented",
+            "optin",
+            "optedin",
+            "subscribed",
+            "active");
+    private static final Set<String> WITHDRAWN = Set.of(
+            "withdrawn",
+            "withdraw",
+            "revoked",
+            "denied",
+            "declined",
+            "refused",
+            "rejected",
+            "optout",
+            "optedout",
+            "unsubscribed");
+    private static final Set<String> YES = Set.of("yes", "y", "true", "1");
+    private static final Set<String> NO = Set.of("no", "n", "false", "0");
+    private static final Pattern NEGATIVE_NAME =
+            Pattern.compile("withdr|revo[kc]|opt(ed)?out|unsub|denied|declin|refus|reject|object|donot");
+    private static final Pattern WITHIN_WORD = Pattern.compile("(?<=\\p{L})[ _-]");
+
+    private static final class Open {
+        final long line;
+        final ObjectNode record;
+        long characters;
+
+        Open(long line, ObjectNode record) {
+            this.line = line;
+            this.record = record;
+        }
+    }
+
+    private final Mapping mapping;
+    private final Columns columns;
+    private final Cells cells;
+    private final RecordSink sink;
+    private final boolean byPurpose;
+    private final Map<String, Open> open = new LinkedHashMap<>();
+    private @Nullable String latest;
+    private long held;
+    private boolean warned;
+
+    /** Hashes of the keys of closed versions, each overwriting the last in its slot: enough to notice a sorted file. */
+    private long @Nullable [] closed;
+
+    VersionRows(Mapping mapping, Columns columns, Cells cells, RecordSink sink) {
+        this.mapping = mapping;
+        this.columns = columns;
+        this.cells = cells;
+        this.sink = sink;
+        byPurpose = mapping.content() == Content.CONSENTS && columns.has(Mapping.STATUS);
+    }
+
+    /** Refuses a row that is malformed, or at odds with the others of its version. */
+    void add(long line, Map<String, String> row) {
+        boolean granted = !columns.has(Mapping.STATUS) || granted(row.getOrDefault(Mapping.STATUS, ""));
+        ObjectNode record = Json.object();
+        try {
+            cells.copy(row, record, "timestamp");
+        } catch (Refusal e) {
+            if (granted) {
+                throw e;
+            }
+            sink.warning(line, e.reason() + "; it takes effect now");
+        }
+        cells.copy(row, record, mapping.content().ownerKey(), "consentID", "evidence", "objections");
+        if (!record.has(mapping.content().ownerKey())) {
+            throw new Refusal(mapping.content().ownerKey(), "is empty");
+        }
+        ObjectNode policy = Json.object();
+        cells.attributes(row, policy);
+        if (granted) {
+            cells.copy(row, policy, "also", "legalBasis", "explanation");
+            cells.copy(row, record, "expires");
+            if (policy.isEmpty() && record.path("objections").isEmpty()) {
+                throw new Refusal("the row states no policy; for a withdrawal, write \"withdrawn\" in a status column");
+            }
+        }
+        long size = row.values().stream()
+                .mapToLong(cell -> cell.length() + CHARACTERS_PER_CELL)
+                .sum();
+        JsonNode purpose = policy.get("purpose");
+        if (!granted && purpose != null && record.has("consentID") && !warned) {
+            warned = true;
+            sink.warning(
+                    line,
+                    "a withdrawal ends the consent with its consentID, whatever its purpose; if that column only numbers the rows, ignore it");
+        }
+        if (!byPurpose || record.has("consentID") || purpose == null) {
+            merge(line, record, granted ? policy : Json.object(), size, false);
+            return;
+        }
+        if (purpose.size() > Limits.LIST_SIZE || size * purpose.size() > HELD_CHARACTERS) {
+            throw new Refusal("purpose", "the row has too many; give each a row of its own");
+        }
+        for (JsonNode one : purpose.isArray() && !purpose.isEmpty() ? purpose : List.of(purpose)) {
+            ObjectNode part = granted ? Json.object().<ObjectNode>setAll(policy).set("purpose", one) : Json.object();
+            merge(line, record.deepCopy().put("consentID", consentId(one)), part, size, true);
+        }
+    }
+
+    void finish() {
+        open.values().forEach(version -> sink.record(version.line, version.record));
+    }
+
+    /** Ends a broken table, whose latest version may lack rows. */
+    void abandon() {
+        Open last = byPurpose ? null : open.remove(latest);
+        finish();
+        if (last != null) {
+            sink.refused(last.line, "not read, since more of its rows may lie beyond the error that follows");
+        }
+    }
+
+    private void merge(long line, ObjectNode record, ObjectNode policy, long size, boolean standsAlone) {
+        String key = Stream.of(mapping.content().ownerKey(), "consentID", "timestamp")
+                        .map(field -> Normalizer.normalize(record.path(field).asText(), Normalizer.Form.NFC))
+                        .collect(Collectors.joining("\n"))
+                + (policy.isEmpty() && !record.has("objections") ? "\nwithdrawn" : "");
+        Open version = open.get(key);
+        if (version == null) {
+            if (!standsAlone && closed != null && closed[slot(key)] == hash(key)) {
+                throw new Refusal("an earlier row of the same version lies too far above; sort the table by "
+                        + mapping.content().ownerKey());
+            }
+            version = new Open(line, record);
+            open.put(key, version);
+        } else {
+            join(version, record);
+        }
+        ArrayNode policies = version.record.withArrayProperty("simplePolicies");
+        if (!policy.isEmpty()) {
+            policies.add(policy);
+        }
+        latest = key;
+        version.characters += size;
+        held += size;
+        closeOldest();
+    }
+
+    private static void join(Open version, ObjectNode record) {
+        for (String field : List.of("expires", "evidence", "objections")) {
+            JsonNode first = version.record.path(field);
+            boolean optional = !field.equals("expires") && (first.isMissingNode() || !record.has(field));
+            if (!optional && !first.equals(record.path(field))) {
+                throw new Refusal(
+                        field,
+                        "differs from line " + version.line
+                                + ", which is the same version; give each its own consentID");
+            }
+        }
+        version.record.setAll(record);
+    }
+
+    private void closeOldest() {
+        for (Iterator<Map.Entry<String, Open>> oldest = open.entrySet().iterator(); held > HELD_CHARACTERS; ) {
+            Map.Entry<String, Open> version = oldest.next();
+            oldest.remove();
+            held -= version.getValue().characters;
+            closed = closed != null ? closed : new long[REMEMBERED];
+            closed[slot(version.getKey())] = hash(version.getKey());
+            sink.record(version.getValue().line, version.getValue().record);
+        }
+    }
+
+    private boolean granted(String cell) {
+        String meant = mapping.meaning(cell);
+        String word = WITHIN_WORD.matcher(meant).replaceAll("").toLowerCase(Locale.ROOT);
+        if (GRANTED.contains(word) || WITHDRAWN.contains(word)) {
+            return GRANTED.contains(word);
+        }
+        String column = columns.name(Mapping.STATUS);
+        if ((YES.contains(word) || NO.contains(word))
+                && !NEGATIVE_NAME.matcher(Mapping.plain(column)).find()) {
+            return YES.contains(word);
+        }
+        throw new Refusal(
+                Mapping.STATUS,
+                Refusal.quote(cell) + " under " + Refusal.quote(column)
+                        + " is not clearly \"granted\" or \"withdrawn\"; say which with --value or ?values=");
+    }
+
+    /** The purpose's usual spelling, so that a withdrawal meets its grant however each was written. */
+    private static String consentId(JsonNode purpose) {
+        if (!purpose.isTextual()) {
+            throw new Refusal("purpose", "is not a plain term, so the row needs a consentID");
+        }
+        return Spelling.shorten(Spelling.term(Attribute.PURPOSE.property(), Names.of("purpose", purpose.textValue()))
+                .name());
+    }
+
+    private static int slot(String key) {
+        return (int) (hash(key) >>> 32) & (REMEMBERED - 1);
+    }
+
+    private static long hash(String key) {
+        return MurmurHash3.hash128x64(key.getBytes(UTF_8))[0];
+    }
+}
