@@ -2,22 +2,14 @@ package licet.launcher;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import licet.policy.Engine;
 import licet.policy.Ledger;
-import licet.policy.input.InputOptions;
 import licet.policy.input.InputOptions.Content;
-import licet.policy.input.RecordReader;
-import licet.policy.input.RecordSink;
-import licet.policy.json.Arrival;
-import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.policy.verdict.Result;
 import org.jspecify.annotations.Nullable;
@@ -51,73 +43,43 @@ final class CheckCommand implements Callable<Integer> {
     @CommandLine.Spec
     CommandLine.Model.CommandSpec spec;
 
-    private final long now = System.currentTimeMillis();
-    private boolean refused;
     private boolean violated;
-
-    /** What to do with one record; may throw a {@link Refusal}. */
-    private interface Handler {
-        void handle(JsonNode record, Arrival arrival, Consumer<String> warn);
-    }
 
     @Override
     public Integer call() throws IOException {
-        PrintWriter out = spec.commandLine().getOut();
+        long now = System.currentTimeMillis();
+        Consumer<String> report = spec.commandLine().getErr()::println;
+        List<InputFile> files = new ArrayList<>();
+        files.add(new InputFile(consents, reading.of(Content.CONSENTS), now, report));
+        if (applications != null) {
+            files.add(new InputFile(applications, reading.of(Content.APPLICATIONS), now, report));
+        }
+        files.add(new InputFile(events, reading.of(Content.EVENTS), now, report));
+        InputFile.requireOneStandardInput(files);
         try (Engine engine = reasoning.engine()) {
             Ledger ledger = new Ledger(engine);
-            read(
-                    consents,
-                    Content.CONSENTS,
-                    (record, arrival, warn) -> ledger.add(engine.version(Version.Kind.CONSENT, record, arrival, warn)));
-            if (applications != null) {
-                read(
-                        applications,
-                        Content.APPLICATIONS,
-                        (record, arrival, warn) ->
-                                ledger.add(engine.version(Version.Kind.APPLICATION, record, arrival, warn)));
+            for (InputFile file : files) {
+                file.read(
+                        note -> {},
+                        (line, record) -> take(record, file, warning -> file.warn(line, warning), engine, ledger));
             }
-            read(events, Content.EVENTS, (record, arrival, warn) -> {
-                Result result = ledger.judge(engine.event(record, arrival, warn), System.currentTimeMillis());
-                violated |= !result.reason().compliant();
-                out.append(engine.show(result).toString()).append('\n');
-            });
         }
+        boolean refused = files.stream().anyMatch(file -> file.refusals() > 0);
         return refused ? Main.REFUSED : violated && failOnViolation ? Main.FAILED : Main.DONE;
     }
 
-    private void read(Path file, Content content, Handler handler) throws IOException {
-        PrintWriter err = spec.commandLine().getErr();
-        InputOptions options = reading.of(content);
-        Arrival arrival = new Arrival(now, file.toString(), options.zone(), null);
-        if (Files.isDirectory(file)) {
-            throw new Refusal(file + " is a folder, not a file");
+    private void take(JsonNode record, InputFile file, Consumer<String> warn, Engine engine, Ledger ledger) {
+        Content content = file.options().content();
+        if (content == Content.EVENTS) {
+            Result result = ledger.judge(engine.event(record, file.arrival(), warn), System.currentTimeMillis());
+            violated |= !result.reason().compliant();
+            spec.commandLine().getOut().append(engine.show(result).toString()).append('\n');
+            return;
         }
-        try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
-            RecordReader.read(in, options, new RecordSink() {
-                private final Set<String> warned = new HashSet<>();
-
-                @Override
-                public void record(long line, JsonNode record) {
-                    try {
-                        handler.handle(record, arrival, warning -> warning(line, warning));
-                    } catch (Refusal e) {
-                        refused(line, e.reason());
-                    }
-                }
-
-                @Override
-                public void refused(long line, String reason) {
-                    refused = true;
-                    err.println(file + ":" + line + ": " + reason);
-                }
-
-                @Override
-                public void warning(long line, String warning) {
-                    if (warned.size() < 1_000 && warned.add(warning)) {
-                        err.println(file + ":" + line + ": warning: " + warning);
-                    }
-                }
-            });
+        Version.Kind kind = content == Content.CONSENTS ? Version.Kind.CONSENT : Version.Kind.APPLICATION;
+        ledger.add(engine.version(kind, record, file.arrival(), warn));
+        if (!record.hasNonNull("timestamp")) {
+            warn.accept("a version without a time takes effect now, and governs no earlier event");
         }
     }
 }

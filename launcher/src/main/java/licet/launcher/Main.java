@@ -35,6 +35,7 @@ import picocli.CommandLine.ScopeType;
             InitCommand.class,
             TokenCommand.class,
             CheckCommand.class,
+            ImportCommand.class,
         })
 public final class Main {
     static final int DONE = 0;

@@ -1,0 +1,140 @@
+package licet.launcher;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import licet.policy.input.InputOptions;
+import licet.policy.input.RecordReader;
+import licet.policy.input.RecordSink;
+import licet.policy.json.Arrival;
+import licet.policy.model.Refusal;
+
+/** A file of records that the user named, and what is reported about its lines. */
+final class InputFile {
+    private static final int MAX_WARNINGS = 1_000;
+
+    /** What to do with one record; may throw a {@link Refusal}. */
+    interface Handler {
+        void handle(long line, JsonNode record);
+    }
+
+    private final Path path;
+    private final InputOptions options;
+    private final Arrival arrival;
+    private final Consumer<String> report;
+    private final Set<String> warned = new HashSet<>();
+    private long refusals;
+
+    /** Fails if the file is not there to be read, so that a command can know before it starts. */
+    InputFile(Path path, InputOptions options, long now, Consumer<String> report) throws IOException {
+        this.path = path;
+        this.options = options;
+        this.report = report;
+        arrival = new Arrival(now, path.toString(), options.zone(), null);
+        if (isStandardInput()) {
+            return;
+        }
+        if (Files.isDirectory(path)) {
+            throw new Refusal(path + " is a folder, not a file");
+        }
+        if (!Files.isReadable(path)) {
+            throw Files.notExists(path)
+                    ? new NoSuchFileException(path.toString())
+                    : new AccessDeniedException(path.toString());
+        }
+    }
+
+    /** Refuses to read standard input as two of the files, since the second would find it empty. */
+    static void requireOneStandardInput(List<InputFile> files) {
+        if (files.stream().filter(InputFile::isStandardInput).count() > 1) {
+            throw new Refusal("only one of the files can be standard input");
+        }
+    }
+
+    InputOptions options() {
+        return options;
+    }
+
+    Arrival arrival() {
+        return arrival;
+    }
+
+    long refusals() {
+        return refusals;
+    }
+
+    /** Its bytes; negative for a pipe. */
+    long size() throws IOException {
+        return !isStandardInput() && Files.isRegularFile(path) ? Files.size(path) : -1;
+    }
+
+    InputStream open() throws IOException {
+        return isStandardInput() ? System.in : Files.newInputStream(path);
+    }
+
+    void read(Consumer<String> notes, Handler handler) throws IOException {
+        try (InputStream in = open()) {
+            read(in, notes, handler);
+        }
+    }
+
+    void read(InputStream in, Consumer<String> notes, Handler handler) throws IOException {
+        RecordReader.read(in, options, new RecordSink() {
+            @Override
+            public void record(long line, JsonNode record) {
+                try {
+                    handler.handle(line, record);
+                } catch (Refusal e) {
+                    refuse(line, e.reason());
+                }
+            }
+
+            @Override
+            public void refused(long line, String reason) {
+                refuse(line, reason);
+            }
+
+            @Override
+            public void warning(long line, String warning) {
+                warn(line, warning);
+            }
+
+            @Override
+            public void note(String note) {
+                notes.accept(path + ": " + note);
+            }
+        });
+    }
+
+    void refuse(long line, String reason) {
+        refusals++;
+        report.accept(path + ":" + line + ": " + reason);
+    }
+
+    /** Gives each warning once, at its first line. */
+    void warn(long line, String warning) {
+        if (warned.size() < MAX_WARNINGS && warned.add(warning)) {
+            report.accept(path + ":" + line + ": warning: " + warning);
+            if (warned.size() == MAX_WARNINGS) {
+                report.accept(path + ": further warnings are not shown");
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    private boolean isStandardInput() {
+        return path.toString().equals("-");
+    }
+}
