@@ -142,6 +142,35 @@
             </configuration>
           </execution>
           <execution>
+            <!-- A reasoner that is not on the class path, for the test of plug-ins. -->
+            <id>third-reasoner</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.sourceforge.owlapi</groupId>
+                  <artifactId>jfact</artifactId>
+                  <version>5.0.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>joda-time</groupId>
+                  <artifactId>joda-time</artifactId>
+                  <version>2.14.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.roaringbitmap</groupId>
+                  <artifactId>RoaringBitmap</artifactId>
+                  <version>1.3.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/jfact</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>elasticsearch</id>
             <phase>prepare-package</phase>
             <goals>

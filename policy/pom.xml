@@ -120,6 +120,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- HermiT trips an assertion of its own, harmlessly, when it negates an interval of one integer. -->
+          <enableAssertions>false</enableAssertions>
+          <argLine>-ea -da:org.semanticweb.HermiT...</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

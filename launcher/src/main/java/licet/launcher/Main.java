@@ -36,6 +36,8 @@ import picocli.CommandLine.ScopeType;
             TokenCommand.class,
             CheckCommand.class,
             ImportCommand.class,
+            PolicyCommand.class,
+            VocabularyCommand.class,
         })
 public final class Main {
     static final int DONE = 0;

@@ -10,12 +10,10 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that reasons. */
 final class ReasoningOptions {
-    @Option(
-            names = "--vocabulary",
-            paramLabel = "PATH",
-            split = ",",
-            description =
-                    "An OWL, RDFS or SKOS file, or a folder of them, to add to the built-in vocabulary. Repeatable.")
+    static final String VOCABULARY =
+            "An OWL, RDFS or SKOS file, or a folder of them, to add to the built-in vocabulary. Repeatable.";
+
+    @Option(names = "--vocabulary", paramLabel = "PATH", split = ",", description = VOCABULARY)
     List<Path> vocabularies = List.of();
 
     @Option(

@@ -14,6 +14,12 @@ final class Clause {
 
     final Condition[] conditions;
 
+    /** With {@link #rest}, the same as the conditions. */
+    private final long[] facts;
+
+    /** Null if the facts say it all. */
+    private final @Nullable Condition rest;
+
     Clause(Expression intersection, Symbols symbols) {
         Map<@Nullable Role, List<Expression>> byRole = new LinkedHashMap<>();
         for (Expression conjunct : intersection.conjuncts()) {
@@ -24,14 +30,17 @@ final class Clause {
         conditions = byRole.values().stream()
                 .map(conjuncts -> symbols.condition(Expression.allOf(conjuncts)))
                 .toArray(Condition[]::new);
+        List<Long> extracted = new ArrayList<>();
+        Condition left = Facts.extract(new Condition.And(List.of(conditions)), extracted);
+        facts = extracted.stream().mapToLong(Long::longValue).toArray();
+        rest = left.equals(Condition.And.TRUE) ? null : left;
     }
 
-    Fit fit(Node root) {
-        Fit fit = Fit.YES;
-        for (int i = 0; i < conditions.length && fit != Fit.NO; i++) {
-            fit = fit.and(conditions[i].fit(root));
+    Fit fit(Node root, Facts known) {
+        if (!known.containsAll(facts)) {
+            return Fit.NO;
         }
-        return fit;
+        return rest == null ? Fit.YES : rest.fit(root);
     }
 
     /** How the conjuncts on one property fit. */

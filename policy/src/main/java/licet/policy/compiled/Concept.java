@@ -19,6 +19,9 @@ final class Concept {
     List<Concept> ancestors = List.of(this);
     boolean unsatisfiable;
 
+    /** Its number within this process; zero if the vocabulary lacks it. */
+    int id;
+
     Concept(String iri) {
         this.iri = iri;
         bit = 1L << ((iri.hashCode() * 0x9E3779B9) >>> 26);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,17 @@ public final class Gap {
      *
      * @param failing the properties on which it fails; the empty string for a class that it demands
      */
-    public record Nearest(int policy, List<String> failing) {}
+    public record Nearest(int policy, List<String> failing) {
+        /** The failures as results name them: an attribute by its key, another property by its IRI, a class as "also". */
+        public List<String> failingKeys() {
+            List<String> keys = new ArrayList<>();
+            for (String property : failing) {
+                Attribute attribute = Attribute.ofProperty(property);
+                keys.add(attribute != null ? attribute.key() : property.isEmpty() ? "also" : property);
+            }
+            return keys;
+        }
+    }
 
     private final Permission permission;
     private final Usage.Forest forest;

@@ -56,17 +56,29 @@ final class Node {
         return null;
     }
 
+    /** A tree like this one in which every value is the greatest of its interval; this one, if it has no values. */
+    Node highest() {
+        Node[] pinned = Arrays.stream(children).map(Node::highest).toArray(Node[]::new);
+        boolean isValue = role != null && role.isData;
+        return isValue || !Arrays.equals(pinned, children) ? copy(isValue ? max : min, max, pinned) : this;
+    }
+
     /** A tree like this one in which one value node has another interval. */
     Node narrowed(Node value, long newMin, long newMax) {
+        Node[] inner = children.clone();
+        for (int i = 0; i < children.length; i++) {
+            inner[i] = children[i].narrowed(value, newMin, newMax);
+        }
+        return this == value ? copy(newMin, newMax, inner) : copy(min, max, inner);
+    }
+
+    private Node copy(long newMin, long newMax, Node[] newChildren) {
         Node copy = new Node(role);
         copy.concepts = concepts;
         copy.conceptBits = conceptBits;
-        copy.min = this == value ? newMin : min;
-        copy.max = this == value ? newMax : max;
-        copy.children = children.clone();
-        for (int i = 0; i < children.length; i++) {
-            copy.children[i] = children[i].narrowed(value, newMin, newMax);
-        }
+        copy.min = newMin;
+        copy.max = newMax;
+        copy.children = newChildren;
         return copy;
     }
 }

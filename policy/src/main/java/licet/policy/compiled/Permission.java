@@ -62,7 +62,7 @@ public final class Permission {
             return Finding.OPEN;
         }
         try {
-            if (Walk.gap(this, usage, null) == null) {
+            if (Walk.covers(this, usage)) {
                 return Finding.YES;
             }
             return exact && usage.outcome == Saturation.Outcome.MODEL ? Finding.NO : Finding.OPEN;

@@ -65,7 +65,7 @@ public final class PolicyCompiler {
                 }
                 variants.put(axis.role(), trees);
             }
-            forests.add(new Usage.Forest(product, first, variants));
+            forests.add(new Usage.Forest(product, first, new Facts(first), first.highest(), variants));
         }
         return new Usage(expression, forests, Collections.max(outcomes));
     }
@@ -94,8 +94,7 @@ public final class PolicyCompiler {
             List<Clause> clauses = Product.distribute(expression, false).stream()
                     .map(intersection -> new Clause(intersection, symbols))
                     .toList();
-            return new Permission.Member(
-                    expression, clauses, !expression.contains(Expression.Opaque.class::isInstance));
+            return new Permission.Member(expression, clauses, !expression.contains(Symbols::isOpaque));
         } catch (Product.TooLarge e) {
             return new Permission.Member(expression, List.of(), false);
         }

@@ -30,7 +30,7 @@ record Product(List<Expression> fixed, List<Axis> axes) {
         List<Product> products = new ArrayList<>();
         int parts = 0;
         for (Expression alternative : distribute(expression, false)) {
-            boolean opaque = alternative.contains(Expression.Opaque.class::isInstance);
+            boolean opaque = alternative.contains(Symbols::isOpaque);
             List<Expression> rest = new ArrayList<>();
             Map<Role, List<Expression>> byRole = new LinkedHashMap<>();
             for (Expression conjunct : alternative.conjuncts()) {

@@ -11,6 +11,9 @@ final class Role {
     /** The rules that need attention at a node that has this property. */
     final List<Rule> rules = new ArrayList<>(0);
 
+    /** Its number within this process; zero if the vocabulary lacks it. */
+    int id;
+
     boolean functional;
 
     /** Some rule tells values of this property apart, so the choice of one may bear on the rest of a policy. */

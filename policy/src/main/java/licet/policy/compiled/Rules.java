@@ -142,6 +142,8 @@ final class Rules {
         if (axiom instanceof OWLSubPropertyAxiom<?> sub) {
             symbols.role(sub.getSubProperty()).foreign = true;
             symbols.role(sub.getSuperProperty()).inspected = true;
+            symbols.role(sub.getSuperProperty()).foreign |=
+                    sub.getSuperProperty().isAnonymous() || sub.getSubProperty().isAnonymous();
             return false;
         }
         axiom.signature()

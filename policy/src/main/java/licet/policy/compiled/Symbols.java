@@ -33,6 +33,8 @@ import org.semanticweb.owlapi.model.OWLQuantifiedRestriction;
 
 /** Gives each IRI its one {@link Concept} or {@link Role}, and turns expressions into conditions over them. */
 final class Symbols {
+    private static final String OWL = "http://www.w3.org/2002/07/owl#";
+
     /** An IRI may be used as both kinds of property, which OWL API reasoners then treat as two. */
     private record RoleName(String iri, boolean isData) {
         Role create() {
@@ -61,6 +63,14 @@ final class Symbols {
         Stream.<OWLPropertyExpression>concat(
                         ontology.objectPropertiesInSignature(), ontology.dataPropertiesInSignature())
                 .forEach(property -> roles.computeIfAbsent(name(property), RoleName::create));
+        int id = 0;
+        for (Concept concept : concepts.values()) {
+            concept.id = ++id;
+        }
+        id = 0;
+        for (Role role : roles.values()) {
+            role.id = ++id;
+        }
     }
 
     Concept concept(String iri) {
@@ -97,9 +107,20 @@ final class Symbols {
                 : new RoleName(((OWLDataProperty) property).getIRI().toString(), true);
     }
 
+    /** Whether an expression lies outside PL at its top. OWL's top and bottom properties are not like other ones. */
+    static boolean isOpaque(Expression expression) {
+        return expression instanceof Expression.Opaque
+                || (expression instanceof Expression.Some some
+                        && some.property().startsWith(OWL))
+                || (expression instanceof Expression.Interval interval
+                        && interval.property().startsWith(OWL));
+    }
+
     /** For a record's expression. Whatever is opaque there is left to the OWL reasoner. */
     Condition condition(Expression expression) {
-        if (expression instanceof Expression.Term term) {
+        if (isOpaque(expression)) {
+            return new Condition.Unknown();
+        } else if (expression instanceof Expression.Term term) {
             return term.equals(Expression.Term.THING)
                     ? Condition.And.TRUE
                     : term.equals(Expression.Term.NOTHING)
@@ -111,10 +132,9 @@ final class Symbols {
             return new Or(any.parts().stream().map(this::condition).toList());
         } else if (expression instanceof Expression.Some some) {
             return new Exists(role(some.property(), false), condition(some.filler()));
-        } else if (expression instanceof Expression.Interval interval) {
-            return new Exists(role(interval.property(), true), new Condition.Within(interval.min(), interval.max()));
         }
-        return new Condition.Unknown();
+        Expression.Interval interval = (Expression.Interval) expression;
+        return new Exists(role(interval.property(), true), new Condition.Within(interval.min(), interval.max()));
     }
 
     /** For a side of an axiom, which may use all of OWL. */

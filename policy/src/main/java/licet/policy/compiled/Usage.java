@@ -11,9 +11,11 @@ public final class Usage {
      * The trees of one product.
      *
      * @param first the tree of the first combination
+     * @param facts those of the first tree
+     * @param highest the first tree with every value at the top of its interval
      * @param variants by axis, the tree of each choice, with the first choice on every other axis
      */
-    record Forest(Product product, Node first, Map<Role, List<Node>> variants) {}
+    record Forest(Product product, Node first, Facts facts, Node highest, Map<Role, List<Node>> variants) {}
 
     final List<Forest> forests;
 

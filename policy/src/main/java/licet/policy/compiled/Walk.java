@@ -18,6 +18,30 @@ import org.jspecify.annotations.Nullable;
 final class Walk {
     private Walk() {}
 
+    /** Whether there is no gap. */
+    static boolean covers(Permission permission, Usage usage) {
+        for (int i = 0; i < usage.forests.size(); i++) {
+            if (!covers(permission, usage.forests.get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Keeping data for too long is the usual way to miss an interval, so the highest values are tried before a walk. */
+    private static boolean covers(Permission permission, Usage.Forest forest) {
+        boolean highestCovered = false;
+        for (Clause clause : permission.clauses) {
+            Fit fit = clause.fit(forest.first(), forest.facts());
+            if (fit == Fit.YES && coversEveryChoice(clause, forest)) {
+                return true;
+            }
+            highestCovered |=
+                    fit == Fit.YES || (fit == Fit.MAYBE && clause.fit(forest.highest(), forest.facts()) == Fit.YES);
+        }
+        return highestCovered && walk(permission, forest, null) == null;
+    }
+
     /** Null if everything is covered; the policies that do so are then added to {@code used}. */
     static @Nullable Gap gap(Permission permission, Usage usage, @Nullable BitSet used) {
         for (int i = 0; i < usage.forests.size(); i++) {
@@ -33,7 +57,7 @@ final class Walk {
     private static @Nullable Gap gap(Permission permission, Usage.Forest forest, @Nullable BitSet used) {
         boolean touched = false;
         for (int i = 0; i < permission.clauses.length; i++) {
-            Fit fit = permission.clauses[i].fit(forest.first());
+            Fit fit = permission.clauses[i].fit(forest.first(), forest.facts());
             if (fit == Fit.YES && coversEveryChoice(permission.clauses[i], forest)) {
                 if (used != null) {
                     used.set(permission.policyOf[i]);

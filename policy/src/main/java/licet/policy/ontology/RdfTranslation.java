@@ -85,10 +85,11 @@ final class RdfTranslation {
         }
         ((RDFParserMetaData) format.getOntologyLoaderMetaData().orElseThrow())
                 .getUnparsedTriples()
-                .filter(triple -> triple.getPredicate().getIRI().toString().startsWith(OWL.NAMESPACE))
+                .filter(triple -> triple.getPredicate().getIRI().toString().startsWith(OWL.NAMESPACE)
+                        || triple.getObject().toString().contains(OWL.FUNCTIONALPROPERTY.stringValue()))
                 .findFirst()
                 .ifPresent(triple -> {
-                    throw new Refusal("owl:" + triple.getPredicate().getIRI().getShortForm() + " of "
+                    throw new Refusal("the " + triple.getPredicate().getIRI().getShortForm() + " of "
                             + (triple.getSubject().isAnonymous()
                                     ? "a blank node"
                                     : triple.getSubject().getIRI())

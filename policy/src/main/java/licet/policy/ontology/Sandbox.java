@@ -3,11 +3,13 @@ package licet.policy.ontology;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import org.semanticweb.owlapi.io.OWLOntologyDocumentSource;
+import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLDataFactory;
 import org.semanticweb.owlapi.model.OWLEntity;
 import org.semanticweb.owlapi.model.OWLImportsDeclaration;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
+import org.semanticweb.owlapi.model.OWLOntologyID;
 import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
 import uk.ac.manchester.cs.owl.owlapi.OWLDataFactoryImpl;
 import uk.ac.manchester.cs.owl.owlapi.OWLOntologyFactoryImpl;
@@ -35,13 +37,14 @@ public final class Sandbox extends OWLOntologyManagerImpl {
 
     /** An empty ontology for a parser to fill, on one thread. */
     public static OWLOntology ontology(Collection<OWLEntity> known) {
-        return new Sandbox(known).empty();
+        return new Sandbox(known).empty(new OWLOntologyID());
     }
 
     @Override
     public void makeLoadImportRequest(OWLImportsDeclaration declaration, OWLOntologyLoaderConfiguration configuration) {
         if (imported == null) {
-            imported = empty();
+            // The RDF parser would dissolve an import that has no name.
+            imported = empty(new OWLOntologyID(IRI.create("urn:licet:imported")));
             imported.addAxioms(known.stream().map(FACTORY::getOWLDeclarationAxiom));
         }
     }
@@ -51,11 +54,11 @@ public final class Sandbox extends OWLOntologyManagerImpl {
         return imported;
     }
 
-    private OWLOntology empty() {
+    private OWLOntology empty(OWLOntologyID id) {
         try {
-            return createOntology();
+            return createOntology(id);
         } catch (OWLOntologyCreationException e) {
-            throw new IllegalStateException("An anonymous ontology cannot clash with another", e);
+            throw new IllegalStateException("An ontology takes the name that is kept for imports", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package licet.policy.owl;
 
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import licet.policy.model.Expression;
@@ -15,6 +16,7 @@ import licet.policy.ontology.Sandbox;
 import licet.policy.ontology.Syntax;
 import org.jspecify.annotations.Nullable;
 import org.semanticweb.owlapi.functional.parser.OWLFunctionalSyntaxOWLParser;
+import org.semanticweb.owlapi.functional.renderer.FunctionalSyntaxObjectRenderer;
 import org.semanticweb.owlapi.io.StringDocumentSource;
 import org.semanticweb.owlapi.model.AxiomType;
 import org.semanticweb.owlapi.model.IRI;
@@ -37,7 +39,7 @@ import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
 import org.semanticweb.owlapi.model.OWLProperty;
 import org.semanticweb.owlapi.model.OWLPropertyExpression;
-import org.semanticweb.owlapi.util.SimpleRenderer;
+import org.semanticweb.owlapi.util.DefaultPrefixManager;
 import org.semanticweb.owlapi.vocab.OWL2Datatype;
 import org.semanticweb.owlapi.vocab.OWLFacet;
 
@@ -83,7 +85,7 @@ public final class OwlExpressions {
                 return interval;
             }
         }
-        return new Opaque(new SimpleRenderer().render(owl));
+        return new Opaque(render(owl));
     }
 
     /** Whether a property is named, and neither the top nor the bottom one. */
@@ -139,6 +141,14 @@ public final class OwlExpressions {
             throw notAnExpression(text);
         }
         throw notAnExpression(text);
+    }
+
+    private static String render(OWLClassExpression owl) {
+        StringWriter text = new StringWriter();
+        FunctionalSyntaxObjectRenderer renderer = new FunctionalSyntaxObjectRenderer(Sandbox.ontology(List.of()), text);
+        renderer.setPrefixManager(new DefaultPrefixManager());
+        owl.accept(renderer);
+        return text.toString();
     }
 
     private static Refusal notAnExpression(String text) {

@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
@@ -19,8 +24,10 @@ import licet.policy.model.Expression;
 import licet.policy.owl.OwlExpressions;
 import licet.policy.reasoner.Decision.Answer;
 import licet.policy.vocabulary.Vocabulary;
+import org.semanticweb.owlapi.model.OWLCardinalityRestriction;
+import org.semanticweb.owlapi.model.OWLClassExpression;
+import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.reasoner.OWLReasoner;
-import org.semanticweb.owlapi.reasoner.OWLReasonerFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,22 +38,39 @@ import org.slf4j.LoggerFactory;
 final class OwlReasoner implements Reasoner {
     private static final Logger LOG = LoggerFactory.getLogger(OwlReasoner.class);
 
+    /** Memory grows with the square of a cardinality, before any time limit can take hold. */
+    private static final int MAX_CARDINALITY = 100;
+
+    /** Past so many questions that will not stop, no more are asked until one does. */
+    private static final int MAX_RUNAWAYS = 8;
+
+    private static final long MILLIS_BETWEEN_INTERRUPTS = 10;
+
     private final String name;
-    private final OWLReasonerFactory factory;
+    private final Function<OWLOntology, OWLReasoner> factory;
     private final Vocabulary vocabulary;
     private final Duration timeLimit;
     private final Queue<OWLReasoner> idle = new ConcurrentLinkedQueue<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "owl-reasoner");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final AtomicInteger runaways = new AtomicInteger();
+    private final ExecutorService threads = Executors.newCachedThreadPool(task -> daemon(task, "owl-reasoner"));
 
-    OwlReasoner(String name, OWLReasonerFactory factory, Vocabulary vocabulary, Duration timeLimit) {
+    OwlReasoner(String name, Function<OWLOntology, OWLReasoner> factory, Vocabulary vocabulary, Duration timeLimit) {
         this.name = name;
         this.factory = factory;
         this.vocabulary = vocabulary;
         this.timeLimit = timeLimit;
+    }
+
+    /** Creates and tries the first instance, so that a reasoner which cannot start fails at once. */
+    void start() {
+        OWLReasoner owl = borrow();
+        owl.isSatisfiable(OwlExpressions.FACTORY.getOWLThing());
+        idle.add(owl);
+    }
+
+    /** The number of questions that have passed the time limit and are still running. */
+    int runaways() {
+        return runaways.get();
     }
 
     @Override
@@ -60,20 +84,42 @@ final class OwlReasoner implements Reasoner {
         if (parts.isEmpty()) {
             return new Decision(Answer.UNDECIDED, name);
         }
-        return ask(owl -> parts.stream()
-                .takeWhile(part -> !Thread.currentThread().isInterrupted())
-                .anyMatch(part -> !owl.isSatisfiable(OwlExpressions.toOwl(part))));
+        return ask(owl -> parts.stream().anyMatch(part -> !owl.isSatisfiable(toOwl(part))));
     }
 
     @Override
     public Decision covers(Permission permission, Usage usage) {
         return ask(owl -> owl.isEntailed(OwlExpressions.FACTORY.getOWLSubClassOfAxiom(
-                OwlExpressions.toOwl(usage.expression()), OwlExpressions.toOwl(permission.expression()))));
+                toOwl(usage.expression()), toOwl(permission.expression()))));
+    }
+
+    /** Gives up on the question if it was cancelled, or passes the size limit. */
+    private static OWLClassExpression toOwl(Expression expression) {
+        OWLClassExpression owl = OwlExpressions.toOwl(expression);
+        boolean tooLarge = expression.contains(Expression.Opaque.class::isInstance)
+                && owl.nestedClassExpressions()
+                        .anyMatch(nested -> nested instanceof OWLCardinalityRestriction<?> counted
+                                && counted.getCardinality() > MAX_CARDINALITY);
+        if (tooLarge || Thread.currentThread().isInterrupted()) {
+            throw new CancellationException();
+        }
+        return owl;
     }
 
     private Decision ask(Predicate<OWLReasoner> question) {
+        if (runaways.get() >= MAX_RUNAWAYS) {
+            return new Decision(Answer.UNDECIDED, name);
+        }
         OWLReasoner owl = borrow();
-        Future<Boolean> answer = threads.submit(() -> question.test(owl));
+        CountDownLatch ended = new CountDownLatch(1);
+        AtomicBoolean claimed = new AtomicBoolean();
+        Future<Boolean> answer = threads.submit(() -> {
+            try {
+                return claimed.compareAndSet(false, true) && question.test(owl);
+            } finally {
+                ended.countDown();
+            }
+        });
         try {
             boolean yes = answer.get(timeLimit.toNanos(), TimeUnit.NANOSECONDS);
             idle.add(owl);
@@ -83,15 +129,43 @@ final class OwlReasoner implements Reasoner {
         } catch (ExecutionException e) {
             // The message may quote a policy, and logs hold no personal data.
             LOG.warn(
-                    "{} failed with {}",
+                    "{} gave up with {}",
                     name,
                     requireNonNull(e.getCause()).getClass().getName());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        if (claimed.compareAndSet(false, true)) {
+            ended.countDown();
+        }
         answer.cancel(true);
-        owl.interrupt();
+        runaways.incrementAndGet();
+        daemon(() -> stop(owl, ended), "owl-reasoner-stopper").start();
         return new Decision(Answer.UNDECIDED, name);
+    }
+
+    /** HermiT forgets an interruption whenever it begins the next step of a question, so one is not enough. */
+    private void stop(OWLReasoner owl, CountDownLatch ended) {
+        try {
+            while (!ended.await(MILLIS_BETWEEN_INTERRUPTS, TimeUnit.MILLISECONDS)) {
+                interrupt(owl);
+            }
+            synchronized (vocabulary) {
+                owl.dispose();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            runaways.decrementAndGet();
+        }
+    }
+
+    private void interrupt(OWLReasoner owl) {
+        try {
+            owl.interrupt();
+        } catch (UnsupportedOperationException e) {
+            LOG.debug("{} cannot be interrupted", name);
+        }
     }
 
     private OWLReasoner borrow() {
@@ -100,14 +174,23 @@ final class OwlReasoner implements Reasoner {
             return owl;
         }
         synchronized (vocabulary) {
-            owl = factory.createReasoner(vocabulary.ontology());
+            return factory.apply(vocabulary.ontology());
         }
-        return owl;
+    }
+
+    private static Thread daemon(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        return thread;
     }
 
     @Override
     public void close() {
         threads.shutdownNow();
-        idle.forEach(OWLReasoner::dispose);
+        synchronized (vocabulary) {
+            for (OWLReasoner owl = idle.poll(); owl != null; owl = idle.poll()) {
+                owl.dispose();
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
 import licet.policy.model.Refusal;
+import licet.policy.vocabulary.Hermit;
 import licet.policy.vocabulary.Vocabulary;
 
 /** Answers the two questions of which a verdict is made. Implementations are safe to share between threads. */
@@ -30,7 +31,7 @@ public interface Reasoner extends AutoCloseable {
     }
 
     static Reasoner hermit(Vocabulary vocabulary, Duration timeLimit) {
-        return new OwlReasoner(HERMIT, new org.semanticweb.HermiT.ReasonerFactory(), vocabulary, timeLimit);
+        return new OwlReasoner(HERMIT, Hermit::over, vocabulary, timeLimit);
     }
 
     /**
@@ -43,7 +44,7 @@ public interface Reasoner extends AutoCloseable {
         return switch (name) {
             case COMPILED -> compiled(hermit(vocabulary, timeLimit));
             case HERMIT -> hermit(vocabulary, timeLimit);
-            default -> throw new Refusal("there is no reasoner " + Refusal.quote(name) + "; use compiled or hermit");
+            default -> PlugIn.load(name, jars, vocabulary, timeLimit);
         };
     }
 }

@@ -204,11 +204,7 @@ public final class Judge {
         if (gap == null || nearest == null) {
             return NONE;
         }
-        List<String> failing = new ArrayList<>();
-        for (String property : nearest.failing()) {
-            Attribute attribute = Attribute.ofProperty(property);
-            failing.add(attribute != null ? attribute.key() : property.isEmpty() ? "also" : property);
-        }
-        return new Explanation.Uncovered(Terms.of(gap.part()), grants.list().get(nearest.policy()), failing);
+        return new Explanation.Uncovered(
+                Terms.of(gap.part()), grants.list().get(nearest.policy()), nearest.failingKeys());
     }
 }

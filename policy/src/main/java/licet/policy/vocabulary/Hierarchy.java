@@ -4,12 +4,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.model.Refusal;
-import org.semanticweb.HermiT.ReasonerFactory;
 import org.semanticweb.owlapi.model.OWLClass;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.reasoner.InferenceType;
@@ -19,10 +19,11 @@ import org.semanticweb.owlapi.reasoner.OWLReasoner;
 public final class Hierarchy {
     private final Map<String, Set<String>> ancestors = new HashMap<>();
     private final Map<String, Set<String>> descendants = new HashMap<>();
+    private final Map<String, Set<String>> children = new HashMap<>();
     private final Set<String> unsatisfiable = new TreeSet<>();
 
     Hierarchy(OWLOntology ontology) {
-        OWLReasoner hermit = new ReasonerFactory().createReasoner(ontology);
+        OWLReasoner hermit = start(ontology);
         try {
             if (!hermit.isConsistent()) {
                 throw new Refusal("the vocabulary contradicts itself, so every verdict would follow from it");
@@ -31,6 +32,16 @@ public final class Hierarchy {
             ontology.classesInSignature().filter(named -> !named.isBuiltIn()).forEach(named -> add(named, hermit));
         } finally {
             hermit.dispose();
+        }
+    }
+
+    private static OWLReasoner start(OWLOntology ontology) {
+        try {
+            return Hermit.over(ontology);
+        } catch (RuntimeException e) {
+            throw new Refusal(
+                    "HermiT cannot reason with the vocabulary",
+                    Objects.requireNonNullElse(e.getMessage(), e.toString()));
         }
     }
 
@@ -46,6 +57,9 @@ public final class Hierarchy {
                 .map(ancestor -> ancestor.getIRI().toString())
                 .collect(Collectors.toUnmodifiableSet());
         ancestors.put(iri, above);
+        hermit.superClasses(named, true)
+                .forEach(parent -> children.computeIfAbsent(parent.getIRI().toString(), key -> new HashSet<>())
+                        .add(iri));
         above.forEach(ancestor ->
                 descendants.computeIfAbsent(ancestor, key -> new HashSet<>()).add(iri));
     }
@@ -63,6 +77,11 @@ public final class Hierarchy {
     public Set<String> descendants(String iri) {
         Set<String> known = descendants.get(iri);
         return known != null ? Collections.unmodifiableSet(known) : Set.of(iri);
+    }
+
+    /** The satisfiable classes directly under a class. */
+    public Set<String> children(String iri) {
+        return Collections.unmodifiableSet(children.getOrDefault(iri, Set.of()));
     }
 
     public Set<String> unsatisfiable() {

@@ -28,27 +28,25 @@ public final class Vocabulary {
     private final String version;
     private final List<Source> sources;
     private final Hierarchy hierarchy;
-    private final Map<String, String> labels = new HashMap<>();
+    private final Map<String, String> labels;
     private final Map<String, String> ranges = new HashMap<>();
     private final Map<String, List<String>> byLocalName = new HashMap<>();
 
     /** One of the user's files, from which the vocabulary can be loaded again. */
     public record Source(String name, ByteBuffer content) {}
 
-    Vocabulary(OWLOntology ontology, Map<String, String> prefixes, String version, List<Source> sources) {
+    Vocabulary(
+            OWLOntology ontology,
+            Map<String, String> prefixes,
+            Map<String, String> labels,
+            String version,
+            List<Source> sources) {
         this.ontology = ontology;
         this.prefixes = prefixes;
         this.version = version;
         this.sources = sources;
         hierarchy = new Hierarchy(ontology);
-        ontology.axioms(AxiomType.ANNOTATION_ASSERTION)
-                .filter(axiom -> axiom.getProperty().isLabel())
-                .sorted()
-                .forEach(axiom -> axiom.getValue()
-                        .asLiteral()
-                        .filter(label -> !label.hasLang() || label.getLang().startsWith("en"))
-                        .ifPresent(
-                                label -> labels.putIfAbsent(axiom.getSubject().toString(), label.getLiteral())));
+        this.labels = labels;
         ontology.axioms(AxiomType.OBJECT_PROPERTY_RANGE)
                 .filter(axiom ->
                         axiom.getProperty().isNamed() && axiom.getRange().isOWLClass())
@@ -77,8 +75,11 @@ public final class Vocabulary {
         return version;
     }
 
+    /** The user's files, each distinct content once. */
     public List<Source> sources() {
-        return sources;
+        return sources.stream()
+                .map(source -> new Source(source.name(), source.content().duplicate()))
+                .toList();
     }
 
     /** Every axiom, in one ontology. Callers only read it. */
@@ -148,7 +149,8 @@ public final class Vocabulary {
 
     /** The prefixed name, where a prefix fits. */
     public String shortName(String iri) {
-        return Spelling.shorten(asWritten(iri), prefixes);
+        String builtIn = Spelling.shorten(asWritten(iri));
+        return builtIn.equals(iri) ? Spelling.shorten(iri, prefixes) : builtIn;
     }
 
     /** Undoes {@link #resolve} for a bare name that fitted no class. */
@@ -156,6 +158,11 @@ public final class Vocabulary {
         return iri.startsWith(UNKNOWN)
                 ? URLDecoder.decode(Spelling.localName(iri).replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8)
                 : iri;
+    }
+
+    /** The name without its namespace. */
+    public static String localName(String iri) {
+        return Spelling.localName(iri);
     }
 
     private List<String> matches(String property, String bareName) {

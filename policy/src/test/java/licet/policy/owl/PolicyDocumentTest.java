@@ -168,6 +168,20 @@ class PolicyDocumentTest {
                 .isEqualTo(new Expression.Opaque("ObjectComplementOf(<https://w3id.org/dpv#Marketing>)"));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ObjectSomeValuesFrom(ObjectInverseOf(<urn:r>) owl:Thing)",
+                "DataAllValuesFrom(<urn:d> DatatypeRestriction(xsd:decimal xsd:minExclusive \"1.5\"^^xsd:decimal))",
+                "DataSomeValuesFrom(<urn:d> DataOneOf(\"a \\\"word\\\" :)\"@en))",
+                "DataMaxCardinality(1 <urn:d> DataComplementOf(rdf:PlainLiteral))"
+            })
+    void read_outsidePl_keepsItsMeaning(String expression) {
+        Expression policy = read("Ontology(EquivalentClasses(<urn:p> " + expression + "))");
+
+        assertThat(OwlExpressions.toOwl(policy)).isEqualTo(OwlExpressions.parse(expression));
+    }
+
     static Stream<Object[]> refused() {
         String doubling = IntStream.range(0, 40)
                 .mapToObj(i -> "_:n%d owl:intersectionOf ( _:n%d [ owl:complementOf _:n%<d ] ) .\n".formatted(i, i + 1))
