@@ -34,6 +34,7 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             InitCommand.class,
             TokenCommand.class,
+            RevokeCommand.class,
             CheckCommand.class,
             ImportCommand.class,
             PolicyCommand.class,

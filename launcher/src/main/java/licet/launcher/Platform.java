@@ -22,6 +22,7 @@ import licet.launcher.embedded.Ports;
 import licet.policy.Engine;
 import licet.runtime.Node;
 import licet.runtime.Service;
+import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
 import licet.runtime.http.HttpServer;
@@ -76,19 +77,20 @@ final class Platform implements AutoCloseable {
         new JvmMemoryMetrics().bindTo(metrics);
         new ProcessorMetrics().bindTo(metrics);
         Cluster cluster = own(Cluster.connect(options.kafkaSettings(kafka)));
-        startServices(
-                new Node(folder.privateFolder("services"), cluster, secret, engine, options.reading(), metrics),
-                folder.id());
+        Node node = new Node(folder.privateFolder("services"), cluster, secret, engine, options.reading(), metrics);
+        Registry registry = new Registry(node, folder.id());
+        start(registry);
+        startServices(node);
 
         Tokens tokens = new Tokens(secret);
-        HttpServer http = own(new HttpServer(options.host, options.port, services, tokens, metrics));
+        Authenticator authenticator = new Authenticator(tokens, options.openId.settings(), registry);
+        HttpServer http = own(new HttpServer(options.host, options.port, services, authenticator, metrics));
         awaitReady();
         String host = options.host.contains(":") ? "[" + options.host + "]" : options.host;
         return new Access(URI.create("http://" + host + ":" + http.port()), tokens);
     }
 
-    private void startServices(Node node, String instance) throws IOException {
-        start(new Registry(node, instance));
+    private void startServices(Node node) throws IOException {
         if (options.runs(LogIngest.NAME)) {
             start(new LogIngest(node));
         }

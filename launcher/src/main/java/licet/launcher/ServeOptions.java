@@ -157,6 +157,9 @@ final class ServeOptions {
     String subjectPrefix;
 
     @Mixin
+    OpenIdOptions openId;
+
+    @Mixin
     ReasoningOptions reasoning;
 
     boolean runs(String service) {
@@ -215,6 +218,7 @@ final class ServeOptions {
         } catch (Refusal e) {
             errors.add(e.reason().replace("timeZone", "--time-zone"));
         }
+        errors.addAll(openId.errors());
         if (!errors.isEmpty()) {
             throw new Refusal(String.join("\n", errors));
         }

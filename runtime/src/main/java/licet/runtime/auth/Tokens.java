@@ -1,7 +1,5 @@
 package licet.runtime.auth;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -21,11 +19,7 @@ import licet.policy.model.Refusal;
 public final class Tokens {
     private static final String ISSUER = "licet";
 
-    private record Verified(Caller caller, Instant expires) {}
-
     private final byte[] key;
-    private final LoadingCache<String, Verified> verified =
-            Caffeine.newBuilder().maximumSize(10_000).build(this::check);
 
     public Tokens(Secret secret) {
         key = secret.key("tokens");
@@ -52,30 +46,22 @@ public final class Tokens {
     }
 
     /**
-     * The bearer of a token.
+     * What a token says, whether or not it has expired or been revoked.
      *
-     * @throws Refusal if it is not one of this installation's, or has expired
+     * @throws Refusal if it is not one of this installation's
      */
-    public Caller verify(String token) {
-        Verified found = verified.get(token);
-        if (!Instant.now().isBefore(found.expires)) {
-            throw new Refusal("the token expired at " + found.expires);
-        }
-        return found.caller;
-    }
-
-    private Verified check(String text) {
+    Credential read(SignedJWT token) throws ParseException {
         try {
-            SignedJWT token = SignedJWT.parse(text);
             if (!token.getHeader().getAlgorithm().equals(JWSAlgorithm.HS256) || !token.verify(new MACVerifier(key))) {
                 throw new Refusal("the token was not signed with this installation's secret");
             }
             JWTClaimsSet claims = token.getJWTClaimsSet();
             Role role = Role.valueOf(claims.getStringClaim("role").toUpperCase(Locale.ROOT));
-            return new Verified(
+            return new Credential(
+                    claims.getJWTID(),
                     new Caller(role, claims.getSubject()),
                     claims.getExpirationTime().toInstant());
-        } catch (ParseException | JOSEException | IllegalArgumentException e) {
+        } catch (JOSEException | IllegalArgumentException e) {
             throw new Refusal("the token is not one that 'licet token' printed");
         }
     }

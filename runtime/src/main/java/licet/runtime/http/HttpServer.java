@@ -17,8 +17,8 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Service;
 import licet.runtime.Unavailable;
+import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Role;
-import licet.runtime.auth.Tokens;
 import org.eclipse.jetty.http.UriCompliance;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,7 +30,8 @@ public final class HttpServer implements AutoCloseable {
     private final Javalin javalin;
 
     /** Starts listening. Port 0 picks a free one. */
-    public HttpServer(String host, int port, List<Service> services, Tokens tokens, PrometheusMeterRegistry metrics)
+    public HttpServer(
+            String host, int port, List<Service> services, Authenticator authenticator, PrometheusMeterRegistry metrics)
             throws IOException {
         javalin = Javalin.create(config -> {
             configure(config);
@@ -42,7 +43,7 @@ public final class HttpServer implements AutoCloseable {
                     "/metrics",
                     context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
                             .result(metrics.scrape()));
-            Routes routes = new Routes(config.routes, tokens);
+            Routes routes = new Routes(config.routes, authenticator);
             routes.get(
                     "/v1/me",
                     Set.of(Role.values()),
@@ -50,6 +51,7 @@ public final class HttpServer implements AutoCloseable {
                     call -> call.reply(Json.object()
                             .put("role", call.caller().role().key())
                             .put("name", call.caller().name())));
+            authenticator.addRoutes(routes);
             services.forEach(service -> service.addRoutes(routes));
         });
         try {

@@ -2,6 +2,7 @@ package licet.runtime.http;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.util.List;
@@ -10,9 +11,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Refusal;
+import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
-import licet.runtime.auth.Tokens;
 
 /**
  * Where services add routes. None can be added without its roles, to which {@code admin} always belongs, and the query
@@ -26,11 +27,11 @@ public final class Routes {
     }
 
     private final RoutesConfig routes;
-    private final Tokens tokens;
+    private final Authenticator authenticator;
 
-    Routes(RoutesConfig routes, Tokens tokens) {
+    Routes(RoutesConfig routes, Authenticator authenticator) {
         this.routes = routes;
-        this.tokens = tokens;
+        this.authenticator = authenticator;
     }
 
     public void get(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
@@ -47,6 +48,11 @@ public final class Routes {
 
     public void delete(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
         add(HandlerType.DELETE, path, roles, parameters, handler);
+    }
+
+    /** Adds a route that needs no token, such as a page's. It must give away no personal data. */
+    public void open(HandlerType method, String path, io.javalin.http.Handler handler) {
+        routes.addHttpHandler(method, path, handler);
     }
 
     private void add(HandlerType method, String path, Set<Role> roles, Set<String> parameters, Handler handler) {
@@ -85,14 +91,6 @@ public final class Routes {
     }
 
     private Caller authenticate(Context context) {
-        String header = context.header("Authorization");
-        if (header == null || !header.regionMatches(true, 0, "Bearer ", 0, 7)) {
-            throw new Problem(401, "send the header 'Authorization: Bearer TOKEN', with a token from 'licet token'");
-        }
-        try {
-            return tokens.verify(header.substring(7).strip());
-        } catch (Refusal e) {
-            throw new Problem(401, e.reason());
-        }
+        return authenticator.authenticate(context.header("Authorization"));
     }
 }

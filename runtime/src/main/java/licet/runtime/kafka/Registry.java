@@ -32,13 +32,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the facts that all instances of an installation must agree on, in a compacted topic: the number of
- * partitions, which secret is in use, every vocabulary that a result may name, and who is running with which.
+ * partitions, which secret is in use, every vocabulary that a result may name, who is running with which, and
+ * which tokens are revoked.
  */
 public final class Registry implements Service {
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
     private static final int FORMAT = 1;
     private static final String INSTALLATION = "installation";
     private static final String INSTANCE = "instance/";
+    private static final String UNTIL = "until";
     private static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
     private final Node node;
@@ -108,6 +110,28 @@ public final class Registry implements Service {
         return worker.isAlive();
     }
 
+    /** Stores a key until a time. This instance knows it on return, and the others a moment later. */
+    public void mark(String key, Instant until) {
+        JsonNode fact = fact().put(UNTIL, until.toEpochMilli());
+        write(key, fact);
+        facts.put(key, fact);
+    }
+
+    /** Answers from memory. */
+    public boolean isMarked(String key) {
+        return facts.containsKey(key);
+    }
+
+    /** Waits a day longer than it must, in case another instance's clock is behind. */
+    private void dropLapsedMarks() {
+        long lapsed = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
+        facts.forEach((key, fact) -> {
+            if (fact.path(UNTIL).asLong(Long.MAX_VALUE) < lapsed) {
+                write(key, null);
+            }
+        });
+    }
+
     /** The versions of the vocabularies, other than this one's, that running instances use. */
     private Set<String> otherVocabularies() {
         long recently = System.currentTimeMillis() - HEARTBEAT.multipliedBy(3).toMillis();
@@ -145,6 +169,7 @@ public final class Registry implements Service {
             Instant next = Instant.now().plus(HEARTBEAT);
             if (beat % 6 == 0) {
                 reported = Set.of();
+                dropLapsedMarks();
             }
             while (running.isRunning() && Instant.now().isBefore(next)) {
                 poll();

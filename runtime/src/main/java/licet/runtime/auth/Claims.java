@@ -1,0 +1,57 @@
+package licet.runtime.auth;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import licet.policy.json.Names;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the caller out of an issuer's claims. */
+final class Claims {
+    private Claims() {}
+
+    /**
+     * Of several roles, the widest counts.
+     *
+     * @throws Refusal if the claims name nobody, or no role
+     */
+    static Caller caller(Map<String, Object> claims, OpenIdSettings settings) {
+        Object name = find(claims, settings.subjectClaim());
+        if (!(name instanceof String || name instanceof Long)) {
+            throw new Refusal(
+                    "the token has no claim " + Refusal.quote(settings.subjectClaim()) + " that names its bearer");
+        }
+        Role role = values(find(claims, settings.roleClaim()))
+                .map(settings.roles()::get)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(settings.defaultRole());
+        if (role == null) {
+            throw new Refusal("the token's claim " + Refusal.quote(settings.roleClaim()) + " holds none of "
+                    + new TreeSet<>(settings.roles().keySet()));
+        }
+        return new Caller(role, Names.of(settings.subjectClaim(), name.toString()));
+    }
+
+    /** Dots lead into nested objects, but a name may hold dots too, as {@code https://example.com/roles} does. */
+    private static @Nullable Object find(Map<?, ?> claims, String path) {
+        Object found = claims.get(path);
+        for (int dot = path.indexOf('.'); found == null && dot >= 0; dot = path.indexOf('.', dot + 1)) {
+            if (claims.get(path.substring(0, dot)) instanceof Map<?, ?> inner) {
+                found = find(inner, path.substring(dot + 1));
+            }
+        }
+        return found;
+    }
+
+    /** A list, or one string. Only a list holds several: the group "not admin" must not give the role "admin". */
+    private static Stream<String> values(@Nullable Object claim) {
+        return claim instanceof List<?> list
+                ? list.stream().map(String::valueOf)
+                : Stream.ofNullable(claim).map(String::valueOf);
+    }
+}
