@@ -76,7 +76,12 @@ final class VersionRoutes {
         Writing writing = new Writing(node, replica, freshness);
         intake.acceptMany(
                 intake.arrival(),
-                (record, arrival, warn) -> writing.add(node.engine().version(kind, record, arrival, warn)),
+                (record, arrival, warn) -> {
+                    Version version = node.engine().version(kind, record, arrival, warn);
+                    VersionJson.restored(version, record)
+                            .filter(any -> call.caller().role() != Role.APPLICATION)
+                            .ifPresentOrElse(writing::addAsItIs, () -> writing.add(version));
+                },
                 writing::store);
     }
 

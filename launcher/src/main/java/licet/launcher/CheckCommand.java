@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import licet.policy.Engine;
 import licet.policy.Ledger;
 import licet.policy.input.InputOptions.Content;
+import licet.policy.json.VersionJson;
 import licet.policy.model.Version;
 import licet.policy.verdict.Result;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,8 @@ final class CheckCommand implements Callable<Integer> {
             return;
         }
         Version.Kind kind = content == Content.CONSENTS ? Version.Kind.CONSENT : Version.Kind.APPLICATION;
-        ledger.add(engine.version(kind, record, file.arrival(), warn));
+        Version version = engine.version(kind, record, file.arrival(), warn);
+        ledger.add(VersionJson.restored(version, record).orElse(version));
         if (!record.hasNonNull("timestamp")) {
             warn.accept("a version without a time takes effect now, and governs no earlier event");
         }

@@ -6,11 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,16 +47,8 @@ final class ImportCommand implements Callable<Integer> {
     @Nullable
     Path events;
 
-    @Option(
-            names = "--url",
-            paramLabel = "URL",
-            defaultValue = "http://localhost:8080",
-            description = "The installation (default: ${DEFAULT-VALUE}).")
-    URI url;
-
-    @Option(names = "--token", paramLabel = "TOKEN", description = "A bearer token, as 'licet token' prints it.")
-    @Nullable
-    String token;
+    @Mixin
+    RemoteOptions remote;
 
     @Option(
             names = "--dry-run",
@@ -121,23 +110,12 @@ final class ImportCommand implements Callable<Integer> {
     }
 
     private void send(List<InputFile> files, Progress err) throws IOException {
-        if (token == null || !token.strip().matches("[!-~]+")) {
-            throw new Refusal("give a token with --token or LICET_TOKEN; 'licet token --role admin' prints one");
-        }
-        if (url.getHost() == null || !url.toString().matches("https?://[^?#]+")) {
-            throw new Refusal(
-                    "--url", Refusal.quote(url.toString()) + " is not an address such as http://localhost:8080");
-        }
-        HttpClient client = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(10))
-                .build();
+        Remote licet = remote.connect();
         for (InputFile file : files) {
             String name = file.options().content().name().toLowerCase(Locale.ROOT);
             ZoneId zone = file.options().zone();
             String query = zone == null ? "" : "?timeZone=" + URLEncoder.encode(zone.getId(), UTF_8);
-            URI route = URI.create(url.toString().replaceFirst("/+$", "") + "/v1/" + name + query);
-            Upload upload = new Upload(client, route, token.strip(), file);
+            Upload upload = new Upload(licet, "/v1/" + name + query, file);
             long accepted;
             try (InputStream in = err.track(file.open(), name, file.size())) {
                 file.read(in, note -> {}, upload::add);

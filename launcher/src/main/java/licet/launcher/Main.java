@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Release.class,
         subcommands = {
+            DemoCommand.class,
             ServeCommand.class,
             InitCommand.class,
             TokenCommand.class,
@@ -39,6 +40,7 @@ import picocli.CommandLine.ScopeType;
             ImportCommand.class,
             PolicyCommand.class,
             VocabularyCommand.class,
+            RecheckCommand.class,
         })
 public final class Main {
     static final int DONE = 0;

@@ -7,6 +7,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ import licet.runtime.http.HttpServer;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Registry;
 import licet.transparency.TransparencyApi;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,6 +51,14 @@ final class Platform implements AutoCloseable {
 
     Platform(ServeOptions options) {
         this.options = options;
+    }
+
+    /** A folder that is removed once everything has stopped. */
+    Path temporaryFolder() throws IOException {
+        Path folder = Files.createTempDirectory("licet-demo");
+        own(() -> FileUtils.deleteDirectory(folder.toFile()));
+        // Others may pass through it, as Elasticsearch's user must; what lies within is private.
+        return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
     }
 
     /** Starts everything, and returns once it is ready. */

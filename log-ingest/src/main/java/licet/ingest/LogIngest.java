@@ -5,7 +5,10 @@ import java.util.Set;
 import licet.policy.input.InputOptions;
 import licet.policy.input.InputOptions.Content;
 import licet.policy.json.EventJson;
+import licet.policy.json.Json;
 import licet.policy.model.Event;
+import licet.policy.model.Limits;
+import licet.policy.model.Refusal;
 import licet.runtime.Node;
 import licet.runtime.Service;
 import licet.runtime.auth.Role;
@@ -58,7 +61,12 @@ public final class LogIngest implements Service {
     private RecordHandler into(Outbox outbox) {
         return (record, arrival, warn) -> {
             Event event = node.engine().event(record, arrival, warn);
-            outbox.add(node.cluster().bySubject(Topic.POLICY_LOG, event.subject(), EventJson.write(event)));
+            byte[] canonical = EventJson.write(event);
+            if (canonical.length > Limits.RECORD_BYTES) {
+                throw new Refusal(
+                        "with its terms spelled in full, " + Json.tooLarge().reason());
+            }
+            outbox.add(node.cluster().bySubject(Topic.POLICY_LOG, event.subject(), canonical));
         };
     }
 

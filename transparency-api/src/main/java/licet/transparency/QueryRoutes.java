@@ -51,6 +51,11 @@ final class QueryRoutes {
                 PAGING,
                 call -> reply(call, page(call, Indices.Family.REJECTED, search -> search)));
         routes.post("/v1/rechecks", Set.of(Role.CONTROLLER), Set.of("from", "to", "reason", "timeZone"), this::recheck);
+        routes.get(
+                "/v1/rechecks/{position}",
+                Set.of(Role.CONTROLLER),
+                Set.of(),
+                call -> call.reply(Json.object().put("done", repair.hasPassed(call.path("position")))));
     }
 
     private void events(Call call, @Nullable String subject) {
@@ -90,7 +95,10 @@ final class QueryRoutes {
             throw new Refusal("reason", Refusal.quote(reason) + " is not one of " + Filter.REASONS);
         }
         new ChangeLog(node.cluster(), node.secret()).broadcast(new Change.Recheck(from, to, reason));
-        call.reply(202, "application/json", Json.bytes(Json.object().put("pendingRechecks", pendingRechecks())));
+        call.reply(
+                202,
+                "application/json",
+                Json.bytes(Json.object().put("progress", "/v1/rechecks/" + repair.position())));
     }
 
     private Page page(Call call, Indices.Family family, UnaryOperator<SearchRequest.Builder> request) {

@@ -17,6 +17,7 @@ import licet.policy.model.Version;
 import licet.runtime.Node;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
+import licet.runtime.http.Problem;
 import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
@@ -57,6 +58,26 @@ final class Repair implements Subscriber.Handler {
     long pending() {
         Offsets ends = cluster.ends(Topic.CONSENTS);
         return cluster.committed(Group.REPAIR).behind(ends);
+    }
+
+    /** Names the present end of the consent log. */
+    String position() {
+        Offsets ends = cluster.ends(Topic.CONSENTS);
+        return cluster.partitions(Topic.CONSENTS).stream()
+                .map(partition -> Long.toString(ends.of(partition), Character.MAX_RADIX))
+                .collect(Collectors.joining("-"));
+    }
+
+    /** Whether everything before a {@link #position} has had its effect. */
+    boolean hasPassed(String position) {
+        List<String> ends = List.of(position.split("-", -1));
+        if (ends.size() != cluster.partitions() || !ends.stream().allMatch(end -> end.matches("[0-9a-z]{1,12}"))) {
+            throw new Problem(404, "this is not the \"progress\" of a recheck");
+        }
+        Offsets done = cluster.committed(Group.REPAIR);
+        return cluster.partitions(Topic.CONSENTS).stream()
+                .allMatch(partition ->
+                        done.of(partition) >= Long.parseLong(ends.get(partition.partition()), Character.MAX_RADIX));
     }
 
     @Override

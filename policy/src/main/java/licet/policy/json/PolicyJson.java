@@ -3,9 +3,13 @@ package licet.policy.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -37,6 +41,14 @@ public final class PolicyJson {
     /** Many people agree to the same few policies, and caches hold them all. */
     private static final Interner<Policy> POLICIES = Interner.newWeakInterner();
 
+    private record Read(Policy policy, int terms) {}
+
+    /** Policies of five plain terms, which most are, by their JSON. */
+    private static final Cache<JsonNode, Read> READ =
+            Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+
+    private static final LoadingCache<Policy, SerializedString> WRITTEN = written(ValueWriter.FULL);
+
     static {
         for (Attribute attribute : Attribute.ALL) {
             ATTRIBUTES.put(attribute.key(), attribute);
@@ -64,7 +76,16 @@ public final class PolicyJson {
     }
 
     public static void write(JsonGenerator out, Policy policy) throws IOException {
-        write(out, policy, ValueWriter.FULL);
+        out.writeRawValue(WRITTEN.get(policy));
+    }
+
+    /** Policies are interned, so their JSON is kept by identity for as long as they live. */
+    static LoadingCache<Policy, SerializedString> written(ValueWriter values) {
+        return Caffeine.newBuilder()
+                .weakKeys()
+                .executor(Runnable::run)
+                .build(policy ->
+                        new SerializedString(new String(Json.write(out -> write(out, policy, values)), UTF_8)));
     }
 
     public static Refusal missing(String field, Attribute attribute) {
@@ -74,6 +95,23 @@ public final class PolicyJson {
     }
 
     static Policy read(String field, JsonNode node, Version.Kind kind, ValueReader values) {
+        boolean plain = kind == Version.Kind.CONSENT
+                && node.size() == Attribute.ALL.size()
+                && node.valueStream().allMatch(JsonNode::isTextual);
+        Read known = plain ? READ.getIfPresent(node) : null;
+        if (known != null) {
+            values.count(field, known.terms);
+            return known.policy;
+        }
+        int before = values.terms();
+        Policy policy = parse(field, node, kind, values);
+        if (plain && policy.notes() == null) {
+            READ.put(node.deepCopy(), new Read(policy, values.terms() - before));
+        }
+        return policy;
+    }
+
+    private static Policy parse(String field, JsonNode node, Version.Kind kind, ValueReader values) {
         requireKeys(field, node, POLICY_KEYS);
         Terms terms = terms(field, node, values, true);
         if (terms.also() == null && !terms.missing().isEmpty()) {
@@ -97,7 +135,7 @@ public final class PolicyJson {
         return terms;
     }
 
-    static void write(JsonGenerator out, Policy policy, ValueWriter values) throws IOException {
+    private static void write(JsonGenerator out, Policy policy, ValueWriter values) throws IOException {
         out.writeStartObject();
         values.terms(out, policy.terms());
         if (policy.legalBasis() != null) {
@@ -129,7 +167,7 @@ public final class PolicyJson {
             }
         }
         boolean also = withAlso && node.hasNonNull("also");
-        return Terms.of(stated, also ? values.value(within(field, "also"), "", node.get("also")) : null);
+        return Terms.of(stated, also ? values.also(within(field, "also"), node.get("also")) : null);
     }
 
     static void requireObject(String field, JsonNode node) {

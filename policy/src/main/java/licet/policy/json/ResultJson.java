@@ -1,12 +1,9 @@
 package licet.policy.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.io.IOException;
 import java.util.List;
@@ -46,11 +43,7 @@ public final class ResultJson {
 
     private static final int MAX_QUOTED_BYTES = 4_096;
 
-    /** Policies are interned, so their JSON is kept by identity for as long as they live. */
-    private static final LoadingCache<Policy, SerializedString> QUOTED = Caffeine.newBuilder()
-            .weakKeys()
-            .build(policy -> new SerializedString(
-                    new String(Json.write(out -> PolicyJson.write(out, policy, ValueWriter.SHORT)), UTF_8)));
+    private static final LoadingCache<Policy, SerializedString> QUOTED = PolicyJson.written(ValueWriter.SHORT);
 
     private ResultJson() {}
 

@@ -23,16 +23,42 @@ final class ValueReader {
     private static final Set<String> ALL_KEYS =
             Set.of("allOf", "property", "some", "min", "max", "owl", "location", "duration", "days");
 
+    /** Each level takes up to two of JSON, and the record around the value some more. */
+    private static final int MAX_DEPTH = Limits.DEPTH / 2 - 4;
+
     private int terms;
 
+    /** The number of terms read so far. */
+    int terms() {
+        return terms;
+    }
+
+    /** Counts terms that were read before, and are used again. */
+    void count(String field, int more) {
+        terms += more;
+        if (terms > Limits.TERMS) {
+            throw new Refusal(field, "the record has more than the limit of " + Limits.TERMS + " terms");
+        }
+    }
+
     Expression attribute(String field, Attribute attribute, JsonNode node) {
-        return attribute == Attribute.STORAGE ? storage(field, node) : value(field, attribute.property(), node);
+        Expression value =
+                attribute == Attribute.STORAGE ? storage(field, node) : value(field, attribute.property(), node);
+        measure(field, value, 1);
+        return value;
+    }
+
+    /** What a policy demands besides its attributes. */
+    Expression also(String field, JsonNode node) {
+        Expression value = value(field, "", node);
+        measure(field, value, 1);
+        return value;
     }
 
     /** A term, a list, an intersection, or a restriction on another property. */
-    Expression value(String field, String property, JsonNode node) {
+    private Expression value(String field, String property, JsonNode node) {
         if (node.isTextual()) {
-            count(field);
+
             return Spelling.term(property, Names.of(field, node.textValue()));
         }
         if (node.isArray()) {
@@ -50,7 +76,7 @@ final class ValueReader {
     }
 
     private Expression restriction(String field, JsonNode node) {
-        count(field);
+
         if (node.has("owl")) {
             only(field, node, Set.of("owl"));
             try {
@@ -146,14 +172,18 @@ final class ValueReader {
         if (!node.isArray()) {
             throw new Refusal(field, "expected a list, found " + Names.describe(node));
         }
-        if (node.size() > Limits.LIST_SIZE) {
-            throw new Refusal(field, "has more than the limit of " + Limits.LIST_SIZE + " members");
-        }
+        requireListSize(field, node.size());
         List<T> members = new ArrayList<>(node.size());
         for (int i = 0; i < node.size(); i++) {
             members.add(member.apply(field + "[" + i + "]", node.get(i)));
         }
         return members;
+    }
+
+    private static void requireListSize(String field, int size) {
+        if (size > Limits.LIST_SIZE) {
+            throw new Refusal(field, "has more than the limit of " + Limits.LIST_SIZE + " members");
+        }
     }
 
     private static void only(String field, JsonNode node, Set<String> allowed) {
@@ -168,9 +198,25 @@ final class ValueReader {
         });
     }
 
-    private void count(String field) {
-        if (++terms > Limits.TERMS) {
-            throw new Refusal(field, "the record has more than the limit of " + Limits.TERMS + " terms");
+    /** The limits bind the canonical form, which is what gets stored: so what was accepted once can be read again. */
+    private void measure(String field, Expression value, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new Refusal(field, "is nested more than " + MAX_DEPTH + " levels deep");
         }
+        if (value instanceof Expression.AllOf || value instanceof Expression.AnyOf) {
+            List<Expression> parts = value instanceof Expression.AllOf ? value.conjuncts() : value.alternatives();
+            requireListSize(field, parts.size());
+            parts.forEach(part -> measure(field, part, depth + 1));
+            return;
+        }
+        if (value instanceof Some some) {
+            Names.of(field, some.property());
+            measure(field, some.filler(), depth + 1);
+        } else if (value instanceof Interval interval) {
+            Names.of(field, interval.property());
+        } else if (value instanceof Expression.Term term && term.name().length() > Limits.NAME_LENGTH) {
+            Names.of(field, term.name());
+        }
+        count(field, 1);
     }
 }

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -92,16 +93,32 @@ public final class VersionJson {
                 new Receipt(arrival.at(), arrival.by(), timestamp == null));
     }
 
+    /**
+     * A version with the receipt that its record states, if that record is one that Licet showed, unchanged. An export thus
+     * keeps its history, and what was voided stays so.
+     */
+    public static Optional<Version> restored(Version version, JsonNode record) {
+        Receipt receipt = statedReceipt(record);
+        boolean shown = record.path("recordedAt").isIntegralNumber()
+                && receipt.at() <= version.receipt().at() + MAX_AHEAD
+                && record.path("version").asText().equals(version.identity());
+        return shown ? Optional.of(version.timed(version.timestamp(), version.expires(), receipt)) : Optional.empty();
+    }
+
+    private static Receipt statedReceipt(JsonNode node) {
+        return new Receipt(
+                node.path("recordedAt").asLong(),
+                node.path("recordedBy").asText(),
+                node.path("timedOnReceipt").asBoolean());
+    }
+
     /** Reads what {@link #write} wrote. */
     public static Version readOwn(JsonNode node) {
         return content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null)
                 .timed(
                         requireNonNull(Times.optional("timestamp", node.get("timestamp"), null)),
                         Times.optional("expires", node.get("expires"), null),
-                        new Receipt(
-                                node.path("recordedAt").asLong(),
-                                node.path("recordedBy").asText(),
-                                node.path("timedOnReceipt").asBoolean()));
+                        statedReceipt(node));
     }
 
     /** The version as a user would write it, with its identity and receipt. */

@@ -1,5 +1,7 @@
 package licet.policy.model;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,10 @@ public record Version(
         @Nullable String evidence,
         boolean unreadable,
         Receipt receipt) {
+
+    /** Policies are interned, and each is part of many versions. */
+    private static final LoadingCache<Policy, String> POLICY_IDENTITIES =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Version::hash);
 
     /** Whose policies a version holds. */
     public enum Kind {
@@ -76,7 +82,7 @@ public record Version(
                 .add(timestamp)
                 .add(expires == null ? null : expires.toString())
                 .addSet(policies.stream().map(Version::identityOf))
-                .addSet(objections.stream().map(terms -> identityOf(Policy.of(terms))))
+                .addSet(objections.stream().map(terms -> hash(Policy.of(terms))))
                 .add(evidence)
                 .add(unreadable ? 1 : 0)
                 .finish();
@@ -84,6 +90,10 @@ public record Version(
 
     /** A hash of a policy's content. */
     public static String identityOf(Policy policy) {
+        return POLICY_IDENTITIES.get(policy);
+    }
+
+    private static String hash(Policy policy) {
         LegalBasis basis = policy.legalBasis();
         return new ContentHash("policy")
                 .add(policy.terms())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
@@ -66,8 +67,19 @@ class EventJsonTest {
                         "limit of 512 characters",
                         thousand.replace("[", "['x',"),
                         "limit of 1000 members",
-                        "[" + (thousand + ",").repeat(10) + "'x']",
+                        IntStream.range(0, 11)
+                                .mapToObj(i -> IntStream.range(0, 1000)
+                                        .mapToObj(j -> "'x" + i + "-" + j + "'")
+                                        .toList())
+                                .map(terms -> "{'allOf': " + terms + "}")
+                                .toList()
+                                .toString(),
                         "limit of 10000 terms",
+                        "["
+                                + IntStream.range(0, 1000)
+                                        .mapToObj(j -> "'x" + j + "'")
+                                        .toList() + ", 'y']",
+                        "limit of 1000 members",
                         "[".repeat(64) + "]".repeat(64),
                         "past a limit: Document nesting depth (65)",
                         "'" + "x".repeat(1 << 20) + "'",

@@ -120,11 +120,11 @@ public final class Call {
                 .get();
     }
 
-    public static Problem tooLarge() {
+    static Problem tooLarge() {
         return new Problem(
                 413,
                 "the body is larger than the limit of " + Limits.BODY_BYTES
-                        + " bytes; send it in parts, or with 'licet import'");
+                        + " bytes, and only a part of it may be stored; send it in parts, or with 'licet import'");
     }
 
     public void reply(JsonNode body) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import licet.policy.input.InputTooLarge;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Service;
@@ -93,6 +94,8 @@ public final class HttpServer implements AutoCloseable {
             return problem;
         } else if (e instanceof Refusal refusal) {
             return new Problem(400, refusal.reason());
+        } else if (e instanceof InputTooLarge) {
+            return Call.tooLarge();
         } else if (e instanceof Unavailable) {
             return new Problem(503, String.valueOf(e.getMessage()));
         } else if (e instanceof EOFException) {

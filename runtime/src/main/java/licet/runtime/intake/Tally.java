@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import licet.policy.input.Format;
 import licet.policy.input.InputOptions;
@@ -17,6 +18,7 @@ import licet.policy.input.RecordReader;
 import licet.policy.input.RecordSink;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
+import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ final class Tally implements RecordSink {
 
     /** Refusals past so many are only counted. A body of junk would otherwise get a reply many times its size. */
     private static final int MAX_REFUSALS = 10_000;
+
+    /** The parameters that have no bearing on how a JSON object is parsed. */
+    private static final Set<String> PLAIN_PARAMETERS = Set.of("timeZone", "subjectPrefix");
 
     /** What is said of one line. */
     record Remark(long line, String text) {}
@@ -74,7 +79,7 @@ final class Tally implements RecordSink {
     /** Reads an input that is all in memory. */
     void read(byte[] input, InputOptions options) throws IOException {
         boolean json = (options.format() == null || options.format() == Format.JSON)
-                && !options.parameters().containsKey("charset");
+                && PLAIN_PARAMETERS.containsAll(options.parameters().keySet());
         JsonNode plain = json ? plainObject(input) : null;
         if (plain != null) {
             record(1, plain);
@@ -84,7 +89,7 @@ final class Tally implements RecordSink {
     }
 
     void read(InputStream input, InputOptions options) throws IOException {
-        RecordReader.read(input, options, this);
+        RecordReader.read(input, options, this, Limits.BODY_BYTES);
     }
 
     /** Nearly every small input is one JSON object, which needs no telling of formats. */

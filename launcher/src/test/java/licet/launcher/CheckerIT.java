@@ -1,0 +1,89 @@
+package licet.launcher;
+
+import static licet.launcher.Records.T0;
+import static licet.launcher.Records.consent;
+import static licet.launcher.Records.event;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.junit.jupiter.api.Test;
+
+/** The checker on its own, with no repair behind it to mend a wrong first verdict. */
+class CheckerIT {
+    private static final int SUBJECTS = 20_000;
+
+    @Test
+    void coldStart_readsTheConsentsFirst_andInstancesShareThePartitions() throws IOException {
+        try (Installation licet = new Installation()) {
+            Api api = licet.start("front", "--services", "log-ingest,consent-store");
+            // Each partition holds several fetches of consents, and the events ask about the last of them.
+            Random random = new Random(1);
+            Supplier<String> padding = () -> new BigInteger(4_000, random).toString(36);
+            api.post(
+                            "/v1/consents",
+                            IntStream.range(0, SUBJECTS)
+                                    .mapToObj(i -> consent("s" + i, T0, "health")
+                                            .put("evidence", padding.get())
+                                            .toString())
+                                    .toList())
+                    .ok();
+            api.post("/v1/events", events("cold")).ok();
+
+            Api first = licet.start("first", "--services", "compliance-checker", "--audit-interval", "10ms");
+            assertAllPermitted(licet, 200);
+            Api.eventually(() -> assertThat(first.metric("licet_reasoner_audits_total{outcome=\"agreed\"}"))
+                    .isPositive());
+
+            Api second = licet.start("second", "--services", "compliance-checker");
+            Api.eventually(() ->
+                    assertThat(List.of(first, second)).allMatch(node -> node.metric("licet_checker_partitions") == 5));
+            api.post("/v1/events", events("shared")).ok();
+            assertAllPermitted(licet, 400);
+            assertThat(second.metric("licet_verdicts_total")).isBetween(1.0, 199.0);
+        }
+    }
+
+    @Test
+    void start_refusesAChangedNumberOfPartitions_orAnotherSecret() throws Exception {
+        try (Installation licet = new Installation();
+                Admin admin = Admin.create(Map.of("bootstrap.servers", licet.servers.kafka.address()))) {
+            licet.start("first", "--services", "log-ingest", "--partitions", 2);
+            Files.delete(licet.secretFile);
+            assertThat(Run.licet("init", "--secret-file", licet.secretFile).status())
+                    .isZero();
+            assertThatThrownBy(() -> licet.start("stranger", "--services", "log-ingest"))
+                    .hasMessageContaining("another secret");
+
+            admin.createPartitions(Map.of(licet.prefix + "policy-log", NewPartitions.increaseTo(3)))
+                    .all()
+                    .get();
+            Api.eventually(() -> assertThatThrownBy(
+                            () -> licet.start("late" + UUID.randomUUID(), "--services", "log-ingest"))
+                    .hasMessageContaining("policy-log has 3 partitions, not 2"));
+        }
+    }
+
+    private static List<String> events(String tag) {
+        return IntStream.range(SUBJECTS - 200, SUBJECTS)
+                .mapToObj(i -> event(tag + i, "s" + i, T0 + 1, "health").toString())
+                .toList();
+    }
+
+    private static void assertAllPermitted(Installation licet, int count) {
+        Api.eventually(
+                () -> assertThat(licet.topics.read("checked-application-logs")).hasSize(count));
+        assertThat(licet.topics.values("checked-application-logs"))
+                .allMatch(result -> result.get("hasConsent").asBoolean());
+    }
+}
