@@ -2,8 +2,10 @@ package licet.policy.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -34,6 +36,7 @@ final class Cells {
     static final String BETWEEN_CONJUNCTS = " & ";
 
     private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+E\\+\\d+");
+    private static final Pattern EXPONENT = Pattern.compile("\\d(?:[.,]\\d{1,9})?[Ee]\\+0?[0-4]");
     private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,8}([.,]\\d+)?");
     private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([,. '\u00A0\u202F])\\d{3}(\\1\\d{3}){2,4}");
     private static final Pattern WHOLE = Pattern.compile("(\\d+)[.,]0{1,2}");
@@ -95,8 +98,8 @@ final class Cells {
     private JsonNode value(String field, String cell) {
         return switch (field) {
             case "timestamp", "expires" -> TextNode.valueOf(time(field, cell));
-            case "userID", "eventID", "consentID" -> TextNode.valueOf(unrounded(field, cell));
-            case "process", "type", "legalBasis", "explanation" -> TextNode.valueOf(cell);
+            case "userID", "eventID", "consentID", "process", "type", "legalBasis", "explanation" ->
+                TextNode.valueOf(cell);
             case "typeInferred" -> TextNode.valueOf(cell.toLowerCase(Locale.ROOT));
             case "evidence" -> isJson(cell) ? json(field, cell) : TextNode.valueOf(cell);
             case "objections" -> json(field, cell);
@@ -124,6 +127,10 @@ final class Cells {
     }
 
     private static JsonNode days(String cell) {
+        if (EXPONENT.matcher(cell).matches()) {
+            // No span of days has enough digits to lose any.
+            return DecimalNode.valueOf(new BigDecimal(cell.replace(',', '.')));
+        }
         Matcher span = SPAN.matcher(cell);
         if (!span.matches()) {
             Matcher whole = WHOLE.matcher(cell);
@@ -138,6 +145,9 @@ final class Cells {
         if (formatted != null) {
             return formatted;
         }
+        if (isRounded(cell)) {
+            throw rounded(field, cell);
+        }
         if (SMALL_NUMBER.matcher(cell).matches()) {
             throw new Refusal(
                     field,
@@ -146,9 +156,7 @@ final class Cells {
                             + " write ISO 8601, or give its pattern with --time-format or ?timeFormat=");
         }
         Matcher whole = WHOLE.matcher(cell);
-        return GROUPED.matcher(cell).matches()
-                ? cell.replaceAll("\\D", "")
-                : whole.matches() ? whole.group(1) : unrounded(field, cell);
+        return GROUPED.matcher(cell).matches() ? cell.replaceAll("\\D", "") : whole.matches() ? whole.group(1) : cell;
     }
 
     /** The time in ISO 8601; null unless it follows the user's pattern. */
@@ -170,14 +178,14 @@ final class Cells {
         }
     }
 
-    private static String unrounded(String field, String cell) {
-        if (cell.contains("E+") && ROUNDED.matcher(cell).matches()) {
-            throw new Refusal(
-                    field,
-                    Refusal.quote(cell)
-                            + " was rounded by a spreadsheet; format the column as text and export it again");
-        }
-        return cell;
+    static boolean isRounded(String cell) {
+        return cell.contains("E+") && ROUNDED.matcher(cell).matches();
+    }
+
+    static Refusal rounded(String field, String cell) {
+        return new Refusal(
+                field,
+                Refusal.quote(cell) + " was rounded by a spreadsheet; format the column as text and export it again");
     }
 
     static boolean isJson(String cell) {

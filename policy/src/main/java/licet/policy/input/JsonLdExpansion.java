@@ -7,6 +7,7 @@ import jakarta.json.JsonValue;
 import java.io.StringReader;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import licet.policy.model.Attribute;
 import licet.policy.model.Refusal;
@@ -15,6 +16,7 @@ import no.hasmac.jsonld.JsonLdError;
 import no.hasmac.jsonld.JsonLdErrorCode;
 import no.hasmac.jsonld.JsonLdOptions;
 import no.hasmac.jsonld.document.JsonDocument;
+import no.hasmac.jsonld.lang.Keywords;
 import org.eclipse.rdf4j.model.IRI;
 import org.eclipse.rdf4j.model.Resource;
 import org.eclipse.rdf4j.model.Statement;
@@ -58,6 +60,7 @@ final class JsonLdExpansion {
         if (!piece.isObject()) {
             throw new BrokenInput("not valid JSON-LD: expected an object");
         }
+        requireKeywords(piece);
         String defined = context == null ? "{}" : context.toString();
         if (defined.length() > CONTEXT_CHARACTERS) {
             throw new BrokenInput("the @context is larger than the limit of " + CONTEXT_CHARACTERS + " characters");
@@ -78,6 +81,18 @@ final class JsonLdExpansion {
                             : "not valid JSON-LD: " + Refusal.quote(String.valueOf(e.getMessage())));
         }
         nodes.forEach(this::value);
+    }
+
+    /** The standard has a misspelt keyword dropped, with all that is under it. */
+    private static void requireKeywords(JsonNode node) throws BrokenInput {
+        for (Map.Entry<String, JsonNode> member : node.properties()) {
+            if (member.getKey().startsWith("@") && !Keywords.contains(member.getKey())) {
+                throw new BrokenInput("not valid JSON-LD: " + Refusal.quote(member.getKey()) + " is not a keyword");
+            }
+        }
+        for (JsonNode part : node) {
+            requireKeywords(part);
+        }
     }
 
     private Value value(JsonValue expanded) {

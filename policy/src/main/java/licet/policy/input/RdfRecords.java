@@ -17,11 +17,13 @@ import org.eclipse.rdf4j.model.Statement;
 final class RdfRecords implements GraphWindow.Listener {
     private final InputOptions options;
     private final RecordSink sink;
+    private final Unfolding unfolding;
     private final VersionGraph versions;
     private boolean reported;
     private long statements;
 
-    RdfRecords(InputOptions options, RecordSink sink) {
+    RdfRecords(InputOptions options, RecordSink sink, Unfolding unfolding) {
+        this.unfolding = unfolding;
         this.options = options;
         this.sink = sink;
         versions = new VersionGraph(options.subjectPrefix());
@@ -36,6 +38,7 @@ final class RdfRecords implements GraphWindow.Listener {
                     prefix.matches("https?://[\\w./-]+/") ? prefix : InputOptions.DEFAULT_SUBJECT_PREFIX,
                     statement -> {
                         statements += statement.getSubject().stringValue().equals(VersionWriter.DOCUMENT) ? 0 : 1;
+                        count(statement);
                         window.add(syntax.line(), statement);
                     });
         } catch (BrokenInput | Refusal e) {
@@ -52,7 +55,11 @@ final class RdfRecords implements GraphWindow.Listener {
 
     @Override
     public void record(long line, Resource node, Function<Resource, Collection<Statement>> describe) {
-        RecordGraph graph = new RecordGraph(versions, node, describe);
+        RecordGraph graph = new RecordGraph(versions, node, part -> {
+            Collection<Statement> described = describe.apply(part);
+            described.forEach(this::count);
+            return described;
+        });
         JsonNode record;
         try {
             record = switch (options.content()) {
@@ -72,5 +79,10 @@ final class RdfRecords implements GraphWindow.Listener {
     public void lost(long line, String reason) {
         reported = true;
         sink.refused(line, reason);
+    }
+
+    private void count(Statement statement) {
+        unfolding.add(statement.getPredicate().stringValue().length()
+                + (long) statement.getObject().stringValue().length());
     }
 }

@@ -2,6 +2,7 @@ package licet.policy.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 
 /** The one place where input is read. It opens nothing but the stream that it is given, and leaves that open. */
 public final class RecordReader {
@@ -25,13 +26,18 @@ public final class RecordReader {
         Text text = null;
         try (Bytes bytes = new Bytes(in, maxBytes)) {
             text = new Text(bytes, options.charset(), sink);
-            read(text, options, sink);
+            read(text, options, sink, new Unfolding(maxBytes));
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof InputTooLarge tooLarge) {
+                throw tooLarge;
+            }
+            throw e;
         } catch (BrokenInput e) {
             sink.refused(text == null ? 1 : text.line(), e.reason() + (text == null ? "" : "; the rest was not read"));
         }
     }
 
-    private static void read(Text text, InputOptions options, RecordSink sink) throws IOException {
+    private static void read(Text text, InputOptions options, RecordSink sink, Unfolding unfolding) throws IOException {
         Format format = Sniffer.format(text, options);
         sink.note("format: " + format.name().replace('_', '-'));
         if (format != Format.OWL) {
@@ -41,9 +47,9 @@ public final class RecordReader {
         }
         switch (format) {
             case JSON -> new JsonRecords(text, options, sink).read();
-            case CSV -> TableRecords.read(text, options, sink);
-            case TURTLE -> new RdfRecords(options, sink).read(text, new TurtleStatements());
-            case JSON_LD -> new RdfRecords(options, sink).read(text, new JsonLdStatements());
+            case CSV -> TableRecords.read(text, options, sink, unfolding);
+            case TURTLE -> new RdfRecords(options, sink, unfolding).read(text, new TurtleStatements());
+            case JSON_LD -> new RdfRecords(options, sink, unfolding).read(text, new JsonLdStatements());
             case OWL -> OwlRecord.read(text, options, sink);
         }
     }

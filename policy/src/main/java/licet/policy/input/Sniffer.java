@@ -14,7 +14,7 @@ final class Sniffer {
     private static final Pattern TURTLE = Pattern.compile(
             "@prefix\\s|@base\\s|(?i:prefix\\s+[\\w.-]*:\\s*<|base\\s*<)|<[^\\s<>\"]*>\\s*(?:<|a\\s)|_:\\w|\\[\\s*+]?\\s*+(?:a\\s*)?<");
     private static final Pattern JSON = Pattern.compile("\\{\\s*+(?:[\"'}]|\\z)|\\[\\s*+(?:[{\\[\\]]|null|\\z)");
-    private static final Pattern JSON_LINE = Pattern.compile("(?m)^[ \\t]*+\\{\"");
+    private static final Pattern JSON_LINE = Pattern.compile("(?m)^[ \\t]*+\\{(?:\"|$)");
     private static final Pattern RDF_RECORDS =
             Pattern.compile("simplePolicy\\b|hasDataSubject|urn:licet:(?:export|version)");
     private static final Set<String> JSON_LD_KEYS = Set.of("@context", "@graph", "@id");

@@ -33,16 +33,17 @@ final class TableRecords {
     private final Cells cells;
     private final @Nullable VersionRows versions;
 
-    private TableRecords(Text text, RecordSink sink, Header header, Mapping mapping, Cells cells) {
+    private TableRecords(Text text, RecordSink sink, Header header, Mapping mapping, Cells cells, Unfolding unfolding) {
         this.text = text;
         this.sink = sink;
         this.header = header;
         this.cells = cells;
         columns = new Columns(header, mapping, sink);
-        versions = mapping.content() == Content.EVENTS ? null : new VersionRows(mapping, columns, cells, sink);
+        versions =
+                mapping.content() == Content.EVENTS ? null : new VersionRows(mapping, columns, cells, sink, unfolding);
     }
 
-    static void read(Text text, InputOptions options, RecordSink sink) throws IOException {
+    static void read(Text text, InputOptions options, RecordSink sink, Unfolding unfolding) throws IOException {
         Mapping mapping = new Mapping(options);
         Cells cells = new Cells(mapping, options.parameters().get("timeFormat"));
         Header header = Header.find(text.head(), mapping);
@@ -60,7 +61,7 @@ final class TableRecords {
         }
         TableRecords table;
         try {
-            table = new TableRecords(text, sink, header, mapping, cells);
+            table = new TableRecords(text, sink, header, mapping, cells, unfolding);
         } catch (Refusal e) {
             sink.refused(header.line(), e.reason());
             return;
@@ -132,6 +133,7 @@ final class TableRecords {
         ObjectNode event = Json.object();
         try {
             Map<String, String> row = columns.row(values);
+            checkIds(line, row);
             if (versions != null) {
                 long breaks = written.stream()
                         .flatMapToInt(String::chars)
@@ -150,6 +152,20 @@ final class TableRecords {
             return;
         }
         sink.record(line, event);
+    }
+
+    /** Rounding can make one ID of several, which must not happen to consents. */
+    private void checkIds(long line, Map<String, String> row) {
+        for (String field : List.of("userID", "eventID", "consentID")) {
+            String id = row.getOrDefault(field, "");
+            if (Cells.isRounded(id) && versions != null) {
+                throw Cells.rounded(field, id);
+            }
+            if (Cells.isRounded(id) || (id.endsWith(".0") && id.matches("\\d+\\.0"))) {
+                sink.warning(
+                        line, field + ": a spreadsheet seems to have saved it as a number; it is read as it stands");
+            }
+        }
     }
 
     /** A last row without a line break may have lost the end of its last cell: an expiry, say, or half of an ID. */

@@ -79,6 +79,7 @@ final class VersionRows {
     private final Columns columns;
     private final Cells cells;
     private final RecordSink sink;
+    private final Unfolding unfolding;
     private final boolean byPurpose;
     private final Map<String, Open> open = new LinkedHashMap<>();
     private @Nullable String latest;
@@ -88,7 +89,8 @@ final class VersionRows {
     /** Hashes of the keys of closed versions, each overwriting the last in its slot: enough to notice a sorted file. */
     private long @Nullable [] closed;
 
-    VersionRows(Mapping mapping, Columns columns, Cells cells, RecordSink sink) {
+    VersionRows(Mapping mapping, Columns columns, Cells cells, RecordSink sink, Unfolding unfolding) {
+        this.unfolding = unfolding;
         this.mapping = mapping;
         this.columns = columns;
         this.cells = cells;
@@ -158,6 +160,7 @@ final class VersionRows {
     }
 
     private void merge(long line, ObjectNode record, ObjectNode policy, long size, boolean standsAlone) {
+        unfolding.add(size);
         String key = Stream.of(mapping.content().ownerKey(), "consentID", "timestamp")
                         .map(field -> Normalizer.normalize(record.path(field).asText(), Normalizer.Form.NFC))
                         .collect(Collectors.joining("\n"))

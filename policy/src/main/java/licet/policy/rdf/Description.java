@@ -75,7 +75,7 @@ final class Description {
     long integer(IRI property, long otherwise) {
         String text = text(property);
         try {
-            return text == null ? otherwise : Long.parseLong(text.strip());
+            return text == null ? otherwise : Long.parseLong(text.strip().replaceFirst("\\.0{1,2}$", ""));
         } catch (NumberFormatException e) {
             throw new Refusal(Schema.shorten(property), Refusal.quote(String.valueOf(text)) + " is not a whole number");
         }

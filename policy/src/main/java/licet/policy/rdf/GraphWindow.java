@@ -28,7 +28,7 @@ public final class GraphWindow {
     /** How far, in statements, the parts of one record may lie from its start. */
     public static final int REACH = 50_000;
 
-    private static final int CHARACTERS_PER_STATEMENT = 400;
+    private static final int CHARACTERS_PER_STATEMENT = 250;
     private static final String TOO_FAR = "keep the statements of a record within " + REACH + " of each other";
 
     /** Receives what is found. */

@@ -134,6 +134,10 @@ class RdfRecordsTest {
 
         assertThat(Read.consents(consent.formatted(Samples.CONTEXT)).refusals)
                 .containsExactly("1: unknown property \"undefined:policies\"");
+        assertThat(Read.consents(consent.formatted(Samples.CONTEXT).replace("policies", "@nested")).refusals)
+                .singleElement()
+                .asString()
+                .startsWith("1: not valid JSON-LD: \"@nested\" is not a keyword");
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import licet.policy.input.InputOptions.Content;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,22 @@ class RecordReaderTest {
                 .isInstanceOf(InputTooLarge.class)
                 .hasMessageContaining("500000 bytes");
         assertThat(bomb.available()).isPositive();
+    }
+
+    @Test
+    void read_smallInputThatUnfoldsHugely_stopsAtTheCap() {
+        List<String> terms = IntStream.range(0, 900).mapToObj(i -> ":t" + i).toList();
+        String shared = Samples.PREFIXES + ":p spl:hasData " + String.join(",", terms) + " .\n"
+                + "[] a svp:Consent ; svp:simplePolicy :p .\n".repeat(1_000);
+        String listed = "userID,status,purpose\n" + ("ana,withdrawn," + "a|".repeat(900) + "\n").repeat(20);
+        InputOptions options = new InputOptions(Content.CONSENTS, null, Map.of());
+
+        for (String input : List.of(shared, listed)) {
+            assertThatThrownBy(() -> RecordReader.read(
+                            new ByteArrayInputStream(input.getBytes(UTF_8)), options, Read.consents(""), 100_000))
+                    .isInstanceOf(InputTooLarge.class)
+                    .hasMessageStartingWith("the input unfolds to more than 8 times the limit");
+        }
     }
 
     @Test

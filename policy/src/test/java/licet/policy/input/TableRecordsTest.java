@@ -91,6 +91,23 @@ class TableRecordsTest {
     }
 
     @Test
+    void read_cellsSavedAsNumbers_areUnderstoodOrPointedOut() {
+        Read read = Read.events("userID,days,timestamp\n1001.0,3.0E+01,\"1,711,786,305,133\"\n");
+
+        assertThat(read.identities())
+                .isEqualTo(Read.events("userID,days,timestamp\n1001.0,30,1711786305133\n")
+                        .identities());
+        assertThat(read.warnings)
+                .singleElement()
+                .asString()
+                .startsWith("2: userID: a spreadsheet seems to have saved it as a number");
+        assertThat(Read.consents("userID,status\n1.23457E+11,withdrawn\n").refusals)
+                .singleElement()
+                .asString()
+                .contains("was rounded by a spreadsheet");
+    }
+
+    @Test
     void read_yesUnderANegativeHeading_isNotAGrant() {
         String table = "userID,purpose,Opted out\nana,news,yes\n";
 
