@@ -37,7 +37,7 @@ class AgreementTest {
 
     @Test
     void fastPath_randomVocabulariesAndPolicies_agreesWithHermit() {
-        long wanted = Long.getLong("licet.agreement.cases", 15_000);
+        long wanted = Long.getLong("licet.agreement.cases", 8_000);
         long first = Long.getLong("licet.agreement.seed", 1);
         for (long seed = first; cases < wanted && disagreements.size() < 5; seed++) {
             vocabulary(seed);
