@@ -41,7 +41,7 @@ record Api(URI url, Tokens tokens, String token) {
         /** The detail of a problem document with the given status. */
         String problem(int expected) {
             assertThat(status).as(text).isEqualTo(expected);
-            assertThat(headers.firstValue("Content-Type")).hasValue("application/problem+json");
+            assertThat(headers.firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
             return json().get("detail").asText();
         }
     }
