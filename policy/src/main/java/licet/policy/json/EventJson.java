@@ -58,6 +58,15 @@ public final class EventJson {
         return ResultJson.KEYS.contains(key);
     }
 
+    /**
+     * The event within a result that Licet wrote.
+     *
+     * @throws Refusal if there is none
+     */
+    public static Event within(JsonNode result) {
+        return read(result, Arrival.of(0, ""), warning -> {});
+    }
+
     public static byte[] write(Event event) {
         return Json.write(out -> {
             out.writeStartObject();

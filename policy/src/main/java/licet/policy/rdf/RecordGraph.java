@@ -76,6 +76,7 @@ public final class RecordGraph {
             }
             stated.dropRest(warn);
         }
+        node.all(Schema.RESULT);
         node.dropRest(warn);
         return record;
     }

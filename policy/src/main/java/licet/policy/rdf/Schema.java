@@ -71,6 +71,9 @@ public final class Schema {
     static final IRI EVENT_ID = iri(LICET, "eventID");
     static final IRI ATTRIBUTED_TO = PROV.WAS_ATTRIBUTED_TO;
 
+    /** From an exported event to its verdict, which is stripped from input. */
+    static final IRI RESULT = iri(LICET, "result");
+
     /** The inverse of {@code splog:logEntry}, which only exists while a document is read. */
     static final IRI IN_LOG = iri(LICET, "inLog");
 

@@ -192,7 +192,7 @@ public final class VersionGraph {
     }
 
     /** XML Schema, unlike ISO 8601, puts no sign before the year 10000. */
-    private static Literal time(long millis) {
+    static Literal time(long millis) {
         return VALUES.createLiteral(Instant.ofEpochMilli(millis).toString().replace("+", ""), XSD.DATETIME);
     }
 
