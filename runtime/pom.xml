@@ -38,5 +38,10 @@
       <artifactId>nimbus-jose-jwt</artifactId>
       <version>10.5</version>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
   </dependencies>
 </project>

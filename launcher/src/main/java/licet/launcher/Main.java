@@ -38,6 +38,7 @@ import picocli.CommandLine.ScopeType;
             RevokeCommand.class,
             CheckCommand.class,
             ImportCommand.class,
+            ExportCommand.class,
             PolicyCommand.class,
             VocabularyCommand.class,
             RecheckCommand.class,

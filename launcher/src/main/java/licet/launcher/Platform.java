@@ -27,7 +27,9 @@ import licet.runtime.Service;
 import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
+import licet.runtime.http.AuditTrail;
 import licet.runtime.http.HttpServer;
+import licet.runtime.http.Route;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Registry;
 import licet.transparency.TransparencyApi;
@@ -47,7 +49,7 @@ final class Platform implements AutoCloseable {
     private volatile boolean stopping;
 
     /** How to reach a platform that is ready. */
-    record Access(URI url, Tokens tokens) {}
+    record Access(URI url, Tokens tokens, List<Route> routes) {}
 
     Platform(ServeOptions options) {
         this.options = options;
@@ -95,10 +97,11 @@ final class Platform implements AutoCloseable {
 
         Tokens tokens = new Tokens(secret);
         Authenticator authenticator = new Authenticator(tokens, options.openId.settings(), registry);
-        HttpServer http = own(new HttpServer(options.host, options.port, services, authenticator, metrics));
+        HttpServer http = own(new HttpServer(
+                options.host, options.port, services, authenticator, new AuditTrail(cluster, secret), metrics));
         awaitReady();
         String host = options.host.contains(":") ? "[" + options.host + "]" : options.host;
-        return new Access(URI.create("http://" + host + ":" + http.port()), tokens);
+        return new Access(URI.create("http://" + host + ":" + http.port()), tokens, http.routes());
     }
 
     private void startServices(Node node) throws IOException {
@@ -119,7 +122,8 @@ final class Platform implements AutoCloseable {
             start(new TransparencyApi(
                     node,
                     elasticsearch == null ? options.elasticsearch : List.of(elasticsearch.url()),
-                    options.shards));
+                    options.shards,
+                    options.retention));
         }
     }
 

@@ -115,6 +115,14 @@ final class ServeOptions {
     int shards;
 
     @Option(
+            names = "--retention",
+            paramLabel = "DURATION",
+            description =
+                    "Delete a month's results, refused records and audit trail so long after it ends, such as 730d (default: never).")
+    @Nullable
+    Duration retention;
+
+    @Option(
             names = "--checker-threads",
             paramLabel = "N",
             defaultValue = "1",
@@ -193,6 +201,9 @@ final class ServeOptions {
                 .forEach(url -> errors.add("--elasticsearch: " + url + " is not a URL such as http://localhost:9200"));
         if (kafka != null && runs(TransparencyApi.NAME) && elasticsearch.isEmpty()) {
             errors.add("--kafka needs --elasticsearch too, unless --services leaves out " + TransparencyApi.NAME);
+        }
+        if (retention != null && retention.toDays() < 1) {
+            errors.add("--retention: must be at least 1d; write months in days, since m means minutes");
         }
         if (!elasticsearchHeap.matches("\\d+[mg]")) {
             errors.add("--elasticsearch-heap: write a size such as 768m or 2g");

@@ -5,12 +5,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
+import licet.runtime.http.Route;
 import picocli.CommandLine;
 
 /** An installation with topics, indices and a secret of its own on the shared servers, whose nodes run in this process. */
@@ -23,6 +26,9 @@ final class Installation implements AutoCloseable {
     final Path secretFile = folder.resolve("licet.secret");
     final Tokens tokens = new Tokens(Secret.create(secretFile));
     final Topics topics = new Topics(servers.kafka.address(), prefix);
+
+    /** The routes of the nodes that have been started. */
+    final Set<Route> routes = new HashSet<>();
 
     private final Map<String, Platform> nodes = new HashMap<>();
 
@@ -56,7 +62,9 @@ final class Installation implements AutoCloseable {
         Main.configure(new CommandLine(options)).parseArgs(arguments(node, more).toArray(String[]::new));
         Platform platform = new Platform(options);
         nodes.put(node, platform);
-        return new Api(platform.start().url(), tokens);
+        Platform.Access access = platform.start();
+        routes.addAll(access.routes());
+        return new Api(access.url(), tokens);
     }
 
     void stop(String node) {

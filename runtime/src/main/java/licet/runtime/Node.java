@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.util.Map;
 import licet.policy.Engine;
+import licet.policy.input.InputOptions;
 import licet.runtime.auth.Secret;
 import licet.runtime.kafka.Cluster;
 
@@ -14,4 +15,9 @@ import licet.runtime.kafka.Cluster;
  * @param reading the installation's defaults for the parameters of {@link licet.policy.input.InputOptions}
  */
 public record Node(
-        Path data, Cluster cluster, Secret secret, Engine engine, Map<String, String> reading, MeterRegistry metrics) {}
+        Path data, Cluster cluster, Secret secret, Engine engine, Map<String, String> reading, MeterRegistry metrics) {
+    /** What precedes a subject's ID in RDF. */
+    public String subjectPrefix() {
+        return new InputOptions(InputOptions.Content.EVENTS, null, reading).subjectPrefix();
+    }
+}

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import co.elastic.clients.elasticsearch._types.VersionType;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
 import co.elastic.clients.util.BinaryData;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
@@ -27,10 +27,12 @@ import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.NewerFormat;
 import licet.runtime.Node;
+import licet.runtime.http.AuditTrail;
 import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Topic;
 import licet.transparency.Indices.Family;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +65,9 @@ final class Documents {
         if (record.topic().equals(node.cluster().name(Topic.RESULTS))) {
             return result(record.value());
         }
+        if (record.topic().equals(node.cluster().name(Topic.AUDIT))) {
+            return audit(record.value());
+        }
         return record.topic().equals(node.cluster().name(Topic.REJECTED)) ? rejected(record) : version(record.value());
     }
 
@@ -71,17 +76,72 @@ final class Documents {
         return Spelling.shorten(vocabulary.resolve(property, term).name());
     }
 
+    /**
+     * The document of a record on the compliance topic.
+     *
+     * @throws Refusal if it is not a result
+     */
+    ObjectNode searchable(byte @Nullable [] value) {
+        ObjectNode result = readResult(value);
+        return result.setAll((ObjectNode) Json.parseOwn(search(EventJson.within(result))));
+    }
+
+    /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
+    static Query refusedAbout(String pseudonym) {
+        return Queries.any(List.of(Queries.is("subject", pseudonym), Queries.is(SEARCH + ".mentions", pseudonym)));
+    }
+
+    /** As much of a refused record as its document holds. */
+    RefusedText refusedText(JsonNode document) {
+        return new RefusedText(
+                document.path("key").asText(""),
+                document.path("value").asText(""),
+                !document.path("topic").asText().equals(node.cluster().name(Topic.APPLICATION_LOGS)));
+    }
+
     private BulkOperation result(byte @Nullable [] value) {
-        JsonNode result = value == null ? Json.object() : Json.parseOwn(value);
-        if (value == null
-                || !result.path("format").isInt()
-                || !result.path("identity").isTextual()
-                || result.path("revision").asInt() < 1) {
+        JsonNode result = readResult(value);
+        Event event = EventJson.within(result);
+        byte[] search = search(event);
+        // A line break would end the document within a bulk request.
+        byte[] line = value != null
+                        && value[0] == '{'
+                        && value[value.length - 1] == '}'
+                        && !ArrayUtils.contains(value, (byte) '\n')
+                ? value
+                : Json.bytes(result);
+        // Joins the two objects: the result's closing brace and the other's opening one become a comma.
+        byte[] document = Arrays.copyOf(line, line.length - 1 + search.length);
+        System.arraycopy(search, 0, document, line.length - 1, search.length);
+        document[line.length - 1] = ',';
+        return store(
+                indices.name(Family.RESULTS, event.timestamp()),
+                result.get("identity").asText(),
+                event.subject(),
+                result.get("revision").asInt(),
+                document);
+    }
+
+    private static ObjectNode readResult(byte @Nullable [] value) {
+        ObjectNode result = readOwn("a result", value, ResultJson.FORMAT);
+        if (result.path("revision").asInt() < 1) {
             throw new Refusal("not a result that Licet wrote");
         }
-        NewerFormat.check("a result", result.get("format").intValue(), ResultJson.FORMAT);
-        Event event = EventJson.read(result, Arrival.of(0, ""), warning -> {});
-        byte[] search = Json.write(out -> {
+        return result;
+    }
+
+    private static ObjectNode readOwn(String thing, byte @Nullable [] value, int format) {
+        JsonNode record = value == null ? Json.object() : Json.parseOwn(value);
+        if (!record.path("format").isInt() || !record.path("identity").isTextual()) {
+            throw new Refusal("not " + thing + " that Licet wrote");
+        }
+        NewerFormat.check(thing, record.get("format").intValue(), format);
+        return (ObjectNode) record;
+    }
+
+    /** An object whose one member is {@link #SEARCH}. */
+    private byte[] search(Event event) {
+        return Json.write(out -> {
             out.writeStartObject();
             out.writeObjectFieldStart(SEARCH);
             out.writeNumberField("time", event.timestamp());
@@ -90,16 +150,6 @@ final class Documents {
             out.writeEndObject();
             out.writeEndObject();
         });
-        // Joins the two objects: the result's closing brace and the other's opening one become a comma.
-        byte[] document = Arrays.copyOf(value, value.length - 1 + search.length);
-        System.arraycopy(search, 0, document, value.length - 1, search.length);
-        document[value.length - 1] = ',';
-        return store(
-                indices.name(Family.RESULTS, event.timestamp()),
-                result.get("identity").asText(),
-                event.subject(),
-                result.get("revision").asInt(),
-                document);
     }
 
     private void writeTerms(JsonGenerator out, Terms terms) throws IOException {
@@ -154,8 +204,20 @@ final class Documents {
                 .put("size", rejection.size())
                 .put("key", text(record.key()))
                 .put("value", text(record.value()));
-        document.putObject(SEARCH).put("time", record.timestamp());
+        RefusedText text = refusedText(document);
+        text.subjects(node.subjectPrefix()).stream()
+                .map(node.secret()::pseudonym)
+                .forEach(document.putArray("subject")::add);
+        ObjectNode search = document.putObject(SEARCH).put("time", record.timestamp());
+        text.mentions().stream().map(node.secret()::pseudonym).forEach(search.putArray("mentions")::add);
         return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));
+    }
+
+    private BulkOperation audit(byte @Nullable [] value) {
+        ObjectNode entry = readOwn("an audit entry", value, AuditTrail.FORMAT);
+        long at = entry.path("at").asLong();
+        entry.putObject(SEARCH).put("time", at);
+        return store(indices.name(Family.AUDIT, at), entry.get("identity").asText(), null, 1, Json.bytes(entry));
     }
 
     private static @Nullable String text(byte @Nullable [] bytes) {

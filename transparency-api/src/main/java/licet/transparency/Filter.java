@@ -1,15 +1,16 @@
 package licet.transparency;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.json.Names;
 import licet.policy.model.Attribute;
-import licet.policy.model.Refusal;
 import licet.policy.model.Spl;
 import licet.policy.verdict.Reason;
 import licet.policy.vocabulary.Spelling;
@@ -22,9 +23,14 @@ import org.jspecify.annotations.Nullable;
  * The results that a request asks for. A parameter that is given more than once matches any of its values.
  *
  * @param routing null unless the results are those of one subject
+ * @param matches the same choice as {@code results}, of a document in hand
  * @param versions the same subjects and times, as a query on consent versions
  */
-record Filter(Query results, Query versions, @Nullable String routing) {
+record Filter(
+        Query results,
+        Predicate<JsonNode> matches,
+        Query versions,
+        @Nullable String routing) {
     static final Set<String> PARAMETERS = Stream.concat(
                     Stream.of(
                             "subject",
@@ -48,8 +54,8 @@ record Filter(Query results, Query versions, @Nullable String routing) {
 
     /** {@code subject} is the one that the path names, if any. */
     static Filter of(Call call, @Nullable String subject, Vocabulary vocabulary) {
-        List<Query> shared = new ArrayList<>(List.of(
-                Queries.during(call.time("from").orElse(null), call.time("to").orElse(null))));
+        List<Condition> shared = new ArrayList<>(List.of(
+                Condition.during(call.time("from").orElse(null), call.time("to").orElse(null))));
         List<String> asked =
                 names(call, "subject").stream().map(call::permitted).toList();
         String only = subject == null && call.caller().role() == Role.SUBJECT
@@ -58,64 +64,62 @@ record Filter(Query results, Query versions, @Nullable String routing) {
         add(shared, "userID", asked);
         add(shared, "userID", only == null ? List.of() : List.of(only));
 
-        List<Query> results = new ArrayList<>(shared);
-        add(results, "process", names(call, "process"));
-        add(results, "consents", names(call, "consent"));
-        add(results, "reason", choices(call, "reason", REASONS));
-        add(results, "firstVerdict.reason", choices(call, "firstReason", REASONS));
-        add(results, "type", choices(call, "type", List.of("processing", "sharing")));
+        List<Condition> conditions = new ArrayList<>(shared);
+        add(conditions, "process", names(call, "process"));
+        add(conditions, "consents", names(call, "consent"));
+        add(conditions, "reason", Choices.many(call, "reason", REASONS));
+        add(conditions, "firstVerdict.reason", Choices.many(call, "firstReason", REASONS));
+        add(conditions, "type", Choices.many(call, "type", List.of("processing", "sharing")));
         for (String flag : List.of("compliant", "hasConsent", "revised")) {
-            add(results, flag, choices(call, flag, BOOLEANS));
+            add(conditions, flag, Choices.many(call, flag, BOOLEANS));
         }
         for (Attribute attribute : Attribute.ALL) {
-            List<Query> terms = names(call, attribute.key()).stream()
+            List<Condition> terms = names(call, attribute.key()).stream()
                     .map(term -> under(attribute, term, vocabulary))
                     .toList();
             if (!terms.isEmpty()) {
-                results.add(Queries.any(terms));
+                conditions.add(Condition.any(terms));
             }
         }
+        Condition results = Condition.all(conditions);
         String single = only == null && asked.size() == 1 ? asked.get(0) : only;
-        return new Filter(Queries.all(results), Queries.all(shared), single == null ? null : Documents.routing(single));
+        return new Filter(
+                results.query(),
+                results.test(),
+                Condition.all(shared).query(),
+                single == null ? null : Documents.routing(single));
+    }
+
+    /** The parameters of a route that takes these and more. */
+    static Set<String> parametersAnd(String... more) {
+        return Stream.concat(PARAMETERS.stream(), Stream.of(more)).collect(Collectors.toUnmodifiableSet());
     }
 
     /** The events that state the term, or one under it. */
-    private static Query under(Attribute attribute, String written, Vocabulary vocabulary) {
+    private static Condition under(Attribute attribute, String written, Vocabulary vocabulary) {
         String field = Documents.SEARCH + "." + attribute.key();
         String property = attribute == Attribute.STORAGE ? Spl.HAS_LOCATION : attribute.property();
         String iri =
                 vocabulary.resolve(property, Spelling.term(property, written)).name();
         if (iri.equals(attribute.top()) || iri.equals(vocabulary.range(property))) {
-            return Query.of(query -> query.exists(exists -> exists.field(field)));
+            return Condition.stated(field);
         }
-        return Queries.anyOf(
+        return Condition.anyOf(
                 field,
                 vocabulary.hierarchy().descendants(iri).stream()
                         .map(Spelling::shorten)
                         .toList());
     }
 
-    private static void add(List<Query> queries, String field, List<String> values) {
+    private static void add(List<Condition> conditions, String field, List<String> values) {
         if (!values.isEmpty()) {
-            queries.add(Queries.anyOf(field, values));
+            conditions.add(Condition.anyOf(field, values));
         }
     }
 
-    private static List<String> names(Call call, String parameter) {
+    static List<String> names(Call call, String parameter) {
         return call.queries(parameter).stream()
                 .map(value -> Names.of(parameter, value))
                 .toList();
-    }
-
-    private static List<String> choices(Call call, String parameter, List<String> allowed) {
-        List<String> values = call.queries(parameter).stream()
-                .flatMap(value -> Arrays.stream(value.split(",", -1)))
-                .toList();
-        for (String value : values) {
-            if (!allowed.contains(value)) {
-                throw new Refusal(parameter, Refusal.quote(value) + " is not one of " + allowed);
-            }
-        }
-        return values;
     }
 }

@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores results, consent versions and refused records. A batch is committed only once each of its records is stored,
+ * Stores results, consent versions, refused records and the audit trail. A batch is committed only once each of its records is stored,
  * or is reported on {@code rejected} as one that never can be.
  */
 final class Indexer implements Subscriber.Handler {
@@ -93,6 +93,8 @@ final class Indexer implements Subscriber.Handler {
         } catch (Unavailable e) {
             LOG.warn("{} documents wait to be indexed: {}", items.size(), e.getMessage());
             return items;
+        } catch (Refusal e) {
+            return divide(items, e, outbox);
         }
         List<Item> again = new ArrayList<>();
         Set<String> causes = new TreeSet<>();
@@ -110,6 +112,18 @@ final class Indexer implements Subscriber.Handler {
         }
         if (!again.isEmpty()) {
             LOG.warn("{} documents wait to be indexed: Elasticsearch answers {}", again.size(), causes);
+        }
+        return again;
+    }
+
+    /** Halves a request that was refused as a whole, until the item at fault stands alone. */
+    private List<Item> divide(List<Item> items, Refusal refusal, Outbox outbox) {
+        List<Item> again = new ArrayList<>();
+        if (items.size() == 1) {
+            reject(items.get(0).record, "Elasticsearch cannot store it: " + refusal.reason(), outbox);
+        } else {
+            again.addAll(attempt(items.subList(0, items.size() / 2), outbox));
+            again.addAll(attempt(items.subList(items.size() / 2, items.size()), outbox));
         }
         return again;
     }

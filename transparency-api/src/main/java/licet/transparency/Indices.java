@@ -2,9 +2,11 @@ package licet.transparency;
 
 import static java.util.Objects.requireNonNull;
 
+import co.elastic.clients.elasticsearch.ElasticsearchAsyncClient;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
+import co.elastic.clients.elasticsearch._types.Time;
 import co.elastic.clients.elasticsearch.core.BulkResponse;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchResponse;
@@ -17,16 +19,23 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import licet.policy.json.Json;
+import licet.policy.model.Refusal;
 import licet.runtime.Unavailable;
 import org.apache.http.HttpHost;
+import org.elasticsearch.client.ResponseException;
 import org.elasticsearch.client.RestClient;
+import org.jspecify.annotations.Nullable;
 
 /** This installation's indices in Elasticsearch. Their names carry the format of their documents. */
 final class Indices implements AutoCloseable {
@@ -34,7 +43,8 @@ final class Indices implements AutoCloseable {
     enum Family {
         RESULTS,
         VERSIONS,
-        REJECTED;
+        REJECTED,
+        AUDIT;
 
         String key() {
             return name().toLowerCase(Locale.ROOT);
@@ -45,11 +55,15 @@ final class Indices implements AutoCloseable {
     private static final int FIRST_YEAR = 2010;
     private static final int LAST_YEAR = 2059;
 
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Time VIEW_LIFE = Time.of(time -> time.time("10m"));
+
     private interface Request<T> {
         T send() throws IOException;
     }
 
     private final ElasticsearchClient client;
+    private final ElasticsearchAsyncClient concurrent;
     private final String prefix;
     private final int shards;
     private volatile boolean installed;
@@ -61,10 +75,11 @@ final class Indices implements AutoCloseable {
                         .map(url -> new HttpHost(url.getHost(), url.getPort(), url.getScheme()))
                         .toArray(HttpHost[]::new))
                 .setRequestConfigCallback(
-                        request -> request.setConnectTimeout(2_000).setSocketTimeout(60_000))
+                        request -> request.setConnectTimeout(2_000).setSocketTimeout((int) PATIENCE.toMillis()))
                 .setHttpClientConfigCallback(http -> http.setMaxConnPerRoute(32).setMaxConnTotal(96))
                 .build();
         client = new ElasticsearchClient(new RestClientTransport(rest, new JacksonJsonpMapper(Json.ownMapper())));
+        concurrent = new ElasticsearchAsyncClient(client._transport());
     }
 
     /** The index of a document. It follows from the document alone, so one that is sent again meets itself. */
@@ -90,17 +105,73 @@ final class Indices implements AutoCloseable {
         }
     }
 
+    /**
+     * Sends operations, each of which may fail by itself.
+     *
+     * @throws Refusal if Elasticsearch will never take them in one request
+     */
     BulkResponse bulk(List<BulkOperation> operations) {
         install();
-        return send(() -> client.bulk(bulk -> bulk.operations(operations)));
+        try {
+            return send(() -> client.bulk(bulk -> bulk.operations(operations)));
+        } catch (Unavailable e) {
+            if (e.getCause() instanceof ResponseException refused
+                    && refused.getResponse().getStatusLine().getStatusCode() == 413) {
+                throw new Refusal("the request is too large");
+            }
+            if (e.getCause() instanceof ElasticsearchException refused
+                    && "action_request_validation_exception"
+                            .equals(refused.error().type())) {
+                throw new Refusal(String.valueOf(refused.error().reason()));
+            }
+            throw e;
+        }
     }
 
     /** Searches a family. A shard that is missing fails the search, and never shortens its answer. */
     SearchResponse<ObjectNode> search(Family family, UnaryOperator<SearchRequest.Builder> request) {
-        SearchRequest built = request.apply(
-                        new SearchRequest.Builder().index(stem(family) + "*").allowPartialSearchResults(false))
+        SearchRequest built = build(family, request);
+        return send(() -> client.search(built, ObjectNode.class));
+    }
+
+    /** Starts a {@link #search}, and waits for the answer only when it is wanted. */
+    Supplier<SearchResponse<ObjectNode>> startSearch(Family family, UnaryOperator<SearchRequest.Builder> request) {
+        var answer = concurrent.search(build(family, request), ObjectNode.class);
+        return () -> Unavailable.await(answer, PATIENCE, "Elasticsearch does not answer");
+    }
+
+    /** Fixes a view of the results as they are now, for {@link #searchView}. It lapses if it is not used. */
+    String openView(@Nullable String routing) {
+        return send(() -> client.openPointInTime(view ->
+                        view.index(stem(Family.RESULTS) + "*").routing(routing).keepAlive(VIEW_LIFE)))
+                .id();
+    }
+
+    SearchResponse<ObjectNode> searchView(String view, UnaryOperator<SearchRequest.Builder> request) {
+        SearchRequest built = request.apply(new SearchRequest.Builder()
+                        .pit(pit -> pit.id(view).keepAlive(VIEW_LIFE))
+                        .allowPartialSearchResults(false))
                 .build();
         return send(() -> client.search(built, ObjectNode.class));
+    }
+
+    /** Does not wait, since the view lapses anyway. */
+    void closeView(String view) {
+        var unused = concurrent.closePointInTime(close -> close.id(view));
+    }
+
+    /** The family's monthly indices that exist. */
+    Map<YearMonth, String> months(Family family) {
+        return send(() -> client.indices().resolveIndex(resolve -> resolve.name(stem(family) + "*"))).indices().stream()
+                .map(index -> index.name())
+                .filter(name -> name.substring(stem(family).length()).matches("\\d{4}-(0[1-9]|1[0-2])"))
+                .collect(Collectors.toMap(
+                        name -> YearMonth.parse(name.substring(stem(family).length())), name -> name));
+    }
+
+    /** Deletes an index, unless it is gone already. */
+    void drop(String index) {
+        send(() -> client.indices().delete(delete -> delete.index(index).ignoreUnavailable(true)));
     }
 
     /** Makes every stored result searchable. */
@@ -110,6 +181,12 @@ final class Indices implements AutoCloseable {
         if (outcome != null && outcome.failed().intValue() > 0) {
             throw new Unavailable("Elasticsearch did not refresh every shard");
         }
+    }
+
+    private SearchRequest build(Family family, UnaryOperator<SearchRequest.Builder> request) {
+        return request.apply(
+                        new SearchRequest.Builder().index(stem(family) + "*").allowPartialSearchResults(false))
+                .build();
     }
 
     private synchronized void install() {
@@ -148,6 +225,9 @@ final class Indices implements AutoCloseable {
     private static <T> T send(Request<T> request) {
         try {
             return request.send();
+        } catch (ResponseException e) {
+            throw new Unavailable(
+                    "Elasticsearch answers " + e.getResponse().getStatusLine().getStatusCode(), e);
         } catch (IOException e) {
             throw new Unavailable("Elasticsearch does not answer", e);
         } catch (ElasticsearchException e) {

@@ -36,15 +36,17 @@ record Page(List<ObjectNode> items, long total, @Nullable String next) {
             return request.apply(cursor == null ? search : search.searchAfter(position(cursor)));
         });
         List<Hit<ObjectNode>> hits = response.hits().hits();
-        List<ObjectNode> items = hits.stream()
-                .limit(limit)
-                .map(hit -> requireNonNull(hit.source()).<ObjectNode>without(Documents.SEARCH))
-                .toList();
+        List<ObjectNode> items = hits.stream().limit(limit).map(Page::item).toList();
         var total = response.hits().total();
         return new Page(
                 items,
                 total == null ? 0 : total.value(),
                 hits.size() > limit ? cursor(hits.get(limit - 1).sort()) : null);
+    }
+
+    /** A document without what is only there to be searched. */
+    static ObjectNode item(Hit<ObjectNode> hit) {
+        return requireNonNull(hit.source()).without(Documents.SEARCH);
     }
 
     private static String cursor(List<FieldValue> position) {

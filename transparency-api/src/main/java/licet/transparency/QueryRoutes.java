@@ -1,17 +1,16 @@
 package licet.transparency;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.json.Times;
 import licet.policy.model.Refusal;
-import licet.policy.verdict.Reason;
 import licet.runtime.Node;
-import licet.runtime.Unavailable;
 import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
 import licet.runtime.http.Routes;
@@ -19,41 +18,43 @@ import licet.runtime.kafka.Change;
 import licet.runtime.kafka.ChangeLog;
 import org.jspecify.annotations.Nullable;
 
-/** The routes that read results and refused records, and the one that asks for a recheck. */
+/** The routes that list and count what is stored, and the one that asks for a recheck. */
 final class QueryRoutes {
+    /** Who may read results. A {@link Filter} keeps a subject to their own. */
+    static final Set<Role> READERS = Set.of(Role.SUBJECT, Role.CONTROLLER);
+
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 1_000;
-    private static final Set<String> PAGING = Set.of("limit", "cursor");
 
     private final Node node;
     private final Indices indices;
     private final Repair repair;
+    private final Backlog backlog;
     private final Statistics statistics;
 
     QueryRoutes(Node node, Indices indices, Repair repair) {
+        this.repair = repair;
         this.node = node;
         this.indices = indices;
-        this.repair = repair;
+        backlog = new Backlog(node.cluster());
         statistics = new Statistics(indices);
     }
 
     void addTo(Routes routes) {
-        Set<Role> readers = Set.of(Role.SUBJECT, Role.CONTROLLER);
-        Set<String> paged =
-                Stream.concat(Filter.PARAMETERS.stream(), PAGING.stream()).collect(Collectors.toSet());
-        routes.get("/v1/events", readers, paged, call -> events(call, null));
-        routes.get("/v1/subjects/{subject}/events", readers, paged, call -> events(call, call.subject()));
-        routes.get("/v1/stats", readers, Filter.PARAMETERS, call -> stats(call, null));
-        routes.get("/v1/subjects/{subject}/stats", readers, Filter.PARAMETERS, call -> stats(call, call.subject()));
+        Set<Role> controller = Set.of(Role.CONTROLLER);
+        Set<String> paged = Filter.parametersAnd("limit", "cursor");
+        Set<String> counted = Filter.parametersAnd("interval", "by");
+        routes.get("/v1/events", READERS, paged, call -> events(call, null));
+        routes.get("/v1/subjects/{subject}/events", READERS, paged, call -> events(call, call.subject()));
+        routes.get("/v1/stats", READERS, counted, call -> stats(call, null));
+        routes.get("/v1/subjects/{subject}/stats", READERS, counted, call -> stats(call, call.subject()));
+        routes.get("/v1/rejected", controller, Set.of("limit", "cursor"), this::rejected);
         routes.get(
-                "/v1/rejected",
-                Set.of(Role.CONTROLLER),
-                PAGING,
-                call -> reply(call, page(call, Indices.Family.REJECTED, search -> search)));
-        routes.post("/v1/rechecks", Set.of(Role.CONTROLLER), Set.of("from", "to", "reason", "timeZone"), this::recheck);
+                "/v1/audit", controller, Set.of("subject", "from", "to", "timeZone", "limit", "cursor"), this::audit);
+        routes.post("/v1/rechecks", controller, Set.of("from", "to", "reason", "timeZone"), this::recheck);
         routes.get(
                 "/v1/rechecks/{position}",
-                Set.of(Role.CONTROLLER),
+                controller,
                 Set.of(),
                 call -> call.reply(Json.object().put("done", repair.hasPassed(call.path("position")))));
     }
@@ -70,29 +71,34 @@ final class QueryRoutes {
 
     private void stats(Call call, @Nullable String subject) {
         Filter filter = Filter.of(call, subject, node.engine().vocabulary());
-        // Read first: a count of 0 then vouches for the figures that follow.
-        Long pending = pendingRechecks();
-        call.reply(statistics.of(filter).put("pendingRechecks", pending));
+        List<Section> sections =
+                new ArrayList<>(Breakdown.of(call, node.engine().vocabulary()));
+        Series.of(call, filter, indices).ifPresent(sections::add);
+        call.reply(backlog.beside(() -> statistics.of(filter, sections)));
     }
 
-    /** Null if Kafka cannot say, which is no reason to withhold what the index knows. */
-    private @Nullable Long pendingRechecks() {
-        try {
-            return repair.pending();
-        } catch (Unavailable e) {
-            return null;
-        }
+    private void rejected(Call call) {
+        Page page = page(call, Indices.Family.REJECTED, search -> search);
+        page.items().forEach(record -> record.remove("subject"));
+        reply(call, page);
+    }
+
+    private void audit(Call call) {
+        Query during =
+                Queries.during(call.time("from").orElse(null), call.time("to").orElse(null));
+        List<String> named = Filter.names(call, "subject").stream()
+                .map(node.secret()::pseudonym)
+                .toList();
+        Query query = named.isEmpty() ? during : Queries.all(List.of(during, Queries.anyOf("subjects", named)));
+        reply(call, page(call, Indices.Family.AUDIT, search -> search.query(query)));
     }
 
     private void recheck(Call call) {
         long from = call.time("from").orElse(Times.EARLIEST);
         long to = call.time("to").orElse(Times.LATEST);
-        String reason = call.query("reason").orElse(null);
+        String reason = Choices.one(call, "reason", Filter.REASONS).orElse(null);
         if (from >= to) {
             throw new Refusal("to", "must be after \"from\"");
-        }
-        if (reason != null && Reason.ofKey(reason).isEmpty()) {
-            throw new Refusal("reason", Refusal.quote(reason) + " is not one of " + Filter.REASONS);
         }
         new ChangeLog(node.cluster(), node.secret()).broadcast(new Change.Recheck(from, to, reason));
         call.reply(

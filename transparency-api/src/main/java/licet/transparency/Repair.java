@@ -54,12 +54,6 @@ final class Repair implements Subscriber.Handler {
         rechecked = node.metrics().counter("licet.rechecks");
     }
 
-    /** The number of records on the consent log whose effect on results may still be outstanding. */
-    long pending() {
-        Offsets ends = cluster.ends(Topic.CONSENTS);
-        return cluster.committed(Group.REPAIR).behind(ends);
-    }
-
     /** Names the present end of the consent log. */
     String position() {
         Offsets ends = cluster.ends(Topic.CONSENTS);

@@ -1,10 +1,14 @@
 package licet.transparency;
 
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch.core.SearchResponse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.verdict.Reason;
@@ -18,14 +22,39 @@ final class Statistics {
         this.indices = indices;
     }
 
-    ObjectNode of(Filter filter) {
-        Map<String, Long> results = count(Indices.Family.RESULTS, filter.results(), filter, "reason", "type");
-        Map<String, Long> versions = count(Indices.Family.VERSIONS, filter.versions(), filter, "effect");
+    ObjectNode of(Filter filter, List<Section> sections) {
+        Supplier<SearchResponse<ObjectNode>> versions = indices.startSearch(
+                Indices.Family.VERSIONS,
+                search -> search.size(0)
+                        .query(filter.versions())
+                        .routing(filter.routing())
+                        .aggregations("effect", byValue("effect")));
+        Map<String, Aggregation> wanted = new TreeMap<>(Map.of("reason", byValue("reason"), "type", byValue("type")));
+        sections.forEach(section -> wanted.putAll(section.aggregations()));
+        Map<String, Aggregate> found = indices.search(
+                        Indices.Family.RESULTS,
+                        search -> search.size(0)
+                                .query(filter.results())
+                                .routing(filter.routing())
+                                .aggregations(wanted))
+                .aggregations();
+        Map<String, Long> types = counts(found.get("type"));
+        Map<String, Long> effects = counts(versions.get().aggregations().get("effect"));
+        ObjectNode statistics = verdicts(counts(found.get("reason")))
+                .put("processingEvents", types.getOrDefault(Event.Type.PROCESSING.key(), 0L))
+                .put("sharingEvents", types.getOrDefault(Event.Type.SHARING.key(), 0L))
+                .put("consents", effects.getOrDefault("grant", 0L))
+                .put("revocations", effects.getOrDefault("withdrawal", 0L));
+        sections.forEach(section -> section.addTo(statistics, found));
+        return statistics;
+    }
+
+    private static ObjectNode verdicts(Map<String, Long> byReason) {
         ObjectNode reasons = Json.object();
         long events = 0;
         long passed = 0;
         for (Reason reason : Reason.values()) {
-            long count = results.getOrDefault(reason.key(), 0L);
+            long count = byReason.getOrDefault(reason.key(), 0L);
             reasons.put(reason.key(), count);
             events += count;
             passed += reason.compliant() ? count : 0;
@@ -36,35 +65,25 @@ final class Statistics {
                 .put("failed", events - passed)
                 .put("passedPercent", percent(passed, events))
                 .put("failedPercent", percent(events - passed, events))
-                .put("processingEvents", results.getOrDefault(Event.Type.PROCESSING.key(), 0L))
-                .put("sharingEvents", results.getOrDefault(Event.Type.SHARING.key(), 0L))
-                .put("consents", versions.getOrDefault("grant", 0L))
-                .put("revocations", versions.getOrDefault("withdrawal", 0L))
+                .put("otherBasisEvents", byReason.getOrDefault(Reason.OTHER_BASIS.key(), 0L))
                 .set("reasons", reasons);
     }
 
-    /** By value, over fields that have a few values each and none in common. */
-    private Map<String, Long> count(Indices.Family family, Query query, Filter filter, String... fields) {
-        Map<String, Aggregation> aggregations = new HashMap<>();
-        for (String field : fields) {
-            aggregations.put(
-                    field,
-                    Aggregation.of(aggregation ->
-                            aggregation.terms(terms -> terms.field(field).size(100))));
-        }
+    /** For a field that has only a few values. */
+    private static Aggregation byValue(String field) {
+        return Aggregation.of(
+                aggregation -> aggregation.terms(terms -> terms.field(field).size(100)));
+    }
+
+    /** A search over no index at all has no aggregates. */
+    private static Map<String, Long> counts(@Nullable Aggregate byValue) {
         Map<String, Long> counts = new HashMap<>();
-        indices.search(
-                        family,
-                        search -> search.size(0)
-                                .query(query)
-                                .routing(filter.routing())
-                                .aggregations(aggregations))
-                .aggregations()
-                .values()
-                .forEach(found -> found.sterms()
-                        .buckets()
-                        .array()
-                        .forEach(bucket -> counts.put(bucket.key().stringValue(), bucket.docCount())));
+        if (byValue != null) {
+            byValue.sterms()
+                    .buckets()
+                    .array()
+                    .forEach(bucket -> counts.put(bucket.key().stringValue(), bucket.docCount()));
+        }
         return counts;
     }
 

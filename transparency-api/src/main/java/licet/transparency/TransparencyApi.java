@@ -1,14 +1,18 @@
 package licet.transparency;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import licet.runtime.Node;
 import licet.runtime.Service;
+import licet.runtime.Worker;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import org.jspecify.annotations.Nullable;
 
 /** The long-term record: stores results in Elasticsearch, keeps them current, and answers queries. */
 public final class TransparencyApi implements Service {
@@ -18,19 +22,33 @@ public final class TransparencyApi implements Service {
     private final Subscriber indexer;
     private final Subscriber repairer;
     private final QueryRoutes queries;
+    private final ExportRoutes exports;
+    private final LiveResults live;
+    private final StreamRoute stream;
+    private final Optional<Worker> sweeper;
 
-    /** {@code shards} is the number for each new month's index. */
-    public TransparencyApi(Node node, List<URI> elasticsearch, int shards) {
+    /**
+     * Connects to nothing yet.
+     *
+     * @param shards the number for each new month's index
+     * @param retention how long a month's indices are kept after it ends; null for ever
+     */
+    public TransparencyApi(Node node, List<URI> elasticsearch, int shards, @Nullable Duration retention) {
         Cluster cluster = node.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
         Repair repair = new Repair(node, indices);
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
-                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED),
+                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
                 new Indexer(node, indices));
         repairer = new Subscriber(cluster, Group.REPAIR, List.of(Topic.CONSENTS), repair);
         queries = new QueryRoutes(node, indices, repair);
+        exports = new ExportRoutes(node, indices);
+        live = new LiveResults(node, new Documents(node, indices));
+        stream = new StreamRoute(node.engine().vocabulary(), live);
+        sweeper = Optional.ofNullable(retention)
+                .map(period -> new Worker("licet-retention", new Retention(indices, period)));
     }
 
     @Override
@@ -41,12 +59,15 @@ public final class TransparencyApi implements Service {
     @Override
     public void addRoutes(Routes routes) {
         queries.addTo(routes);
+        exports.addTo(routes);
+        stream.addTo(routes);
     }
 
     @Override
     public void start() {
         indexer.start();
         repairer.start();
+        sweeper.ifPresent(Worker::start);
     }
 
     @Override
@@ -61,6 +82,8 @@ public final class TransparencyApi implements Service {
 
     @Override
     public void close() {
+        live.close();
+        sweeper.ifPresent(Worker::close);
         repairer.close();
         indexer.close();
         indices.close();

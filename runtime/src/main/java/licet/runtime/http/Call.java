@@ -33,14 +33,26 @@ public final class Call {
 
     private final Context context;
     private final Caller caller;
+    private final Runnable authenticate;
 
-    Call(Context context, Caller caller) {
+    Call(Context context, Caller caller, Runnable authenticate) {
         this.context = context;
         this.caller = caller;
+        this.authenticate = authenticate;
     }
 
     public Caller caller() {
         return caller;
+    }
+
+    /** Whether the token is still good, for a reply that could outlast it. */
+    public boolean isStillSignedIn() {
+        try {
+            authenticate.run();
+            return true;
+        } catch (Problem e) {
+            return false;
+        }
     }
 
     /** A part of the path, as a canonical ID. */
@@ -75,13 +87,15 @@ public final class Call {
         return values.stream().findFirst();
     }
 
+    /** The time zone that the query names. */
+    public Optional<ZoneId> zone() {
+        return query("timeZone")
+                .map(id -> new InputOptions(InputOptions.Content.EVENTS, null, Map.of("timeZone", id)).zone());
+    }
+
     /** A query parameter that is a time, in epoch milliseconds. */
     public Optional<Long> time(String name) {
-        ZoneId zone = new InputOptions(
-                        InputOptions.Content.EVENTS,
-                        null,
-                        query("timeZone").map(id -> Map.of("timeZone", id)).orElse(Map.of()))
-                .zone();
+        ZoneId zone = zone().orElse(null);
         // An offset's plus sign arrives as a space unless the client escapes it.
         return query(name)
                 .map(text ->
@@ -135,6 +149,16 @@ public final class Call {
         context.status(status).contentType(contentType).result(body);
     }
 
+    public void replyHeader(String name, String value) {
+        context.header(name, value);
+    }
+
+    /** Streams a reply that a browser saves. The file's name must not come from a user. */
+    public void download(String fileName, String contentType, Streaming streaming) throws IOException {
+        replyHeader("Content-Disposition", "attachment; filename=\"" + fileName + "\"");
+        stream(contentType, streaming);
+    }
+
     /** Streams a reply. If that fails midway the connection is cut, so that no client takes a part for the whole. */
     public void stream(String contentType, Streaming streaming) throws IOException {
         context.contentType(contentType);
@@ -145,10 +169,14 @@ public final class Call {
         } catch (IOException | RuntimeException e) {
             if (context.res().isCommitted()) {
                 ServletContextRequest.getServletContextRequest(context.req())
-                        .getServletChannel()
-                        .abort(e);
+                        .getConnectionMetaData()
+                        .getConnection()
+                        .getEndPoint()
+                        .close(e);
             } else {
                 context.res().resetBuffer();
+                context.res().setCharacterEncoding((String) null);
+                context.res().setHeader("Content-Disposition", null);
             }
             throw e;
         }

@@ -10,6 +10,7 @@ import io.javalin.util.JavalinBindException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -29,11 +30,18 @@ public final class HttpServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
 
     private final Javalin javalin;
+    private final List<Route> table = new ArrayList<>();
 
     /** Starts listening. Port 0 picks a free one. */
     public HttpServer(
-            String host, int port, List<Service> services, Authenticator authenticator, PrometheusMeterRegistry metrics)
+            String host,
+            int port,
+            List<Service> services,
+            Authenticator authenticator,
+            AuditTrail audit,
+            PrometheusMeterRegistry metrics)
             throws IOException {
+        byte[] openApi = OpenApi.json();
         javalin = Javalin.create(config -> {
             configure(config);
             config.routes.get("/health/live", context -> health(context, services, Service::isAlive));
@@ -44,7 +52,10 @@ public final class HttpServer implements AutoCloseable {
                     "/metrics",
                     context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
                             .result(metrics.scrape()));
-            Routes routes = new Routes(config.routes, authenticator);
+            config.routes.get(
+                    "/openapi.json",
+                    context -> context.contentType("application/json").result(openApi));
+            Routes routes = new Routes(config.routes, authenticator, audit);
             routes.get(
                     "/v1/me",
                     Set.of(Role.values()),
@@ -54,6 +65,7 @@ public final class HttpServer implements AutoCloseable {
                             .put("name", call.caller().name())));
             authenticator.addRoutes(routes);
             services.forEach(service -> service.addRoutes(routes));
+            table.addAll(routes.table());
         });
         try {
             javalin.start(host, port);
@@ -64,6 +76,11 @@ public final class HttpServer implements AutoCloseable {
 
     public int port() {
         return javalin.port();
+    }
+
+    /** The routes that need a token. */
+    public List<Route> routes() {
+        return List.copyOf(table);
     }
 
     private static void configure(JavalinConfig config) {

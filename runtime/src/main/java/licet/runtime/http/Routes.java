@@ -5,6 +5,7 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -28,8 +29,11 @@ public final class Routes {
 
     private final RoutesConfig routes;
     private final Authenticator authenticator;
+    private final AuditTrail audit;
+    private final List<Route> table = new ArrayList<>();
 
-    Routes(RoutesConfig routes, Authenticator authenticator) {
+    Routes(RoutesConfig routes, Authenticator authenticator, AuditTrail audit) {
+        this.audit = audit;
         this.routes = routes;
         this.authenticator = authenticator;
     }
@@ -55,7 +59,15 @@ public final class Routes {
         routes.addHttpHandler(method, path, handler);
     }
 
+    /** Every route that has been added. */
+    List<Route> table() {
+        return List.copyOf(table);
+    }
+
     private void add(HandlerType method, String path, Set<Role> roles, Set<String> parameters, Handler handler) {
+        Route route = new Route(method.name(), path, roles, parameters);
+        table.add(route);
+        Handler audited = audit.around(route, handler);
         routes.addHttpHandler(method, path, context -> {
             Caller caller = authenticate(context);
             if (caller.role() != Role.ADMIN && !roles.contains(caller.role())) {
@@ -72,7 +84,8 @@ public final class Routes {
                 requireKnown(context, parameters);
             }
             context.header("Cache-Control", "no-store").header("X-Content-Type-Options", "nosniff");
-            handler.handle(new Call(context, caller));
+            audited.handle(
+                    new Call(context, caller, () -> authenticator.authenticate(context.header("Authorization"))));
         });
     }
 

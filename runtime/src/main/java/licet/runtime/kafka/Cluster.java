@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import licet.runtime.Unavailable;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
@@ -167,13 +168,21 @@ public final class Cluster implements AutoCloseable {
 
     /** The offsets past everything acknowledged so far, even behind a transaction that is still open. */
     public Offsets ends(Topic... wanted) {
+        return askEnds(wanted).get();
+    }
+
+    /** Asks for {@link #ends} now, and waits for the answer only when it is wanted. */
+    public Supplier<Offsets> askEnds(Topic... wanted) {
         Map<TopicPartition, OffsetSpec> request = new HashMap<>();
         for (Topic topic : wanted) {
             partitions(topic).forEach(partition -> request.put(partition, OffsetSpec.latest()));
         }
-        Map<TopicPartition, Long> ends = new HashMap<>();
-        await(admin.listOffsets(request).all()).forEach((partition, end) -> ends.put(partition, end.offset()));
-        return new Offsets(ends);
+        var answer = admin.listOffsets(request).all();
+        return () -> {
+            Map<TopicPartition, Long> ends = new HashMap<>();
+            await(answer).forEach((partition, end) -> ends.put(partition, end.offset()));
+            return new Offsets(ends);
+        };
     }
 
     /** Has a {@link #follower} read all that its topic holds now. */

@@ -15,6 +15,8 @@ public enum Topic {
     REJECTED("rejected"),
     /** The compliance topic. */
     RESULTS("checked-application-logs"),
+    /** Who asked for personal data. */
+    AUDIT("licet-audit"),
     /** Facts about the installation: its settings, vocabularies and running instances. */
     REGISTRY("licet-registry");
 

@@ -126,7 +126,7 @@ final class TopicSetup {
                 // With no second copy, only the disk keeps a withdrawal through a power cut.
                 config.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
             }
-            int count = topic == Topic.REGISTRY || topic == Topic.REJECTED ? 1 : partitions;
+            int count = topic == Topic.REGISTRY || topic == Topic.REJECTED || topic == Topic.AUDIT ? 1 : partitions;
             wanted.add(new NewTopic(settings.name(topic), count, (short) replication).configs(config));
         }
         for (Future<Void> created : admin.createTopics(wanted).values().values()) {

@@ -1,0 +1,796 @@
+# Served as /openapi.json. Anchors stand for what many routes share, so components come before paths.
+openapi: 3.1.0
+info:
+  title: Licet
+  version: "1"
+  description: >-
+    Checks what applications do with personal data against people's consent. Each operation lists the roles that may
+    use it under x-roles. A subject's token reaches only that subject's data. An unknown query parameter is refused.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+security:
+  - bearer: []
+tags:
+  - {name: Events, description: What applications did and the verdicts on it.}
+  - {name: Statistics, description: Counts over the same filters as events.}
+  - {name: Consents, description: What each subject allows.}
+  - {name: Applications, description: What each application is registered to do.}
+  - {name: Checks, description: Questions to ask before using data.}
+  - {name: Rights, description: "Access, portability and erasure, and the trail of who asked."}
+  - {name: Tokens, description: Who is calling.}
+  - {name: Operations, description: Health and upkeep.}
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: A token from `licet token`, or from the installation's OpenID Connect issuer.
+
+  schemas:
+    Problem:
+      description: An RFC 9457 problem document.
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: &text {type: string}
+        title: *text
+        status: {type: integer}
+        detail: {type: string, description: The field and the cause.}
+    Time: &time
+      description: Epoch milliseconds, or ISO 8601 with an offset. Input may also be in epoch seconds or microseconds.
+      type: [number, string]
+    Value:
+      description: >-
+        A term, a list (any of them), or {"allOf": [terms]}. Storage may also be {"location", "duration", "days"}.
+      type: [string, array, object]
+    Reason: &reason
+      type: string
+      enum: [unknown-application, undecided, contradictory, objected, permitted, other-basis, no-consent, withdrawn,
+             expired, unreadable-consent, not-covered]
+    Policy:
+      type: object
+      properties:
+        data: &value {$ref: "#/components/schemas/Value"}
+        processing: *value
+        purpose: *value
+        recipient: *value
+        storage: *value
+        legalBasis:
+          description: Only in an application's policy.
+          type: string
+          enum: [consent, contract, legal-obligation, vital-interest, public-task, legitimate-interest]
+    Event:
+      description: An attribute that is left out comes from the application's registered policies.
+      type: object
+      required: [userID]
+      properties: &eventProperties
+        timestamp: *time
+        eventID: &id {type: [string, number]}
+        userID: *id
+        process: {type: string, description: The application.}
+        type: &type {type: string, enum: [processing, sharing]}
+        data: *value
+        processing: *value
+        purpose: *value
+        recipient: *value
+        storage: *value
+    Result:
+      description: An event with its verdict, and what is needed to reproduce it.
+      type: object
+      required: [timestamp, userID, type, compliant, hasConsent, reason, explanation, identity, consents, vocabulary,
+                 reasoner, checkedAt, revision, revised]
+      properties:
+        <<: *eventProperties
+        typeInferred: {type: boolean, description: The event did not state its type.}
+        compliant: {type: boolean, description: Permitted by consent or by another legal basis.}
+        hasConsent: &flag {type: boolean}
+        reason: &reasonRef {$ref: "#/components/schemas/Reason"}
+        explanation:
+          type: object
+          required: [text]
+          properties:
+            text: {type: string, description: The verdict in words.}
+            coveredBy: {type: array, items: &grant {$ref: "#/components/schemas/Grant"}}
+            coveredByMore: &count {type: integer, minimum: 0}
+            objection: *grant
+            uncovered: &policy {$ref: "#/components/schemas/Policy"}
+            nearest: *grant
+            failing: &texts {type: array, items: *text}
+        identity: {type: string, description: A hash of the event's content.}
+        consents: *texts
+        applicationPolicies: *texts
+        vocabulary: *text
+        reasoner: *text
+        checkedAt: &millis {type: integer, description: Epoch milliseconds.}
+        format: {type: integer}
+        revision: {type: integer, minimum: 1}
+        revised: {type: boolean, description: The reason has changed since the first verdict.}
+        revisedAt: *millis
+        firstVerdict:
+          type: object
+          properties: {compliant: *flag, hasConsent: *flag, reason: *reasonRef, consents: *texts, vocabulary: *text,
+                       checkedAt: *millis}
+    Grant:
+      description: A policy, and the version that holds it.
+      type: object
+      required: [version]
+      properties: {version: *text, consentID: *text, policy: *policy}
+    NewVersion:
+      description: A consent, with userID, or an application's policy, with process. Without policies or objections, a withdrawal.
+      type: object
+      properties: &versionProperties
+        timestamp: *time
+        userID: *id
+        process: *text
+        consentID: *id
+        expires: *time
+        simplePolicies: &policies {type: array, items: *policy}
+        objections: *policies
+        evidence: {description: Any JSON.}
+    Version:
+      type: object
+      required: [timestamp, simplePolicies, version, recordedAt, recordedBy]
+      properties:
+        <<: *versionProperties
+        version: {type: string, description: A hash of the content.}
+        recordedAt: *millis
+        recordedBy: *text
+        timedOnReceipt: *flag
+        unreadable: *flag
+        voided: *flag
+        warnings: &warnings
+          type: array
+          items: {type: object, required: [line, warning], properties: {line: *count, warning: *text}}
+    Standing:
+      description: What is in force at one time.
+      type: object
+      required: [at, status, simplePolicies, versions]
+      properties:
+        userID: *text
+        process: *text
+        at: *millis
+        status: {type: string, enum: [granted, no-consent, withdrawn, expired, unreadable-consent]}
+        simplePolicies: *policies
+        objections: *policies
+        versions: &versions {type: array, items: &version {$ref: "#/components/schemas/Version"}}
+        granting: {type: array, items: *text, description: The versions whose grants are in force.}
+        objecting: {type: array, items: *text, description: The versions whose objections are in force.}
+    History:
+      type: object
+      required: [items, total]
+      properties: {items: *versions, total: *count}
+    Intake:
+      type: object
+      required: [accepted, rejected, warnings]
+      properties:
+        accepted: *count
+        rejected:
+          type: array
+          items: {type: object, required: [line, reason], properties: {line: *count, reason: *text}}
+        rejectedMore: *count
+        warnings: *warnings
+    ResultPage:
+      type: object
+      required: &page [items, total, next]
+      properties:
+        items: &results {type: array, items: &result {$ref: "#/components/schemas/Result"}}
+        total: *count
+        next: &next {type: [string, "null"], description: The cursor of the following page.}
+    Statistics:
+      type: object
+      required: [events, passed, failed, passedPercent, failedPercent, otherBasisEvents, processingEvents,
+                 sharingEvents, consents, revocations, reasons, pendingRechecks]
+      properties:
+        events: *count
+        passed: *count
+        failed: *count
+        passedPercent: &percent {type: [number, "null"], description: Null when there are no events.}
+        failedPercent: *percent
+        otherBasisEvents: {type: integer, description: Those of the passed events that rest on another legal basis.}
+        processingEvents: *count
+        sharingEvents: *count
+        consents: {type: integer, description: "Granting versions. Only subject, from and to narrow it."}
+        revocations: {type: integer, description: "Withdrawals. Only subject, from and to narrow it."}
+        reasons: {type: object, additionalProperties: *count}
+        pendingRechecks:
+          type: [integer, "null"]
+          description: Changes whose effect on results may be outstanding. Null when Kafka cannot say.
+        series:
+          type: array
+          items:
+            type: object
+            required: [start, events, passed, failed]
+            properties: {start: *millis, events: *count, passed: *count, failed: *count}
+        breakdowns:
+          type: object
+          additionalProperties:
+            type: array
+            maxItems: 100
+            items:
+              type: object
+              required: [key, label, events, passed, failed]
+              properties: {key: *text, label: *text, events: *count, passed: *count, failed: *count}
+        remainders:
+          type: object
+          additionalProperties:
+            type: object
+            required: [other, unstated]
+            properties:
+              other: {type: integer, description: The sum of the rows past the first 100.}
+              unstated: {type: integer, description: Events that state no value.}
+    RefusedPage:
+      type: object
+      required: *page
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [identity, rejectedAt, topic, partition, offset, reason, size, key, value]
+            properties:
+              identity: *text
+              rejectedAt: *millis
+              topic: *text
+              partition: *count
+              offset: *count
+              reason: *text
+              size: *count
+              key: {type: [string, "null"]}
+              value: {type: [string, "null"], description: The first 64 KiB.}
+        total: *count
+        next: *next
+    AuditPage:
+      type: object
+      required: *page
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required: [identity, at, by, role, action, route, subjects, parameters]
+            properties:
+              identity: *text
+              at: *millis
+              by: *text
+              role: &role {type: string, enum: [subject, application, controller, admin]}
+              action: &action {type: string, enum: [read, export, erasure]}
+              route: *text
+              subjects: {type: array, items: *text, description: Pseudonyms of the subjects that the request named.}
+              parameters: {type: array, items: *text, description: The names of its query parameters.}
+        total: *count
+        next: *next
+    SubjectExport:
+      type: object
+      required: [userID, exportedAt, consents, results, refused, accesses]
+      properties:
+        userID: *text
+        exportedAt: *millis
+        consents: *versions
+        results: *results
+        refused:
+          type: array
+          items:
+            type: object
+            required: [rejectedAt, topic, partition, offset, withheld]
+            properties:
+              rejectedAt: *millis
+              topic: *text
+              partition: *count
+              offset: *count
+              withheld: {type: boolean, description: "It may be about others too, so it has no reason and no value."}
+              reason: *text
+              value: *text
+        accesses:
+          type: array
+          items:
+            type: object
+            required: [at, role, action, route]
+            properties: {at: *millis, role: *role, action: *action, route: *text}
+    Receipt:
+      type: object
+      required: [userID, erasedAt, goneNow, goneBy, remaining]
+      properties:
+        userID: *text
+        erasedAt: *time
+        goneNow: *texts
+        goneBy: {type: string, format: date, description: The day by which what remains is gone too.}
+        remaining: *texts
+    Terms:
+      type: object
+      required: [vocabulary]
+      properties: {vocabulary: *text}
+      additionalProperties:
+        type: array
+        items:
+          type: object
+          required: [iri, name, label, parents]
+          properties: {iri: *text, name: *text, label: *text, parents: *texts}
+    Health:
+      type: object
+      required: [status, services]
+      properties:
+        status: &state {type: string, enum: [up, down]}
+        services: {type: object, additionalProperties: *state}
+
+  parameters:
+    subjectPath: &subjectPath {name: subject, in: path, required: true, schema: *text, description: The subject's ID.}
+    applicationPath: &applicationPath {name: application, in: path, required: true, schema: *text, description: The application's ID.}
+    subject: &subject {name: subject, in: query, schema: *texts, description: A subject's ID.}
+    process: &process {name: process, in: query, schema: *texts, description: An application's ID.}
+    compliant: &compliant {name: compliant, in: query, schema: *flag, description: Passed or failed.}
+    hasConsent: &hasConsent {name: hasConsent, in: query, schema: *flag, description: Permitted by consent.}
+    reason: &reasons {name: reason, in: query, schema: {type: array, items: *reason}, description: The current verdict's reason.}
+    firstReason: &firstReason {name: firstReason, in: query, schema: {type: array, items: *reason}, description: A revised result's first reason.}
+    revised: &revised {name: revised, in: query, schema: *flag, description: The reason has changed since the first verdict.}
+    type: &eventType {name: type, in: query, schema: *type, description: Stated or inferred.}
+    consent: &consent {name: consent, in: query, schema: *texts, description: A consent version that the event was judged under.}
+    from: &from {name: from, in: query, schema: *time, description: The earliest time.}
+    to: &to {name: to, in: query, schema: *time, description: The first time that is left out.}
+    timeZone: &timeZone {name: timeZone, in: query, schema: *text, description: "The zone of times without an offset, such as Europe/Brussels."}
+    data: &data {name: data, in: query, schema: *texts, description: &stated "The event itself states this term, or one under it."}
+    processing: &processing {name: processing, in: query, schema: *texts, description: *stated}
+    purpose: &purpose {name: purpose, in: query, schema: *texts, description: *stated}
+    recipient: &recipient {name: recipient, in: query, schema: *texts, description: *stated}
+    storage: &storage {name: storage, in: query, schema: *texts, description: *stated}
+    limit: &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}, description: Items a page.}
+    cursor: &cursor {name: cursor, in: query, schema: *text, description: The previous page's next.}
+    interval: &interval
+      name: interval
+      in: query
+      schema: {type: string, enum: [minute, hour, day, week, month, year]}
+      description: Adds a series of up to 5,000 buckets, by the calendar of timeZone (UTC by default).
+    by: &by
+      name: by
+      in: query
+      schema: {type: array, items: {type: string, enum: [process, purpose, data, reason]}}
+      description: Adds a breakdown of up to 100 rows, most events first.
+    at: &at {name: at, in: query, schema: *time, description: The time to look at; now by default.}
+    versionFormat: &versionFormat {name: format, in: query, schema: {type: string, enum: [jsonl, turtle, jsonld], default: jsonl}, description: The file's format.}
+    timeFormat: &timeFormat {name: timeFormat, in: query, schema: *text, description: "The pattern of a table's times, such as dd/MM/yyyy HH:mm."}
+    charset: &charset {name: charset, in: query, schema: *text, description: The body's encoding.}
+    subjectPrefix: &subjectPrefix {name: subjectPrefix, in: query, schema: *text, description: What to strip from a subject's IRI in RDF.}
+    columns: &columns {name: columns, in: query, schema: *text, description: "A table's columns, as field=Column,…"}
+    defaults: &defaults {name: defaults, in: query, schema: *text, description: "Fields that a table lacks, as field=value,…"}
+    values: &values {name: values, in: query, schema: *text, description: "What a table's cells mean, as Text=meaning,…"}
+    ignore: &ignore {name: ignore, in: query, schema: *text, description: A table's columns to pass over.}
+    owlSubject: &owlSubject {name: subject, in: query, schema: *text, description: An OWL document's subject.}
+    owlApplication: &owlApplication {name: application, in: query, schema: *text, description: An OWL document's application.}
+    owlTimestamp: &owlTimestamp {name: timestamp, in: query, schema: *time, description: An OWL document's time.}
+    owlConsentID: &owlConsentID {name: consentID, in: query, schema: *text, description: An OWL document's consentID.}
+
+  requestBodies:
+    Events: &events
+      required: true
+      description: One event or many, in up to 64 MiB.
+      content:
+        application/json:
+          schema: {oneOf: [&event {$ref: "#/components/schemas/Event"}, {type: array, items: *event}]}
+        application/x-ndjson: &document {schema: *text}
+        text/csv: *document
+        text/turtle: *document
+        application/ld+json: &jsonLd {schema: {type: [object, array]}}
+    Versions: &newVersions
+      required: true
+      description: Up to 64 MiB. PUT takes exactly one record.
+      content:
+        application/json:
+          schema: {oneOf: [&newVersion {$ref: "#/components/schemas/NewVersion"}, {type: array, items: *newVersion}]}
+        application/x-ndjson: *document
+        text/csv: *document
+        text/turtle: *document
+        application/ld+json: *jsonLd
+        text/owl-functional: *document
+        text/owl-manchester: *document
+        application/owl+xml: *document
+        application/rdf+xml: *document
+
+  responses:
+    Problem: &problem
+      description: 400 for bad input, 401 without a good token, 403 for the wrong role or subject, 503 while a server is away.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Intake: &intake
+      description: The accepted records are stored durably. If none is acceptable, the status is 400.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Intake"}}}
+    ResultPage: &resultPage
+      description: Newest first, with the exact total.
+      content: {application/json: {schema: {$ref: "#/components/schemas/ResultPage"}}}
+    Statistics: &statistics
+      description: Exact counts.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Statistics"}}}
+    Standing: &standing
+      description: What is in force.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Standing"}}}
+    History: &history
+      description: Every version.
+      content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}
+    Stored: &stored
+      description: The version that was stored.
+      content: {application/json: {schema: *version}}
+    VersionFile: &versionFile
+      description: Streamed. A failure midway cuts the connection.
+      content: {application/x-ndjson: *document, text/turtle: *document, application/ld+json: *jsonLd}
+    Sparql: &sparql
+      description: In the format that the Accept header asks for.
+      content:
+        application/sparql-results+json: {schema: {type: object, required: [head]}}
+        application/sparql-results+xml: *document
+        text/csv: *document
+        text/tab-separated-values: *document
+        text/turtle: *document
+        application/n-triples: *document
+        application/rdf+xml: *document
+    Health: &health
+      description: The state of each service in this process.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}
+
+paths:
+  /v1/events:
+    get:
+      tags: [Events]
+      operationId: listEvents
+      summary: List results
+      description: A filter that is repeated matches any of its values.
+      x-roles: &readers [subject, controller, admin]
+      parameters: &paged [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised, *eventType,
+                          *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage, *limit, *cursor]
+      responses: {"200": *resultPage, default: *problem}
+    post:
+      tags: [Events]
+      operationId: sendEvents
+      summary: Send events to be judged
+      x-roles: [application, admin]
+      parameters: &reading [*timeZone, *timeFormat, *charset, *subjectPrefix, *columns, *defaults, *values, *ignore,
+                            *owlSubject, *owlApplication, *owlTimestamp, *owlConsentID]
+      requestBody: *events
+      responses: {"200": *intake, default: *problem}
+  /v1/subjects/{subject}/events:
+    parameters: [*subjectPath]
+    get:
+      tags: [Events]
+      operationId: listSubjectEvents
+      summary: List one subject's results
+      x-roles: *readers
+      parameters: *paged
+      responses: {"200": *resultPage, default: *problem}
+  /v1/events/stream:
+    get:
+      tags: [Events]
+      operationId: streamEvents
+      summary: Follow new results
+      x-roles: *readers
+      parameters: [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised, *eventType, *consent,
+                   *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
+      responses:
+        "200":
+          description: >-
+            Server-sent events. The data of "result" is a Result. That of "missed" is {"results": n}, the number that the
+            client was too slow for.
+          content: {text/event-stream: *document}
+        default: *problem
+  /v1/export:
+    get:
+      tags: [Events]
+      operationId: exportEvents
+      summary: Export results
+      x-roles: *readers
+      parameters: [{name: format, in: query, schema: {type: string, enum: [jsonl, csv, turtle, jsonld], default: jsonl}, description: The file's format.},
+                   *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised, *eventType, *consent,
+                   *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
+      responses:
+        "200":
+          description: The results as they were when the request came, in no set order. A failure midway cuts the connection.
+          content: {application/x-ndjson: *document, text/csv: *document, text/turtle: *document, application/ld+json: *jsonLd}
+        default: *problem
+  /v1/rejected:
+    get:
+      tags: [Events]
+      operationId: listRejected
+      summary: List records that were refused from topics
+      x-roles: &controller [controller, admin]
+      parameters: [*limit, *cursor]
+      responses:
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/RefusedPage"}}}}
+        default: *problem
+
+  /v1/stats:
+    get:
+      tags: [Statistics]
+      operationId: getStatistics
+      summary: Count results and consents
+      x-roles: *readers
+      parameters: &counted [*interval, *by, *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised,
+                            *eventType, *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
+      responses: {"200": *statistics, default: *problem}
+  /v1/subjects/{subject}/stats:
+    parameters: [*subjectPath]
+    get:
+      tags: [Statistics]
+      operationId: getSubjectStatistics
+      summary: Count one subject's results and consents
+      x-roles: *readers
+      parameters: *counted
+      responses: {"200": *statistics, default: *problem}
+
+  /v1/consents:
+    get:
+      tags: [Consents]
+      operationId: exportConsents
+      summary: Export every version of every consent
+      x-roles: *controller
+      parameters: [*versionFormat]
+      responses: {"200": *versionFile, default: *problem}
+    post:
+      tags: [Consents]
+      operationId: sendConsents
+      summary: Record consents
+      x-roles: &askers [application, controller, admin]
+      parameters: *reading
+      requestBody: *newVersions
+      responses: {"200": *intake, default: *problem}
+  /v1/subjects/{subject}/consent:
+    parameters: [*subjectPath]
+    get:
+      tags: [Consents]
+      operationId: getConsent
+      summary: Show a subject's consent
+      x-roles: *readers
+      parameters: [*at, *timeZone]
+      responses: {"200": *standing, default: *problem}
+    put:
+      tags: [Consents]
+      operationId: putConsent
+      summary: Record a new version
+      x-roles: &everyone [subject, application, controller, admin]
+      parameters: *reading
+      requestBody: *newVersions
+      responses: {"200": *stored, default: *problem}
+    delete:
+      tags: [Consents]
+      operationId: withdrawConsent
+      summary: Withdraw one consent, or every grant
+      x-roles: *everyone
+      parameters: [{name: consentID, in: query, schema: *text, description: The one consent to withdraw.}]
+      responses: {"200": *stored, default: *problem}
+  /v1/subjects/{subject}/consent/history:
+    parameters: [*subjectPath]
+    get:
+      tags: [Consents]
+      operationId: getConsentHistory
+      summary: List a subject's versions
+      x-roles: *readers
+      responses: {"200": *history, default: *problem}
+  /v1/sparql:
+    get:
+      tags: [Consents]
+      operationId: getSparql
+      summary: Query the consents in SPARQL 1.1
+      x-roles: *controller
+      parameters: &sparqlParameters
+        - {name: query, in: query, schema: *text, description: "SELECT, ASK, CONSTRUCT or DESCRIBE, without SERVICE."}
+        - {name: default-graph-uri, in: query, schema: *texts, description: &protocol As in the SPARQL protocol.}
+        - {name: named-graph-uri, in: query, schema: *texts, description: *protocol}
+        - {name: update, in: query, schema: *text, description: "Always refused, since the endpoint is read-only."}
+        - {name: format, in: query, schema: *text, description: &tolerated Some clients send it; the Accept header decides.}
+        - {name: output, in: query, schema: *text, description: *tolerated}
+        - {name: results, in: query, schema: *text, description: *tolerated}
+      responses: {"200": *sparql, default: *problem}
+    post:
+      tags: [Consents]
+      operationId: postSparql
+      summary: Query the consents, with the query in the body
+      x-roles: *controller
+      parameters: *sparqlParameters
+      requestBody:
+        required: true
+        content:
+          application/sparql-query: *document
+          application/x-www-form-urlencoded: {schema: {type: object, required: [query], properties: {query: *text}}}
+      responses: {"200": *sparql, default: *problem}
+
+  /v1/applications:
+    get:
+      tags: [Applications]
+      operationId: exportApplications
+      summary: Export every version of every application's policy
+      x-roles: *controller
+      parameters: [*versionFormat]
+      responses: {"200": *versionFile, default: *problem}
+    post:
+      tags: [Applications]
+      operationId: sendApplications
+      summary: Register applications' policies
+      x-roles: *controller
+      parameters: *reading
+      requestBody: *newVersions
+      responses: {"200": *intake, default: *problem}
+  /v1/applications/{application}/policy:
+    parameters: [*applicationPath]
+    get:
+      tags: [Applications]
+      operationId: getPolicy
+      summary: Show an application's policy
+      x-roles: *controller
+      parameters: [*at, *timeZone]
+      responses: {"200": *standing, default: *problem}
+    put:
+      tags: [Applications]
+      operationId: putPolicy
+      summary: Register a new version
+      x-roles: *controller
+      parameters: *reading
+      requestBody: *newVersions
+      responses: {"200": *stored, default: *problem}
+    delete:
+      tags: [Applications]
+      operationId: withdrawPolicy
+      summary: End an application's policy
+      x-roles: *controller
+      responses: {"200": *stored, default: *problem}
+  /v1/applications/{application}/policy/history:
+    parameters: [*applicationPath]
+    get:
+      tags: [Applications]
+      operationId: getPolicyHistory
+      summary: List an application's versions
+      x-roles: *controller
+      responses: {"200": *history, default: *problem}
+
+  /v1/check:
+    post:
+      tags: [Checks]
+      operationId: check
+      summary: Judge events without storing them
+      x-roles: *askers
+      parameters: *reading
+      requestBody: *events
+      responses:
+        "200":
+          description: One result for one object, and otherwise a list of up to 10,000.
+          content: {application/json: {schema: {oneOf: [*result, *results]}}}
+        default: *problem
+  /v1/audience:
+    post:
+      tags: [Checks]
+      operationId: getAudience
+      summary: List the subjects who now permit a policy
+      x-roles: *controller
+      requestBody: {required: true, content: {application/json: {schema: *policy}}}
+      responses:
+        "200": {description: 'One {"userID": …} a line.', content: {application/x-ndjson: *document}}
+        default: *problem
+
+  /v1/subjects/{subject}/export:
+    parameters: [*subjectPath]
+    get:
+      tags: [Rights]
+      operationId: exportSubject
+      summary: Export everything held about a subject
+      x-roles: *readers
+      parameters: [{name: format, in: query, schema: {type: string, enum: [json, html], default: json}, description: For programs or for people.}]
+      responses:
+        "200":
+          description: Streamed, newest first. A failure midway cuts the connection.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SubjectExport"}}, text/html: *document}
+        default: *problem
+  /v1/subjects/{subject}:
+    parameters: [*subjectPath]
+    delete:
+      tags: [Rights]
+      operationId: eraseSubject
+      summary: Erase a subject
+      x-roles: *readers
+      responses:
+        "200": {description: What is gone and what will be., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+        default: *problem
+  /v1/audit:
+    get:
+      tags: [Rights]
+      operationId: listAudit
+      summary: List who asked for personal data
+      x-roles: *controller
+      parameters: [*subject, *from, *to, *timeZone, *limit, *cursor]
+      responses:
+        "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}}
+        default: *problem
+
+  /v1/me:
+    get:
+      tags: [Tokens]
+      operationId: getCaller
+      summary: Show whose token this is
+      x-roles: *everyone
+      responses:
+        "200":
+          description: A subject's name is the subject's ID.
+          content: {application/json: {schema: {type: object, required: [role, name], properties: {role: *role, name: *text}}}}
+        default: *problem
+  /v1/revocations:
+    post:
+      tags: [Tokens]
+      operationId: revokeToken
+      summary: Revoke a token
+      description: Only an admin may revoke a token other than the request's own.
+      x-roles: *everyone
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [token], properties: {token: *text}}}}
+      responses:
+        "200":
+          description: The token no longer works.
+          content:
+            application/json:
+              schema: {type: object, required: [tokenID, expires], properties: {tokenID: *text, expires: *millis}}
+        default: *problem
+
+  /v1/rechecks:
+    post:
+      tags: [Operations]
+      operationId: recheck
+      summary: Have stored events judged again
+      x-roles: *controller
+      parameters: [*from, *to, *timeZone, {name: reason, in: query, schema: *reason, description: Only results with this reason.}]
+      responses:
+        "202":
+          description: The path at which to ask whether it is done.
+          content: {application/json: {schema: {type: object, required: [progress], properties: {progress: *text}}}}
+        default: *problem
+  /v1/rechecks/{position}:
+    parameters: [{name: position, in: path, required: true, schema: *text, description: The end of a recheck's progress path.}]
+    get:
+      tags: [Operations]
+      operationId: getRecheck
+      summary: Whether a recheck is done
+      x-roles: *controller
+      responses:
+        "200":
+          description: Done once its revisions can be found.
+          content: {application/json: {schema: {type: object, required: [done], properties: {done: *flag}}}}
+        default: *problem
+  /v1/terms:
+    get:
+      tags: [Operations]
+      operationId: listTerms
+      summary: List the terms of each attribute
+      x-roles: *everyone
+      responses:
+        "200": {description: With labels and parents., content: {application/json: {schema: {$ref: "#/components/schemas/Terms"}}}}
+        default: *problem
+  /v1/vocabularies/{version}:
+    parameters: [{name: version, in: path, required: true, schema: *text, description: As a result names it.}]
+    get:
+      tags: [Operations]
+      operationId: getVocabulary
+      summary: Download the files of a vocabulary
+      x-roles: *controller
+      responses:
+        "200": {description: The files that were added to the built-in vocabulary., content: {application/zip: {}}}
+        default: *problem
+  /health/live:
+    get:
+      tags: [Operations]
+      operationId: isLive
+      summary: Whether the process needs no restart
+      security: []
+      responses: {"200": *health, "503": *health}
+  /health/ready:
+    get:
+      tags: [Operations]
+      operationId: isReady
+      summary: Whether the process can work now
+      security: []
+      responses: {"200": *health, "503": *health}
+  /metrics:
+    get:
+      tags: [Operations]
+      operationId: getMetrics
+      summary: Metrics for Prometheus
+      security: []
+      responses: {"200": {description: They hold no personal data., content: {text/plain: *document}}}
+  /openapi.json:
+    get:
+      tags: [Operations]
+      operationId: getOpenApi
+      summary: This document
+      security: []
+      responses: {"200": {description: OpenAPI 3.1., content: {application/json: {schema: {type: object}}}}}
