@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import licet.generator.Workload;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
@@ -48,6 +49,8 @@ final class PlainRdfLoad {
                                 Version.Kind.CONSENT, Json.parse(workload.consent(subject)), arrival, warning -> {}),
                         policies::add,
                         statements::add);
+                statements.add(graph.pseudonym(
+                        Workload.subject(subject), UUID.randomUUID().toString().replace("-", "")));
             }
             long start = System.nanoTime();
             try (RepositoryConnection connection = repository.getConnection()) {

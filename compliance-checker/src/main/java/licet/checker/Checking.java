@@ -3,6 +3,9 @@ package licet.checker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
@@ -11,10 +14,12 @@ import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
+import licet.runtime.Node;
 import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Topic;
+import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -26,6 +31,7 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     static final String REROUTED = "rerouted";
     static final String REJECTED = "rejected";
 
+    private final Node node;
     private final Cluster cluster;
     private final Judge judge;
     private final int cacheSize;
@@ -39,8 +45,9 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     @SuppressWarnings("NullAway.Init") // Likewise.
     private Timelines timelines;
 
-    Checking(Cluster cluster, Judge judge, int cacheSize, CheckerMeters meters) {
-        this.cluster = cluster;
+    Checking(Node node, Judge judge, int cacheSize, CheckerMeters meters) {
+        this.node = node;
+        cluster = node.cluster();
         this.judge = judge;
         this.cacheSize = cacheSize;
         this.meters = meters;
@@ -51,7 +58,11 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
         this.context = context;
-        timelines = new Timelines(context.getStateStore(Timelines.STORE), judge, cacheSize, meters);
+        timelines = new Timelines(context.getStateStore(Timelines.STORE), node, judge, cacheSize, meters);
+        context.schedule(
+                Collections.min(List.of(node.erasures().cleanUpInterval(), Duration.ofMinutes(1))),
+                PunctuationType.WALL_CLOCK_TIME,
+                timelines::cleanUp);
     }
 
     @Override
@@ -59,8 +70,11 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
         var source = context.recordMetadata().orElseThrow();
         byte[] value = record.value();
         if (source.topic().equals(changes)) {
-            if (Change.read(value) instanceof Change.NewVersion change) {
-                timelines.add(change.version(), value);
+            Change change = Change.read(value);
+            if (change instanceof Change.NewVersion added) {
+                timelines.add(added.version(), value);
+            } else if (change instanceof Change.Erasure erasure) {
+                timelines.erase(erasure);
             }
             return;
         }
@@ -86,6 +100,10 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     private void judge(Record<byte[], byte[]> record, boolean again, int partition) {
         JsonNode json = again ? Json.parseOwn(record.value()) : Json.parse(record.value());
         Event event = EventJson.read(json, Arrival.of(record.timestamp(), "policy-log"), warning -> {});
+        long seen = again ? json.path("checkedAt").asLong() : record.timestamp();
+        if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), seen))) {
+            return;
+        }
         if (cluster.partitionOf(event.subject()) != partition) {
             meters.rerouted.increment();
             send(REROUTED, event, EventJson.write(event), record);

@@ -2,6 +2,7 @@ package licet.checker;
 
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import licet.policy.Engine;
@@ -63,6 +64,8 @@ public final class ComplianceChecker implements Service {
     private static Topology topology(Node node, Judge judge, int cacheSize) {
         Cluster cluster = node.cluster();
         CheckerMeters meters = new CheckerMeters(node.metrics());
+        Map<String, String> changelog = new HashMap<>(cluster.settings().expiry());
+        changelog.put("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES));
         // Streams takes next from the input whose head is oldest, and waits for one that it knows to have more. So
         // with these times no event is judged while a consent that was stored before it is unread.
         TimestampExtractor first = (record, previous) -> 0;
@@ -72,7 +75,7 @@ public final class ComplianceChecker implements Service {
                 .addSource(arrival, "events", cluster.name(Topic.POLICY_LOG), cluster.name(Topic.RECHECKS))
                 .addProcessor(
                         "judge",
-                        () -> new Checking(cluster, judge, cacheSize / cluster.partitions(), meters),
+                        () -> new Checking(node, judge, cacheSize / cluster.partitions(), meters),
                         "changes",
                         "events")
                 .addStateStore(
@@ -80,8 +83,7 @@ public final class ComplianceChecker implements Service {
                                         Stores.persistentKeyValueStore(Timelines.STORE),
                                         Serdes.String(),
                                         Serdes.ByteArray())
-                                .withLoggingEnabled(
-                                        Map.of("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES))),
+                                .withLoggingEnabled(changelog),
                         "judge")
                 .addSink(Checking.RESULTS, cluster.name(Topic.RESULTS), "judge")
                 .addSink(Checking.REROUTED, cluster.name(Topic.POLICY_LOG), "judge")

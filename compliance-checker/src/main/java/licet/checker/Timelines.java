@@ -1,5 +1,7 @@
 package licet.checker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.ArrayList;
@@ -8,6 +10,9 @@ import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
+import licet.runtime.Erasures;
+import licet.runtime.Node;
+import licet.runtime.auth.Secret;
 import licet.runtime.kafka.Change;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -22,14 +27,22 @@ final class Timelines {
     /** The name carries the store's format. */
     static final String STORE = "versions-v1";
 
+    /** The key of the time of the partition's latest erasure. */
+    private static final String LAST_ERASURE = "last-erasure";
+
     private final KeyValueStore<String, byte[]> store;
+    private final Secret secret;
+    private final Erasures erasures;
     private final Judge judge;
     private final CheckerMeters meters;
     private final CompiledTimeline nothing;
     private final LoadingCache<String, CompiledTimeline> consents;
     private final LoadingCache<String, CompiledTimeline> applications;
+    private long nextCleanUp;
 
-    Timelines(KeyValueStore<String, byte[]> store, Judge judge, int cacheSize, CheckerMeters meters) {
+    Timelines(KeyValueStore<String, byte[]> store, Node node, Judge judge, int cacheSize, CheckerMeters meters) {
+        secret = node.secret();
+        erasures = node.erasures();
         this.store = store;
         this.judge = judge;
         this.meters = meters;
@@ -40,8 +53,40 @@ final class Timelines {
 
     /** Keeps a record of the consent log. Of two with one identity the first counts, as in the consent store. */
     void add(Version version, byte[] record) {
+        if (erasures.covers(version)) {
+            return;
+        }
         store.putIfAbsent(prefix(version.kind(), version.owner()) + version.identity(), record);
         (version.kind() == Version.Kind.CONSENT ? consents : applications).invalidate(version.owner());
+    }
+
+    void erase(Change.Erasure erasure) {
+        erasures.add(erasure);
+        String prefix = prefixOfName(Version.Kind.CONSENT, erasure.pseudonym());
+        for (Version version : versions(prefix)) {
+            if (erasures.covers(version)) {
+                store.delete(prefix + version.identity());
+                consents.invalidate(version.owner());
+            }
+        }
+        store.put(LAST_ERASURE, Long.toString(erasure.at()).getBytes(UTF_8));
+    }
+
+    /**
+     * Removes deleted bytes, once after the start and then for as long as the latest erasure is within its period: a
+     * store that is restored meanwhile gets them back from its changelog.
+     */
+    void cleanUp(long now) {
+        byte[] last = now < nextCleanUp ? null : store.get(LAST_ERASURE);
+        if (last != null
+                && (nextCleanUp == 0
+                        || Long.parseLong(new String(last, UTF_8))
+                                > now - erasures.period().toMillis())) {
+            nextCleanUp = now + erasures.cleanUpInterval().toMillis();
+            // Kafka compacts closed segments only, and closes the changelog's when a record arrives.
+            store.put(LAST_ERASURE, last);
+            Compaction.run(store);
+        }
     }
 
     CompiledTimeline consent(String subject) {
@@ -62,16 +107,26 @@ final class Timelines {
 
     private CompiledTimeline load(String prefix) {
         meters.cacheMisses.increment();
+        List<Version> versions = versions(prefix);
+        return versions.isEmpty() ? nothing : judge.compile(Timeline.of(versions));
+    }
+
+    private List<Version> versions(String prefix) {
         List<Version> versions = new ArrayList<>();
         try (StringSerializer keys = new StringSerializer();
                 KeyValueIterator<String, byte[]> records = store.prefixScan(prefix, keys)) {
             records.forEachRemaining(record -> versions.add(((Change.NewVersion) Change.read(record.value)).version()));
         }
-        return versions.isEmpty() ? nothing : judge.compile(Timeline.of(versions));
+        return versions;
     }
 
-    /** No ID has a control character, so no owner's prefix starts another's. */
-    private static String prefix(Version.Kind kind, String owner) {
+    /** A key outlives its record, as a tombstone and in RocksDB's logs, so it has no subject's ID. */
+    private String prefix(Version.Kind kind, String owner) {
+        return prefixOfName(kind, kind == Version.Kind.CONSENT ? secret.pseudonym(owner) : owner);
+    }
+
+    /** No name has a control character, so no owner's prefix starts another's. */
+    private static String prefixOfName(Version.Kind kind, String owner) {
         return kind.key() + '\n' + owner + '\n';
     }
 }

@@ -72,7 +72,11 @@ public final class ConsentStore implements Service {
 
     private void relay(ConsumerRecords<byte[], byte[]> batch) {
         Outbox outbox = node.cluster().outbox();
-        Consumer<Version> append = version -> outbox.add(log.record(version));
+        Consumer<Version> append = version -> {
+            if (!node.erasures().covers(version)) {
+                outbox.add(log.record(version));
+            }
+        };
         for (ConsumerRecord<byte[], byte[]> record : batch) {
             Arrival arrival = topic.arrival(record);
             if (record.value() == null) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -21,10 +22,13 @@ import licet.policy.model.Version;
 import licet.policy.rdf.VersionGraph;
 import licet.policy.timeline.Timeline;
 import licet.runtime.Unavailable;
+import licet.runtime.auth.Secret;
+import licet.runtime.kafka.Change;
 import org.eclipse.rdf4j.common.transaction.IsolationLevels;
 import org.eclipse.rdf4j.model.IRI;
 import org.eclipse.rdf4j.model.Resource;
 import org.eclipse.rdf4j.model.Statement;
+import org.eclipse.rdf4j.model.util.Values;
 import org.eclipse.rdf4j.query.QueryResults;
 import org.eclipse.rdf4j.repository.RepositoryConnection;
 import org.eclipse.rdf4j.repository.RepositoryResult;
@@ -40,6 +44,8 @@ import org.eclipse.rdf4j.sail.lmdb.config.LmdbStoreConfig;
  * runs at a time, and the writer waits for it once many commits have piled up.
  */
 final class RdfStore implements AutoCloseable {
+    static final long NO_RESIDUE = Long.MAX_VALUE;
+
     /** Growing the map is not atomic, so it starts large. The files are only as big as their content. */
     private static final long MAP_BYTES = 256L << 30;
 
@@ -50,17 +56,33 @@ final class RdfStore implements AutoCloseable {
         void from(RepositoryConnection connection) throws IOException;
     }
 
-    private final SailRepository repository;
+    private final Path folder;
+    private final Secret secret;
     private final VersionGraph graph;
     private final ReentrantReadWriteLock commits = new ReentrantReadWriteLock(true);
     private final Semaphore longRead = new Semaphore(1, true);
     private final Cache<IRI, Boolean> storedPolicies =
             Caffeine.newBuilder().maximumSize(100_000).executor(Runnable::run).build();
+    private volatile SailRepository repository;
+    private volatile long residueSince;
+    private volatile boolean sound = true;
     private int piledUp;
     private boolean closed;
 
-    RdfStore(Path folder, String subjectPrefix) throws IOException {
+    /** Runs while something else is held off. */
+    interface Step {
+        void run() throws IOException;
+    }
+
+    RdfStore(Path folder, String subjectPrefix, Secret secret, long residueSince) throws IOException {
+        this.folder = folder;
+        this.secret = secret;
+        this.residueSince = residueSince;
         graph = new VersionGraph(subjectPrefix);
+        repository = open(folder);
+    }
+
+    private static SailRepository open(Path folder) throws IOException {
         LmdbStoreConfig config = new LmdbStoreConfig("spoc,posc")
                 .setTripleDBSize(MAP_BYTES)
                 .setValueDBSize(MAP_BYTES)
@@ -71,13 +93,24 @@ final class RdfStore implements AutoCloseable {
         store.setFederatedServiceResolver(url -> {
             throw noFederation();
         });
-        repository = new SailRepository(store);
+        SailRepository repository = new SailRepository(store);
         repository.init();
+        return repository;
+    }
+
+    /** The time of the oldest erasure whose deleted values are still in the files. */
+    long residueSince() {
+        return residueSince;
+    }
+
+    /** False from the start of a write until its successful end. */
+    boolean isSound() {
+        return sound;
     }
 
     /** Adds versions in one transaction. Of two with one identity the first counts. */
     void add(List<Version> versions) {
-        makeRoom(versions.size());
+        piledUp += versions.size();
         Set<IRI> nodes = new HashSet<>();
         Set<IRI> policies = new HashSet<>();
         List<Statement> statements = new ArrayList<>();
@@ -89,29 +122,101 @@ final class RdfStore implements AutoCloseable {
                             version,
                             policy -> storedPolicies.getIfPresent(policy) == null && policies.add(policy),
                             statements::add);
+                    if (version.kind() == Version.Kind.CONSENT) {
+                        statements.add(graph.pseudonym(version.owner(), secret.pseudonym(version.owner())));
+                    }
                 }
             }
-            connection.begin(IsolationLevels.READ_COMMITTED);
-            connection.add(statements);
-            commits.writeLock().lock();
-            try {
-                connection.commit();
-            } finally {
-                commits.writeLock().unlock();
-            }
+            commit(connection, statements, List.of());
         }
         policies.forEach(policy -> storedPolicies.put(policy, true));
+    }
+
+    /** Deletes the versions that an erasure covers, and returns their subject if there were any. */
+    Optional<String> erase(Change.Erasure erasure) {
+        try (RepositoryConnection connection = connect()) {
+            List<Statement> named = QueryResults.asList(
+                    connection.getStatements(null, VersionGraph.PSEUDONYM, Values.literal(erasure.pseudonym()), false));
+            if (named.isEmpty()) {
+                return Optional.empty();
+            }
+            Resource owner = named.get(0).getSubject();
+            List<Statement> erased = new ArrayList<>();
+            boolean returned = false;
+            for (Statement link :
+                    QueryResults.asList(connection.getStatements(owner, VersionGraph.HAS_VERSION, null, false))) {
+                Resource node = (Resource) link.getObject();
+                if (graph.read(node, describer(connection)).earliest() <= erasure.at()) {
+                    erased.add(link);
+                    erased.addAll(describer(connection).apply(node));
+                } else {
+                    returned = true;
+                }
+            }
+            if (erased.isEmpty()) {
+                return Optional.empty();
+            }
+            erased.addAll(returned ? List.of() : named);
+            residueSince = Math.min(residueSince, erasure.at());
+            commit(connection, List.of(), erased);
+            return Optional.of(graph.name(Version.Kind.CONSENT, owner));
+        }
+    }
+
+    /** Takes another store's files in place of its own, which are left in the other's folder. Nothing may be writing, or reading at length. */
+    void takeOver(RdfStore other) throws IOException {
+        other.close();
+        commits.writeLock().lock();
+        try {
+            sound = false;
+            repository.shutDown();
+            Path old = Files.move(folder, other.folder.resolve("old"));
+            Files.move(other.folder, folder);
+            Files.move(folder.resolve(old.getFileName()), other.folder);
+            repository = open(folder);
+            storedPolicies.invalidateAll();
+            residueSince = other.residueSince;
+            sound = true;
+        } finally {
+            commits.writeLock().unlock();
+        }
+    }
+
+    void excludingLongReads(Step step) throws IOException {
+        longRead.acquireUninterruptibly();
+        try {
+            step.run();
+        } finally {
+            longRead.release();
+        }
+    }
+
+    private void commit(RepositoryConnection connection, List<Statement> added, List<Statement> removed) {
+        boolean wasSound = sound;
+        sound = false;
+        connection.begin(IsolationLevels.READ_COMMITTED);
+        connection.add(added);
+        connection.remove(removed);
+        commits.writeLock().lock();
+        try {
+            connection.commit();
+        } finally {
+            commits.writeLock().unlock();
+        }
+        sound = wasSound;
+    }
+
+    private static Function<Resource, Collection<Statement>> describer(RepositoryConnection connection) {
+        return node -> QueryResults.asList(connection.getStatements(node, null, null, false));
     }
 
     Timeline timeline(Version.Kind kind, String owner) {
         commits.readLock().lock();
         try (RepositoryConnection connection = connect()) {
-            Function<Resource, Collection<Statement>> describe =
-                    node -> QueryResults.asList(connection.getStatements(node, null, null, false));
             List<Version> versions = new ArrayList<>();
             for (Statement link : QueryResults.asList(
                     connection.getStatements(graph.owner(kind, owner), VersionGraph.HAS_VERSION, null, false))) {
-                versions.add(graph.read((Resource) link.getObject(), describe));
+                versions.add(graph.read((Resource) link.getObject(), describer(connection)));
             }
             return Timeline.of(versions);
         } catch (Refusal e) {
@@ -154,8 +259,8 @@ final class RdfStore implements AutoCloseable {
         }
     }
 
-    private void makeRoom(int versions) {
-        piledUp += versions;
+    /** For the writer, between writes: waits for a long read once many commits may be held in memory. */
+    void makeRoom() {
         if (piledUp > MAX_VERSIONS_IN_MEMORY) {
             longRead.acquireUninterruptibly();
             longRead.release();

@@ -16,9 +16,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
@@ -27,14 +27,10 @@ import licet.policy.verdict.Judge;
 import licet.runtime.Node;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
-import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
 import org.apache.commons.io.FileUtils;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,7 +46,7 @@ final class Replica implements AutoCloseable {
         void visit(String owner, CompiledTimeline timeline) throws IOException;
     }
 
-    private final Cluster cluster;
+    private final Node node;
     private final Judge judge;
     private final Path folder;
     private final Seal seal;
@@ -58,27 +54,31 @@ final class Replica implements AutoCloseable {
     private final LoadingCache<Owner, CompiledTimeline> timelines;
     private final CompiledTimeline nothing;
     private final Worker worker = new Worker("licet-replica", this::follow);
+    private final Lock following = new ReentrantLock(true);
+    private final Rebuild rebuild;
     private final Counter versions;
     private volatile Offsets applied;
     private volatile boolean caughtUp;
-    private volatile boolean writing;
 
     Replica(Node node, String subjectPrefix, int cacheSize) throws IOException {
-        cluster = node.cluster();
+        this.node = node;
+        Cluster cluster = node.cluster();
         judge = node.engine().judge();
         nothing = judge.compile(Timeline.EMPTY);
         folder = Files.createDirectories(node.data().resolve(ConsentStore.NAME));
         Path files = folder.resolve("rdf");
         seal = new Seal(files, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + subjectPrefix);
-        Offsets sealed = seal.open();
+        Seal.State sealed = seal.open();
         if (sealed == null && Files.exists(files)) {
             LOG.warn(
                     "The RDF store in {} was not closed cleanly, or has changed since; building it again from the log",
                     files);
             FileUtils.forceDelete(files.toFile());
         }
-        applied = sealed == null ? Offsets.NONE : sealed;
-        store = new RdfStore(files, subjectPrefix);
+        applied = sealed == null ? Offsets.NONE : sealed.applied();
+        store = new RdfStore(
+                files, subjectPrefix, node.secret(), sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
+        rebuild = new Rebuild(node, store, folder.resolve("rdf-next"), subjectPrefix, this::applied, following);
         timelines = Caffeine.newBuilder()
                 .maximumWeight(cacheSize)
                 .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
@@ -91,6 +91,7 @@ final class Replica implements AutoCloseable {
 
     void start() {
         worker.start();
+        rebuild.start();
     }
 
     boolean isAlive() {
@@ -158,31 +159,24 @@ final class Replica implements AutoCloseable {
     }
 
     private void follow(Worker running) {
-        try (KafkaConsumer<byte[], byte[]> consumer = cluster.follower(Topic.CONSENTS)) {
-            Offsets ends = cluster.ends(Topic.CONSENTS);
-            consumer.assignment().forEach(partition -> consumer.seek(partition, applied.of(partition)));
+        try (LogReader reader = new LogReader(node, store, applied, this::changed)) {
+            Offsets ends = node.cluster().ends(Topic.CONSENTS);
             while (running.isRunning()) {
                 caughtUp = caughtUp || applied.reach(ends);
-                apply(consumer.poll(Duration.ofMillis(200)));
-                publish(Offsets.positions(consumer));
+                store.makeRoom();
+                following.lock();
+                try {
+                    publish(reader.advance());
+                } finally {
+                    following.unlock();
+                }
             }
         }
     }
 
-    private void apply(ConsumerRecords<byte[], byte[]> batch) {
-        List<Version> added = new ArrayList<>();
-        for (ConsumerRecord<byte[], byte[]> record : batch) {
-            if (Change.read(record.value()) instanceof Change.NewVersion change) {
-                added.add(change.version());
-            }
-        }
-        if (!added.isEmpty()) {
-            writing = true;
-            store.add(added);
-            writing = false;
-            added.forEach(version -> timelines.invalidate(new Owner(version.kind(), version.owner())));
-            versions.increment(added.size());
-        }
+    private void changed(Version.Kind kind, String owner) {
+        timelines.invalidate(new Owner(kind, owner));
+        versions.increment();
     }
 
     private synchronized void publish(Offsets positions) {
@@ -192,11 +186,12 @@ final class Replica implements AutoCloseable {
 
     @Override
     public void close() {
+        rebuild.close();
         worker.close();
         store.close();
         try {
-            if (!writing) {
-                seal.close(applied);
+            if (store.isSound()) {
+                seal.close(applied, store.residueSince());
             }
         } catch (IOException e) {
             LOG.warn("The RDF store could not be sealed, so the next start builds it again: {}", e.getMessage());

@@ -46,9 +46,12 @@ final class Seal {
         file = store.resolveSibling("seal.json");
     }
 
-    /** Removes the seal. Returns the log positions that it vouched for; null if it vouched for nothing. */
+    /** What a seal vouches for. */
+    record State(Offsets applied, long residueSince) {}
+
+    /** Removes the seal. Null if it vouched for nothing. */
     @Nullable
-    Offsets open() throws IOException {
+    State open() throws IOException {
         JsonNode seal;
         try {
             seal = Json.parse(Files.readAllBytes(file));
@@ -63,22 +66,24 @@ final class Seal {
                     new TopicPartition(topic, i), seal.path("positions").path(i).asLong());
         }
         boolean whole =
-                Files.isDirectory(store) && seal.path("checksum").asText().equals(checksum(seal.path("positions")));
-        return whole ? new Offsets(positions) : null;
+                Files.isDirectory(store) && seal.path("checksum").asText().equals(checksum(seal));
+        return whole
+                ? new State(new Offsets(positions), seal.path("residueSince").asLong())
+                : null;
     }
 
-    void close(Offsets applied) throws IOException {
-        ObjectNode seal = Json.object().put("format", FORMAT);
+    void close(Offsets applied, long residueSince) throws IOException {
+        ObjectNode seal = Json.object().put("format", FORMAT).put("residueSince", residueSince);
         ArrayNode positions = seal.putArray("positions");
         for (int i = 0; i < applied.next().size(); i++) {
             positions.add(applied.of(new TopicPartition(topic, i)));
         }
-        Files.write(file, Json.bytes(seal.put("checksum", checksum(positions))));
+        Files.write(file, Json.bytes(seal.put("checksum", checksum(seal))));
     }
 
-    private String checksum(JsonNode positions) throws IOException {
+    private String checksum(JsonNode seal) throws IOException {
         CRC32C checksum = new CRC32C();
-        checksum.update((origin + positions).getBytes(UTF_8));
+        checksum.update((origin + seal.path("positions") + seal.path("residueSince")).getBytes(UTF_8));
         ByteBuffer buffer = ByteBuffer.allocate(1 << 20);
         try (Stream<Path> files = Files.walk(store)) {
             for (Path part : files.filter(Files::isRegularFile).sorted().toList()) {

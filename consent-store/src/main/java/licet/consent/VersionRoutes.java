@@ -22,6 +22,7 @@ import licet.policy.model.Version.Kind;
 import licet.policy.rdf.VersionWriter;
 import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
+import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
@@ -78,6 +79,10 @@ final class VersionRoutes {
                 intake.arrival(),
                 (record, arrival, warn) -> {
                     Version version = node.engine().version(kind, record, arrival, warn);
+                    if (node.erasures().covers(version)) {
+                        warn.accept(Erasures.warning());
+                        return;
+                    }
                     VersionJson.restored(version, record)
                             .filter(any -> call.caller().role() != Role.APPLICATION)
                             .ifPresentOrElse(writing::addAsItIs, () -> writing.add(version));
@@ -95,6 +100,10 @@ final class VersionRoutes {
                 throw new Refusal(
                         VersionJson.ownerKey(kind),
                         Refusal.quote(version.owner()) + " is not the path's " + Refusal.quote(owner));
+            }
+            if (node.erasures().covers(version)) {
+                throw new Refusal(
+                        "timestamp", "is before the subject's erasure; leave it out for a consent that starts now");
             }
             versions.add(version);
         });

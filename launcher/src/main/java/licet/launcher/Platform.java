@@ -22,6 +22,7 @@ import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import licet.launcher.embedded.Ports;
 import licet.policy.Engine;
+import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.Service;
 import licet.runtime.auth.Authenticator;
@@ -90,7 +91,14 @@ final class Platform implements AutoCloseable {
         new JvmMemoryMetrics().bindTo(metrics);
         new ProcessorMetrics().bindTo(metrics);
         Cluster cluster = own(Cluster.connect(options.kafkaSettings(kafka)));
-        Node node = new Node(folder.privateFolder("services"), cluster, secret, engine, options.reading(), metrics);
+        Node node = new Node(
+                folder.privateFolder("services"),
+                cluster,
+                secret,
+                new Erasures(secret, options.erasurePeriod),
+                engine,
+                options.reading(),
+                metrics);
         Registry registry = new Registry(node, folder.id());
         start(registry);
         startServices(node);

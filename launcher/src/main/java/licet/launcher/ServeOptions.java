@@ -108,6 +108,14 @@ final class ServeOptions {
     Integer replication;
 
     @Option(
+            names = "--erasure-period",
+            paramLabel = "DURATION",
+            defaultValue = "28d",
+            description =
+                    "How soon an erased person is off every disk. New topics keep records for three quarters of it (default: ${DEFAULT-VALUE}).")
+    Duration erasurePeriod;
+
+    @Option(
             names = "--shards",
             paramLabel = "N",
             defaultValue = "1",
@@ -205,6 +213,9 @@ final class ServeOptions {
         if (retention != null && retention.toDays() < 1) {
             errors.add("--retention: must be at least 1d; write months in days, since m means minutes");
         }
+        if (erasurePeriod.toSeconds() < 30) {
+            errors.add("--erasure-period: must be at least 30s");
+        }
         if (!elasticsearchHeap.matches("\\d+[mg]")) {
             errors.add("--elasticsearch-heap: write a size such as 768m or 2g");
         }
@@ -240,7 +251,7 @@ final class ServeOptions {
         Arrays.stream(Topic.values())
                 .filter(topic -> topics.containsKey(topic.defaultName()))
                 .forEach(topic -> renamed.put(topic, topics.get(topic.defaultName())));
-        return new KafkaSettings(servers, prefix, renamed, partitions, replication);
+        return new KafkaSettings(servers, prefix, renamed, partitions, replication, erasurePeriod);
     }
 
     /** The defaults for reading input. */

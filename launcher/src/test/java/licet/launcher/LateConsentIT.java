@@ -48,7 +48,7 @@ class LateConsentIT {
             List<Runnable> deliveries = new ArrayList<>();
             for (History history : histories) {
                 deliveries.addAll(deliveries(history, licet, api, random));
-                if (history == histories.get(1)) {
+                if (history.equals(histories.get(1))) {
                     deliveries.forEach(Runnable::run);
                     deliveries.clear();
                 }

@@ -9,6 +9,7 @@ import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
+import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.Service;
 import licet.runtime.auth.Role;
@@ -61,6 +62,10 @@ public final class LogIngest implements Service {
     private RecordHandler into(Outbox outbox) {
         return (record, arrival, warn) -> {
             Event event = node.engine().event(record, arrival, warn);
+            if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), arrival.at()))) {
+                warn.accept(Erasures.warning());
+                return;
+            }
             byte[] canonical = EventJson.write(event);
             if (canonical.length > Limits.RECORD_BYTES) {
                 throw new Refusal(

@@ -15,7 +15,13 @@ import licet.runtime.kafka.Cluster;
  * @param reading the installation's defaults for the parameters of {@link licet.policy.input.InputOptions}
  */
 public record Node(
-        Path data, Cluster cluster, Secret secret, Engine engine, Map<String, String> reading, MeterRegistry metrics) {
+        Path data,
+        Cluster cluster,
+        Secret secret,
+        Erasures erasures,
+        Engine engine,
+        Map<String, String> reading,
+        MeterRegistry metrics) {
     /** What precedes a subject's ID in RDF. */
     public String subjectPrefix() {
         return new InputOptions(InputOptions.Content.EVENTS, null, reading).subjectPrefix();

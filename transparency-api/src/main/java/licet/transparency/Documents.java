@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
@@ -83,7 +84,7 @@ final class Documents {
      */
     ObjectNode searchable(byte @Nullable [] value) {
         ObjectNode result = readResult(value);
-        return result.setAll((ObjectNode) Json.parseOwn(search(EventJson.within(result))));
+        return result.setAll((ObjectNode) Json.parseOwn(search(EventJson.within(result), result)));
     }
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
@@ -99,10 +100,13 @@ final class Documents {
                 !document.path("topic").asText().equals(node.cluster().name(Topic.APPLICATION_LOGS)));
     }
 
-    private BulkOperation result(byte @Nullable [] value) {
+    private @Nullable BulkOperation result(byte @Nullable [] value) {
         JsonNode result = readResult(value);
         Event event = EventJson.within(result);
-        byte[] search = search(event);
+        if (node.erasures().covers(event.subject(), earliest(event, result))) {
+            return null;
+        }
+        byte[] search = search(event, result);
         // A line break would end the document within a bulk request.
         byte[] line = value != null
                         && value[0] == '{'
@@ -140,16 +144,23 @@ final class Documents {
     }
 
     /** An object whose one member is {@link #SEARCH}. */
-    private byte[] search(Event event) {
+    private byte[] search(Event event, JsonNode result) {
         return Json.write(out -> {
             out.writeStartObject();
             out.writeObjectFieldStart(SEARCH);
             out.writeNumberField("time", event.timestamp());
+            out.writeNumberField("earliest", earliest(event, result));
+            out.writeStringField("subject", node.secret().pseudonym(event.subject()));
             out.writeNumberField("partition", node.cluster().partitionOf(event.subject()));
             writeTerms(out, event.terms());
             out.writeEndObject();
             out.writeEndObject();
         });
+    }
+
+    /** An erasure covers what was dated, or was here, by its time. */
+    private static long earliest(Event event, JsonNode result) {
+        return Math.min(event.timestamp(), result.path("checkedAt").asLong());
     }
 
     private void writeTerms(JsonGenerator out, Terms terms) throws IOException {
@@ -171,7 +182,9 @@ final class Documents {
         if (change instanceof Change.Foreign foreign) {
             throw new Refusal(foreign.reason());
         }
-        if (!(change instanceof Change.NewVersion added) || added.version().kind() != Version.Kind.CONSENT) {
+        if (!(change instanceof Change.NewVersion added)
+                || added.version().kind() != Version.Kind.CONSENT
+                || node.erasures().covers(added.version())) {
             return null;
         }
         Version version = added.version();
@@ -186,12 +199,15 @@ final class Documents {
                                 : version.withdraws()
                                         ? "withdrawal"
                                         : version.unreadable() ? "unreadable" : "objection");
-        document.putObject(SEARCH).put("time", version.timestamp());
+        document.putObject(SEARCH)
+                .put("time", version.timestamp())
+                .put("earliest", version.earliest())
+                .put("subject", node.secret().pseudonym(version.owner()));
         document.set("record", Json.parseOwn(requireNonNull(value)).get("version"));
         return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, Json.bytes(document));
     }
 
-    private BulkOperation rejected(ConsumerRecord<byte[], byte[]> record) {
+    private @Nullable BulkOperation rejected(ConsumerRecord<byte[], byte[]> record) {
         Rejection rejection = Rejection.read(record);
         String identity = rejection.topic() + "/" + rejection.partition() + "/" + rejection.offset();
         ObjectNode document = Json.object()
@@ -210,6 +226,13 @@ final class Documents {
                 .forEach(document.putArray("subject")::add);
         ObjectNode search = document.putObject(SEARCH).put("time", record.timestamp());
         text.mentions().stream().map(node.secret()::pseudonym).forEach(search.putArray("mentions")::add);
+        if (Stream.concat(
+                        document.path("subject").valueStream(),
+                        search.path("mentions").valueStream())
+                .anyMatch(pseudonym -> node.erasures()
+                        .coversPseudonym(pseudonym.asText(), record.timestamp() - Eraser.IN_FLIGHT_MILLIS))) {
+            return null;
+        }
         return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));
     }
 

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Unavailable;
@@ -176,7 +177,38 @@ final class Indices implements AutoCloseable {
 
     /** Makes every stored result searchable. */
     void refresh() {
-        var outcome = send(() -> client.indices().refresh(refresh -> refresh.index(stem(Family.RESULTS) + "*")))
+        refresh(List.of(stem(Family.RESULTS) + "*"));
+    }
+
+    /** Makes every change to an index with personal data searchable. */
+    void refreshAll() {
+        refresh(personal());
+    }
+
+    /** Rewrites the files that hold deleted documents. Returns whether none is left; Elasticsearch holds on to some for a while. */
+    boolean expunge() {
+        send(() -> client.indices().flush(flush -> flush.index(personal())));
+        send(() -> client.indices()
+                .forcemerge(merge ->
+                        merge.index(personal()).onlyExpungeDeletes(true).flush(true)));
+        refreshAll();
+        var total = send(() ->
+                        client.indices().stats(stats -> stats.index(personal()).metric("docs")))
+                .all()
+                .total();
+        Long deleted =
+                total == null || total.docs() == null ? null : total.docs().deleted();
+        return deleted == null || deleted == 0;
+    }
+
+    private List<String> personal() {
+        return Stream.of(Family.RESULTS, Family.VERSIONS, Family.REJECTED)
+                .map(family -> stem(family) + "*")
+                .toList();
+    }
+
+    private void refresh(List<String> patterns) {
+        var outcome = send(() -> client.indices().refresh(refresh -> refresh.index(patterns)))
                 .shards();
         if (outcome != null && outcome.failed().intValue() > 0) {
             throw new Unavailable("Elasticsearch did not refresh every shard");
@@ -211,6 +243,7 @@ final class Indices implements AutoCloseable {
                     .put("number_of_shards", family == Family.RESULTS ? shards : 1)
                     .put("auto_expand_replicas", "0-1")
                     .put("refresh_interval", "1s")
+                    .put("merge.policy.expunge_deletes_allowed", 0)
                     .put("codec", "best_compression");
             return new ByteArrayInputStream(Json.bytes(template));
         } catch (IOException e) {

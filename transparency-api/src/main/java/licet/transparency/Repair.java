@@ -14,11 +14,13 @@ import java.util.stream.Collectors;
 import licet.policy.json.Json;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Version;
+import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
 import licet.runtime.http.Problem;
 import licet.runtime.kafka.Change;
+import licet.runtime.kafka.ChangeLog;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
@@ -46,9 +48,13 @@ final class Repair implements Subscriber.Handler {
 
     private final Cluster cluster;
     private final Indices indices;
+    private final Erasures erasures;
+    private final Eraser eraser;
     private final Counter rechecked;
 
-    Repair(Node node, Indices indices) {
+    Repair(Node node, Indices indices, Eraser eraser) {
+        erasures = node.erasures();
+        this.eraser = eraser;
         cluster = node.cluster();
         this.indices = indices;
         rechecked = node.metrics().counter("licet.rechecks");
@@ -77,8 +83,11 @@ final class Repair implements Subscriber.Handler {
     @Override
     public void handle(ConsumerRecords<byte[], byte[]> batch, Worker worker) {
         await(Group.COMPLIANCE_CHECKER, Offsets.after(batch), worker);
+        Map<ConsumerRecord<byte[], byte[]>, Change> changes = new LinkedHashMap<>();
+        batch.forEach(record -> changes.put(record, Change.read(record.value())));
+        erase(changes, worker);
         settle(worker);
-        List<Query> queries = queries(batch);
+        List<Query> queries = queries(changes);
         for (int from = 0; from < queries.size(); from += CHANGES_PER_QUERY) {
             if (recheck(
                     Queries.any(queries.subList(from, Math.min(queries.size(), from + CHANGES_PER_QUERY))), worker)) {
@@ -87,18 +96,41 @@ final class Repair implements Subscriber.Handler {
         }
     }
 
+    /** An erasure waits for everything that was on its way to the index. */
+    private void erase(Map<ConsumerRecord<byte[], byte[]>, Change> changes, Worker worker) {
+        List<Change.Erasure> erased = new ArrayList<>();
+        Set<Integer> partitions = new HashSet<>();
+        Outbox stragglers = cluster.outbox();
+        changes.forEach((record, change) -> {
+            if (change instanceof Change.Erasure erasure) {
+                erasures.add(erasure);
+                erased.add(erasure);
+                partitions.add(record.partition());
+            } else if (change instanceof Change.NewVersion added && erasures.covers(added.version())) {
+                stragglers.add(ChangeLog.tombstone(record));
+            }
+        });
+        stragglers.awaitStored();
+        if (!erased.isEmpty()) {
+            await(Group.LOG_INGEST, cluster.ends(Topic.APPLICATION_LOGS), worker);
+            await(Group.CONSENT_STORE, cluster.ends(Topic.FULL_POLICIES), worker);
+            await(Group.COMPLIANCE_CHECKER, cluster.ends(Topic.POLICY_LOG, Topic.RECHECKS), worker);
+            await(Group.INDEXER, cluster.ends(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED), worker);
+            eraser.erase(erased, partitions);
+        }
+    }
+
     /** For each change, the results that it may have outdated. */
-    private List<Query> queries(ConsumerRecords<byte[], byte[]> batch) {
+    private List<Query> queries(Map<ConsumerRecord<byte[], byte[]>, Change> changes) {
         List<Version> consents = new ArrayList<>();
         Map<Change, Set<String>> broadcast = new LinkedHashMap<>();
-        for (ConsumerRecord<byte[], byte[]> record : batch) {
-            Change change = Change.read(record.value());
+        changes.forEach((record, change) -> {
             if (change instanceof Change.NewVersion added && added.version().kind() == Version.Kind.CONSENT) {
                 consents.add(added.version());
             } else if (change instanceof Change.NewVersion || change instanceof Change.Recheck) {
                 broadcast.computeIfAbsent(change, any -> new HashSet<>()).add(Integer.toString(record.partition()));
             }
-        }
+        });
         List<Query> queries = new ArrayList<>();
         Set<String> active = subjectsWithResults(consents);
         consents.stream()

@@ -21,6 +21,8 @@ public final class TransparencyApi implements Service {
     private final Indices indices;
     private final Subscriber indexer;
     private final Subscriber repairer;
+    private final Eraser eraser;
+    private final ErasureRoute erasure;
     private final QueryRoutes queries;
     private final ExportRoutes exports;
     private final LiveResults live;
@@ -36,7 +38,9 @@ public final class TransparencyApi implements Service {
     public TransparencyApi(Node node, List<URI> elasticsearch, int shards, @Nullable Duration retention) {
         Cluster cluster = node.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
-        Repair repair = new Repair(node, indices);
+        eraser = new Eraser(node, indices);
+        Repair repair = new Repair(node, indices, eraser);
+        erasure = new ErasureRoute(node, repair);
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
@@ -59,6 +63,7 @@ public final class TransparencyApi implements Service {
     @Override
     public void addRoutes(Routes routes) {
         queries.addTo(routes);
+        erasure.addTo(routes);
         exports.addTo(routes);
         stream.addTo(routes);
     }
@@ -67,6 +72,7 @@ public final class TransparencyApi implements Service {
     public void start() {
         indexer.start();
         repairer.start();
+        eraser.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -84,6 +90,7 @@ public final class TransparencyApi implements Service {
     public void close() {
         live.close();
         sweeper.ifPresent(Worker::close);
+        eraser.close();
         repairer.close();
         indexer.close();
         indices.close();

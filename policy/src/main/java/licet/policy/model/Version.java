@@ -66,6 +66,11 @@ public record Version(
                 kind, owner, consentId, timestamp, expires, List.of(), objections, evidence, unreadable, receipt);
     }
 
+    /** The earlier of its time and its receipt. */
+    public long earliest() {
+        return Math.min(timestamp, receipt.at);
+    }
+
     public boolean grants() {
         return !policies.isEmpty();
     }

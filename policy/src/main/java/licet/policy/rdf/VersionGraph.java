@@ -37,6 +37,9 @@ public final class VersionGraph {
     /** From a subject or an application to each of its versions. */
     public static final IRI HAS_VERSION = Schema.HAS_POLICY;
 
+    /** From a subject to the keyed hash by which erasures and the audit trail name it. In the consent store only. */
+    public static final IRI PSEUDONYM = VALUES.createIRI(Schema.LICET, "pseudonym");
+
     private static final int CACHED_POLICIES = 50_000;
 
     private final String subjectPrefix;
@@ -58,6 +61,10 @@ public final class VersionGraph {
     /** The inverse of {@link #owner}. */
     public String name(Version.Kind kind, Value owner) {
         return Iris.id(Schema.shorten(ownerProperty(kind)), prefix(kind), owner);
+    }
+
+    public Statement pseudonym(String subject, String pseudonym) {
+        return VALUES.createStatement(owner(Version.Kind.CONSENT, subject), PSEUDONYM, VALUES.createLiteral(pseudonym));
     }
 
     public IRI node(Version version) {

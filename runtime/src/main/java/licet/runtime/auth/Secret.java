@@ -26,11 +26,11 @@ public final class Secret {
     private static final int BYTES = 32;
 
     private final byte[] root;
-    private final byte[] subjectKey;
+    private final Mac subjects;
 
     private Secret(byte[] root) {
         this.root = root;
-        subjectKey = key("subjects");
+        subjects = hmac(key("subjects"));
     }
 
     /** Writes a new secret that only its owner can read. Never replaces one. */
@@ -75,7 +75,11 @@ public final class Secret {
 
     /** Stands for a subject where the ID itself must not outlive an erasure. */
     public String pseudonym(String subject) {
-        return HexFormat.of().formatHex(hmac(subjectKey, subject), 0, 16);
+        try {
+            return HexFormat.of().formatHex(((Mac) subjects.clone()).doFinal(subject.getBytes(UTF_8)), 0, 16);
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Tells secrets apart without giving them away. */
@@ -84,14 +88,14 @@ public final class Secret {
     }
 
     byte[] key(String use) {
-        return hmac(root, "licet/" + use + "/" + FORMAT);
+        return hmac(root).doFinal(("licet/" + use + "/" + FORMAT).getBytes(UTF_8));
     }
 
-    private static byte[] hmac(byte[] key, String text) {
+    private static Mac hmac(byte[] key) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(new SecretKeySpec(key, "HmacSHA256"));
-            return mac.doFinal(text.getBytes(UTF_8));
+            return mac;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every JDK has HmacSHA256", e);
         }

@@ -25,6 +25,13 @@ public sealed interface Change {
      */
     record Recheck(long from, long to, @Nullable String reason) implements Change {}
 
+    /**
+     * The permanent mark of an erasure. It also stands in the registry, where every process reads it.
+     *
+     * @param at records dated or received up to this time, inclusive, are erased
+     */
+    record Erasure(String pseudonym, long at) implements Change {}
+
     /** A tombstone, which compaction leaves for a while. */
     record Nothing() implements Change {}
 
@@ -50,6 +57,12 @@ public sealed interface Change {
         return Json.bytes(record);
     }
 
+    static byte[] write(Erasure erasure) {
+        ObjectNode record = Json.object().put("format", FORMAT);
+        record.putObject("erasure").put("subject", erasure.pseudonym).put("at", erasure.at);
+        return Json.bytes(record);
+    }
+
     /**
      * Reads a record's value.
      *
@@ -63,6 +76,11 @@ public sealed interface Change {
             JsonNode record = Json.parseOwn(value);
             NewerFormat.check(
                     "a record of the consent log", record.path("format").asInt(), FORMAT);
+            JsonNode erasure = record.path("erasure");
+            if (erasure.isObject()) {
+                return new Erasure(
+                        erasure.path("subject").asText(), erasure.path("at").asLong());
+            }
             JsonNode recheck = record.path("recheck");
             if (recheck.isObject()) {
                 return new Recheck(

@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -185,16 +186,26 @@ public final class Cluster implements AutoCloseable {
         };
     }
 
-    /** Has a {@link #follower} read all that its topic holds now. */
-    void readToEnd(
-            KafkaConsumer<byte[], byte[]> follower, Topic topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        Offsets ends = new Offsets(follower.endOffsets(partitions(topic), PATIENCE));
-        Instant deadline = Instant.now().plus(PATIENCE);
+    /** Has a {@link #follower} read all that its partitions hold now. */
+    void readToEnd(KafkaConsumer<byte[], byte[]> follower, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        Offsets ends = new Offsets(follower.endOffsets(follower.assignment(), PATIENCE));
+        Instant lastNews = Instant.now();
         while (!Offsets.positions(follower).reach(ends)) {
-            if (Instant.now().isAfter(deadline)) {
-                throw new Unavailable("Kafka does not deliver " + name(topic));
+            ConsumerRecords<byte[], byte[]> batch = follower.poll(Duration.ofMillis(100));
+            batch.forEach(reader);
+            lastNews = batch.isEmpty() ? lastNews : Instant.now();
+            if (lastNews.plus(PATIENCE).isBefore(Instant.now())) {
+                throw new Unavailable("Kafka does not deliver " + follower.assignment());
             }
-            follower.poll(Duration.ofMillis(100)).forEach(reader);
+        }
+    }
+
+    /** The topics with personal data whose settings, as they are now, let it outlive a period. */
+    public List<String> topicsKeepingLongerThan(Duration period) {
+        try {
+            return new TopicSetup(admin, settings).keepingLongerThan(period);
+        } catch (IOException e) {
+            throw new Unavailable(String.valueOf(e.getMessage()), e);
         }
     }
 

@@ -1,5 +1,6 @@
 package licet.runtime.kafka;
 
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +11,34 @@ import org.jspecify.annotations.Nullable;
  * @param prefix put before every default name, so that installations can share servers
  * @param partitions for topics that do not exist yet; null to follow those that do
  * @param replication for topics that do not exist yet; null for as many copies as there are brokers, up to three
+ * @param erasurePeriod how long personal data may stay on a topic that is created now
  */
 public record KafkaSettings(
         String servers,
         String prefix,
         Map<Topic, String> renamed,
         @Nullable Integer partitions,
-        @Nullable Integer replication) {
+        @Nullable Integer replication,
+        Duration erasurePeriod) {
+
+    /** With {@link #expiry}'s segments, this leaves an eighth of the erasure period to spare. */
+    Duration retention() {
+        return erasurePeriod.dividedBy(4).multipliedBy(3);
+    }
+
+    /** The settings with which a topic drops what has expired, or was deleted, within the erasure period. */
+    public Map<String, String> expiry() {
+        String eighth = Long.toString(erasurePeriod.dividedBy(8).toMillis());
+        return Map.of(
+                "message.timestamp.type",
+                "LogAppendTime",
+                "segment.ms",
+                eighth,
+                "max.compaction.lag.ms",
+                eighth,
+                "file.delete.delay.ms",
+                Long.toString(Math.min(60_000, erasurePeriod.dividedBy(16).toMillis())));
+    }
 
     public String name(Topic topic) {
         return renamed.getOrDefault(topic, prefix + topic.defaultName());

@@ -36,6 +36,8 @@ import org.slf4j.LoggerFactory;
  * which tokens are revoked.
  */
 public final class Registry implements Service {
+    static final String ERASURE = "erasure/";
+
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
     private static final int FORMAT = 1;
     private static final String INSTALLATION = "installation";
@@ -188,7 +190,7 @@ public final class Registry implements Service {
     }
 
     private void catchUp() {
-        node.cluster().readToEnd(consumer, Topic.REGISTRY, this::remember);
+        node.cluster().readToEnd(consumer, this::remember);
     }
 
     private void poll() {
@@ -199,6 +201,8 @@ public final class Registry implements Service {
         String key = new String(record.key(), UTF_8);
         if (record.value() == null) {
             facts.remove(key);
+        } else if (key.startsWith(ERASURE) && Change.read(record.value()) instanceof Change.Erasure erasure) {
+            node.erasures().add(erasure);
         } else if (!VocabularyArchive.isChunk(key)) {
             try {
                 facts.put(key, Json.parseOwn(record.value()));

@@ -17,9 +17,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import licet.runtime.Unavailable;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -33,10 +35,6 @@ final class TopicSetup {
     private static final int DEFAULT_PARTITIONS = 10;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final List<Topic> BY_SUBJECT = List.of(Topic.CONSENTS, Topic.POLICY_LOG, Topic.RECHECKS);
-
-    // Personal data leaves a topic at most the sum of these after it arrived.
-    private static final Duration RETENTION = Duration.ofDays(21);
-    private static final Duration SEGMENT = Duration.ofDays(3);
 
     private final Admin admin;
     private final KafkaSettings settings;
@@ -116,11 +114,12 @@ final class TopicSetup {
         for (Topic topic : topics) {
             Map<String, String> config = new HashMap<>(required(topic));
             config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replication >= 3 ? "2" : "1");
-            config.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
-            config.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(SEGMENT.toMillis()));
+            config.putAll(settings.expiry());
             config.putIfAbsent(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Cluster.MAX_MESSAGE_BYTES));
             if (!config.containsKey(TopicConfig.CLEANUP_POLICY_CONFIG)) {
-                config.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(RETENTION.toMillis()));
+                config.put(
+                        TopicConfig.RETENTION_MS_CONFIG,
+                        Long.toString(settings.retention().toMillis()));
             }
             if (topic == Topic.CONSENTS && replication == 1) {
                 // With no second copy, only the disk keeps a withdrawal through a power cut.
@@ -142,24 +141,53 @@ final class TopicSetup {
 
     /** A topic that someone else created keeps its settings, except those that Licet cannot work without. */
     private void adjust(Set<Topic> topics) throws IOException {
-        Map<ConfigResource, Topic> resources = new HashMap<>();
-        topics.forEach(
-                topic -> resources.put(new ConfigResource(ConfigResource.Type.TOPIC, settings.name(topic)), topic));
-        var configs = await(admin.describeConfigs(resources.keySet()).all());
         Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
-        resources.forEach((resource, topic) -> required(topic).forEach((key, value) -> {
-            String current = requireNonNull(configs.get(resource)).get(key).value();
-            boolean enough = key.equals(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
-                    ? Long.parseLong(current) >= Long.parseLong(value)
-                    : current.equals(value);
-            if (!enough) {
-                changes.computeIfAbsent(resource, any -> new ArrayList<>())
-                        .add(new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET));
-            }
-        }));
+        configs(topics)
+                .forEach((topic, config) -> required(topic).forEach((key, value) -> {
+                    String current = config.get(key).value();
+                    boolean enough = key.equals(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                            ? Long.parseLong(current) >= Long.parseLong(value)
+                            : current.equals(value);
+                    if (!enough) {
+                        changes.computeIfAbsent(resource(topic), any -> new ArrayList<>())
+                                .add(new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET));
+                    }
+                }));
         if (!changes.isEmpty()) {
             await(admin.incrementalAlterConfigs(changes).all());
         }
+    }
+
+    List<String> keepingLongerThan(Duration period) throws IOException {
+        List<String> names = new ArrayList<>();
+        configs(EnumSet.complementOf(EnumSet.of(Topic.REGISTRY, Topic.AUDIT))).forEach((topic, config) -> {
+            Function<String, Long> millis = key -> Long.valueOf(config.get(key).value());
+            long kept = millis.apply(
+                    topic == Topic.CONSENTS
+                            ? TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG
+                            : TopicConfig.RETENTION_MS_CONFIG);
+            boolean expires = topic == Topic.CONSENTS
+                    || config.get(TopicConfig.CLEANUP_POLICY_CONFIG)
+                            .value()
+                            .contains(TopicConfig.CLEANUP_POLICY_DELETE);
+            if (!expires || kept < 0 || kept > period.toMillis() - millis.apply(TopicConfig.SEGMENT_MS_CONFIG)) {
+                names.add(settings.name(topic));
+            }
+        });
+        return names;
+    }
+
+    private Map<Topic, Config> configs(Set<Topic> topics) throws IOException {
+        var found =
+                await(admin.describeConfigs(topics.stream().map(this::resource).toList())
+                        .all());
+        Map<Topic, Config> configs = new EnumMap<>(Topic.class);
+        topics.forEach(topic -> configs.put(topic, requireNonNull(found.get(resource(topic)))));
+        return configs;
+    }
+
+    private ConfigResource resource(Topic topic) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, settings.name(topic));
     }
 
     private static Map<String, String> required(Topic topic) {

@@ -65,8 +65,7 @@ final class VocabularyArchive {
     static byte @Nullable [] fetch(Cluster cluster, String version) {
         Map<String, byte[]> records = new HashMap<>();
         try (KafkaConsumer<byte[], byte[]> consumer = cluster.follower(Topic.REGISTRY)) {
-            cluster.readToEnd(
-                    consumer, Topic.REGISTRY, record -> records.put(new String(record.key(), UTF_8), record.value()));
+            cluster.readToEnd(consumer, record -> records.put(new String(record.key(), UTF_8), record.value()));
         }
         byte[] found = records.get(key(version));
         if (found == null) {

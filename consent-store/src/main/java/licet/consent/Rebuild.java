@@ -1,0 +1,81 @@
+package licet.consent;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
+import licet.runtime.Node;
+import licet.runtime.Unavailable;
+import licet.runtime.Worker;
+import licet.runtime.kafka.Offsets;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * Rids the RDF store of what erasures left in it. LMDB keeps deleted values, so a second store is built from the log,
+ * while the first goes on serving, and then takes its place. Erasures wait a quarter of their period, to share one rebuild.
+ */
+final class Rebuild implements AutoCloseable {
+    private final Node node;
+    private final RdfStore store;
+    private final Path folder;
+    private final String subjectPrefix;
+    private final Supplier<Offsets> applied;
+    private final Lock pause;
+    private final Worker worker = new Worker("licet-rebuild", this::whenDue);
+
+    /** Holding {@code pause} keeps the store as it is, at the offsets that {@code applied} gives. */
+    Rebuild(Node node, RdfStore store, Path folder, String subjectPrefix, Supplier<Offsets> applied, Lock pause) {
+        this.node = node;
+        this.store = store;
+        this.folder = folder;
+        this.subjectPrefix = subjectPrefix;
+        this.applied = applied;
+        this.pause = pause;
+    }
+
+    void start() {
+        worker.start();
+    }
+
+    private void whenDue(Worker running) throws IOException {
+        FileUtils.deleteDirectory(folder.toFile());
+        long due = System.currentTimeMillis()
+                - node.erasures().period().dividedBy(4).toMillis();
+        if (store.residueSince() > due) {
+            running.pause(node.erasures().cleanUpInterval());
+            return;
+        }
+        try (RdfStore next = new RdfStore(folder, subjectPrefix, node.secret(), RdfStore.NO_RESIDUE);
+                LogReader reader = new LogReader(node, next, Offsets.NONE, (kind, owner) -> {})) {
+            Offsets reached = catchUp(reader, Offsets.NONE, running);
+            // A long read is waited for first, so that it never keeps the replica from following the log.
+            store.excludingLongReads(() -> {
+                Offsets nearly = catchUp(reader, reached, running);
+                pause.lock();
+                try {
+                    catchUp(reader, nearly, running);
+                    store.takeOver(next);
+                } finally {
+                    pause.unlock();
+                }
+            });
+        }
+    }
+
+    private Offsets catchUp(LogReader reader, Offsets from, Worker running) {
+        Offsets target = applied.get();
+        Offsets reached = from;
+        while (!reached.reach(target)) {
+            if (!running.isRunning()) {
+                throw new Unavailable("Licet is stopping");
+            }
+            reached = reader.advance();
+        }
+        return reached;
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+    }
+}
