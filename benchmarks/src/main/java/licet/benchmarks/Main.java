@@ -2,7 +2,6 @@ package licet.benchmarks;
 
 import java.util.Locale;
 import licet.benchmarks.reasoner.ReasonerBenchmark;
-import licet.benchmarks.transparency.QueryBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 

@@ -47,9 +47,9 @@ final class Symbols {
 
     // Names that only records use live as long as something compiled refers to them.
     private final LoadingCache<String, Concept> otherConcepts =
-            Caffeine.newBuilder().weakValues().build(Concept::new);
+            Caffeine.newBuilder().weakValues().executor(Runnable::run).build(Concept::new);
     private final LoadingCache<RoleName, Role> otherRoles =
-            Caffeine.newBuilder().weakValues().build(RoleName::create);
+            Caffeine.newBuilder().weakValues().executor(Runnable::run).build(RoleName::create);
 
     Symbols(Vocabulary vocabulary) {
         Hierarchy hierarchy = vocabulary.hierarchy();

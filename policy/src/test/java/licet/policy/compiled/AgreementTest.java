@@ -10,13 +10,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import licet.policy.model.Expression;
 import licet.policy.vocabulary.Vocabularies;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.semanticweb.HermiT.Configuration;
 import org.semanticweb.HermiT.ReasonerFactory;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.reasoner.InferenceType;
@@ -33,7 +37,29 @@ class AgreementTest {
 
     private final Map<String, Long> counts = new TreeMap<>();
     private final List<String> disagreements = new ArrayList<>();
+    private final ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
     private long cases;
+    private volatile OWLReasoner working;
+    private volatile long workingSince;
+
+    /** HermiT's own time limit hands every question to a second thread, which doubles the cost of a case. */
+    @BeforeEach
+    void interruptLongQuestions() {
+        var unused = watchdog.scheduleWithFixedDelay(
+                () -> {
+                    if (working != null && System.nanoTime() - workingSince > 500_000_000) {
+                        working.interrupt();
+                    }
+                },
+                100,
+                100,
+                TimeUnit.MILLISECONDS);
+    }
+
+    @AfterEach
+    void stopWatchdog() {
+        watchdog.shutdownNow();
+    }
 
     @Test
     void fastPath_randomVocabulariesAndPolicies_agreesWithHermit() {
@@ -41,7 +67,7 @@ class AgreementTest {
         long first = Long.getLong("licet.agreement.seed", 1);
         for (long seed = first; cases < wanted && disagreements.size() < 5; seed++) {
             vocabulary(seed);
-            if (seed % 500 == 0) {
+            if (seed % 200 == 0) {
                 System.out.println(cases + " cases so far: " + counts);
             }
         }
@@ -80,12 +106,12 @@ class AgreementTest {
     }
 
     /** Null for a vocabulary that is inconsistent or outside OWL 2 DL, as Licet would refuse it. */
-    private static OWLReasoner classified(OWLOntology ontology) {
-        Configuration configuration = new Configuration();
-        configuration.individualTaskTimeout = 2_000;
+    private OWLReasoner classified(OWLOntology ontology) {
         OWLReasoner hermit = null;
         try {
-            hermit = new ReasonerFactory().createReasoner(ontology, configuration);
+            hermit = new ReasonerFactory().createReasoner(ontology);
+            workingSince = System.nanoTime();
+            working = hermit;
             hermit.precomputeInferences(InferenceType.CLASS_HIERARCHY);
             return hermit;
         } catch (RuntimeException e) {
@@ -138,6 +164,7 @@ class AgreementTest {
     }
 
     private void compare(String kind, BooleanSupplier fast, BooleanSupplier reference, Supplier<String> question) {
+        workingSince = System.nanoTime();
         try {
             if (fast.getAsBoolean() != reference.getAsBoolean()) {
                 disagreements.add((kind + ", " + question.get()).replace("urn:t:", ""));
