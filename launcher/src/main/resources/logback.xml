@@ -9,6 +9,8 @@
   <!-- Licet reports the faults in users' files itself. -->
   <logger name="org.semanticweb" level="OFF"/>
   <logger name="uk.ac.manchester" level="OFF"/>
+  <!-- It reports, and then retries, the look-up of a topic that was created a moment ago. -->
+  <logger name="org.apache.kafka.clients.admin.internals.PartitionLeaderStrategy" level="OFF"/>
   <root level="${LICET_LIBRARY_LOG_LEVEL:-ERROR}">
     <appender-ref ref="stderr"/>
   </root>

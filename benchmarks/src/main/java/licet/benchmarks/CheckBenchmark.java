@@ -16,7 +16,12 @@ import picocli.CommandLine.Option;
         description = "Requests a second of /v1/check, against an empty route.",
         showDefaultValues = true)
 final class CheckBenchmark implements Callable<Integer> {
-    private static final int ROUNDS = 3;
+    private static final int CONNECTIONS = 64;
+
+/** More would leave the JIT compiler no time on a small machine. */
+private static final int WARM_UP_CONNECTIONS = 4;
+
+private static final int ROUNDS = 3;
     private static final Duration ROUND = Duration.ofSeconds(5);
 
     @Option(names = "--subjects")
@@ -37,15 +42,15 @@ final class CheckBenchmark implements Callable<Integer> {
             List<byte[]> checks = IntStream.range(0, 100_000)
                     .mapToObj(number -> load.request("/v1/check", workload.event(number % subjects, number)))
                     .toList();
-            load.run(empty, Duration.ofSeconds(warmUp / 4));
-            load.run(checks, Duration.ofSeconds(warmUp));
+            load.run(empty, WARM_UP_CONNECTIONS, Duration.ofSeconds(warmUp / 4));
+            load.run(checks, WARM_UP_CONNECTIONS, Duration.ofSeconds(warmUp));
             double baseline = 0;
             double checked = 0;
             for (int round = 0; round < ROUNDS; round++) {
-                baseline += load.run(empty, ROUND) / ROUNDS;
-                checked += load.run(checks, ROUND) / ROUNDS;
+                baseline += load.run(empty, CONNECTIONS, ROUND) / ROUNDS;
+                checked += load.run(checks, CONNECTIONS, ROUND) / ROUNDS;
             }
-            Main.report("GET /v1/me, " + HttpLoad.CONNECTIONS + " connections", baseline, "requests/s");
+            Main.report("GET /v1/me, " + CONNECTIONS + " connections", baseline, "requests/s");
             Main.report("POST /v1/check", checked, "requests/s");
             Main.report("Ratio", 100 * checked / baseline, "%");
         }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** Keeps a number of connections busy, each sending a request as soon as it has the last reply. Cheap, since it shares the server's cores. */
 final class HttpLoad {
-    static final int CONNECTIONS = 64;
+    
 
     private static final Pattern LENGTH = Pattern.compile("(?i)content-length: (\\d+)");
 
@@ -44,13 +44,13 @@ final class HttpLoad {
                 .array();
     }
 
-    /** Replies a second, to requests that are taken from the list in turn. Any but a 200 fails the run. */
-    double run(List<byte[]> requests, Duration time) {
-        ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
+    /** Replies a second over some connections, to requests that are taken from the list in turn. Any but a 200 fails the run. */
+    double run(List<byte[]> requests, int count, Duration time) {
+        ExecutorService threads = Executors.newFixedThreadPool(count);
         AtomicInteger sent = new AtomicInteger();
         long start = System.nanoTime();
         BooleanSupplier goOn = () -> System.nanoTime() - start < time.toNanos();
-        CompletableFuture<?>[] connections = new CompletableFuture<?>[CONNECTIONS];
+        CompletableFuture<?>[] connections = new CompletableFuture<?>[count];
         Arrays.setAll(
                 connections,
                 i -> CompletableFuture.runAsync(

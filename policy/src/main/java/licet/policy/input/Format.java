@@ -14,7 +14,12 @@ public enum Format {
     TURTLE("text/turtle", "application/n-triples"),
     JSON_LD("application/ld+json"),
     /** A document that defines one policy, in any syntax of OWL. */
-    OWL("text/owl-functional", "application/owl+xml", "application/rdf+xml", "text/owl-manchester");
+    OWL(
+            "text/owl-functional",
+            "application/owl+xml",
+            "application/rdf+xml",
+            "text/owl-manchester",
+            "application/x-binary-rdf");
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<String> mediaTypes;
@@ -25,7 +30,7 @@ public enum Format {
 
     /** The format of a {@code Content-Type}, whose parameters are ignored. */
     public static Optional<Format> ofMediaType(String contentType) {
-        String type = contentType.replaceFirst(";.*", "").strip().toLowerCase(Locale.ROOT);
+        String type = contentType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
         return Arrays.stream(values())
                 .filter(format -> format.mediaTypes.contains(type))
                 .findFirst();

@@ -24,19 +24,26 @@ final class OwlRecord {
     private OwlRecord() {}
 
     static void read(Text text, InputOptions options, RecordSink sink) throws IOException {
+        StringWriter document = new StringWriter();
+        new Ration(text, Limits.RECORD_BYTES, Json.tooLarge().reason()).transferTo(document);
+        // The text has been decoded, so an XML declaration may no longer be true of it.
+        read(
+                document.toString()
+                        .replaceFirst("\\A(<\\?xml[^>]*encoding=[\"'])[^\"']*", "$1UTF-8")
+                        .getBytes(UTF_8),
+                options,
+                sink);
+    }
+
+    static void read(byte[] document, InputOptions options, RecordSink sink) {
         if (options.content() == InputOptions.Content.EVENTS) {
             sink.refused(
                     1, "this is an OWL document, which can be a consent or an application's policy, but not an event");
             return;
         }
-        StringWriter document = new StringWriter();
-        new Ration(text, Limits.RECORD_BYTES, Json.tooLarge().reason()).transferTo(document);
         Expression policy;
         try {
-            // The text has been decoded, so an XML declaration may no longer be true of it.
-            policy = PolicyDocument.read(document.toString()
-                    .replaceFirst("\\A(<\\?xml[^>]*encoding=[\"'])[^\"']*", "$1UTF-8")
-                    .getBytes(UTF_8));
+            policy = PolicyDocument.read(document);
         } catch (Refusal e) {
             sink.refused(1, e.reason());
             return;

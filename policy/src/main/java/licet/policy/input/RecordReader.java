@@ -2,7 +2,10 @@ package licet.policy.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
+import licet.policy.model.Limits;
+import licet.policy.ontology.Syntax;
 
 /** The one place where input is read. It opens nothing but the stream that it is given, and leaves that open. */
 public final class RecordReader {
@@ -24,7 +27,13 @@ public final class RecordReader {
      */
     public static void read(InputStream in, InputOptions options, RecordSink sink, long maxBytes) throws IOException {
         Text text = null;
-        try (Bytes bytes = new Bytes(in, maxBytes)) {
+        try (PushbackInputStream bytes = new PushbackInputStream(new Bytes(in, maxBytes), Syntax.MAGIC_BYTES)) {
+            byte[] magic = bytes.readNBytes(Syntax.MAGIC_BYTES);
+            bytes.unread(magic);
+            if (Syntax.isBinary(magic)) {
+                OwlRecord.read(bytes.readNBytes(Limits.RECORD_BYTES + 1), options, sink);
+                return;
+            }
             text = new Text(bytes, options.charset(), sink);
             read(text, options, sink, new Unfolding(maxBytes));
         } catch (UncheckedIOException e) {

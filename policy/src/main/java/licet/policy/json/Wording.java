@@ -2,6 +2,8 @@ package licet.policy.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import licet.policy.model.Attribute;
@@ -13,7 +15,17 @@ import licet.policy.vocabulary.Vocabulary;
 
 /** Puts the explanations in stored results into plain words. */
 public final class Wording {
+    /** A policy, and its words. */
+    private record Worded(Terms terms, String words) {}
+
     private final Vocabulary vocabulary;
+
+    /** Results keep quoting the same few policies. */
+    private final LoadingCache<JsonNode, Worded> policies = Caffeine.newBuilder()
+            .maximumWeight(4_000_000)
+            .<JsonNode, Worded>weigher((json, worded) -> worded.words.length())
+            .executor(Runnable::run)
+            .build(this::word);
 
     public Wording(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
@@ -59,8 +71,8 @@ public final class Wording {
         if (!facts.has("uncovered")) {
             return "No policy in force covers the event.";
         }
-        Terms part = PolicyJson.readTerms(facts.get("uncovered"));
-        Terms nearest = PolicyJson.readTerms(facts.path("nearest").path("policy"));
+        Worded part = word(facts.get("uncovered"));
+        Terms nearest = policies.get(facts.path("nearest").path("policy")).terms;
         StringJoiner failures = new StringJoiner("; ", " The nearest policy fails on ", ".").setEmptyValue("");
         for (JsonNode key : facts.path("failing")) {
             Attribute attribute = PolicyJson.ATTRIBUTES.get(key.asText());
@@ -68,16 +80,21 @@ public final class Wording {
             failures.add(
                     attribute == null || allowed == null
                             ? vocabulary.label(key.asText())
-                            : "%s: it allows %s, not %s"
-                                    .formatted(attribute.key(), words(allowed), words(part.getOrAny(attribute))));
+                            : attribute.key() + ": it allows " + words(allowed) + ", not "
+                                    + words(part.terms.getOrAny(attribute)));
         }
-        return "Nothing covers " + words(part) + "." + failures;
+        return "Nothing covers " + part.words + "." + failures;
     }
 
     private String policy(JsonNode grant) {
         return grant.has("policy")
-                ? words(PolicyJson.readTerms(grant.get("policy")))
+                ? policies.get(grant.get("policy")).words
                 : "a policy of version " + grant.path("version").asText();
+    }
+
+    private Worded word(JsonNode policy) {
+        Terms terms = PolicyJson.readTerms(policy);
+        return new Worded(terms, words(terms));
     }
 
     /** A policy in one parenthesis, such as {@code (data: Location data; purpose: Health)}. */

@@ -1,6 +1,7 @@
 package licet.policy.ontology;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -11,10 +12,13 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import licet.policy.model.Refusal;
 import org.eclipse.rdf4j.rio.RDFFormat;
+import org.semanticweb.owlapi.dlsyntax.parser.DLSyntaxOWLParser;
 import org.semanticweb.owlapi.functional.parser.OWLFunctionalSyntaxOWLParser;
 import org.semanticweb.owlapi.io.OWLParser;
 import org.semanticweb.owlapi.io.StringDocumentSource;
+import org.semanticweb.owlapi.krss2.parser.KRSS2OWLParser;
 import org.semanticweb.owlapi.manchestersyntax.parser.ManchesterOWLSyntaxOntologyParser;
 import org.semanticweb.owlapi.model.AxiomType;
 import org.semanticweb.owlapi.model.IRI;
@@ -35,21 +39,26 @@ final class DocumentReader {
     private final UnaryOperator<String> rename;
     private final Collection<OWLEntity> known;
     private final OWLOntology ontology;
+    private boolean bareNames;
 
     DocumentReader(Collection<OWLEntity> known, UnaryOperator<String> rename) {
         Map<String, String> renamed = new HashMap<>();
-        this.rename = iri -> renamed.computeIfAbsent(iri, rename);
+        this.rename = iri -> renamed.computeIfAbsent(iri, key -> rename.apply(asWritten(key)));
         this.known = known;
         ontology = Sandbox.ontology(known);
     }
 
     OntologyDocument read(Syntax syntax, String text) throws IOException {
+        bareNames = syntax == Syntax.DL;
         if (syntax == Syntax.FUNCTIONAL || syntax == Syntax.MANCHESTER || syntax == Syntax.TURTLE) {
             Nesting.check(text, syntax);
         }
         Map<String, String> prefixes = switch (syntax) {
             case FUNCTIONAL -> parse(new OWLFunctionalSyntaxOWLParser(), text);
             case MANCHESTER -> parse(new ManchesterOWLSyntaxOntologyParser(), text);
+            case KRSS -> parse(new KRSS2OWLParser(), text);
+            case DL -> parse(new DLSyntaxOWLParser(), text);
+            case BINARY -> translate(Triples.parseBinary(text.getBytes(StandardCharsets.ISO_8859_1), rename));
             case OBO -> parse(new OBOFormatOWLAPIParser(), text);
             case XML ->
                 switch (XmlGuard.check(text.strip())) {
@@ -67,6 +76,19 @@ final class DocumentReader {
                 prefixes,
                 axioms(),
                 labels());
+    }
+
+    /** DL syntax has no IRIs, and its parser puts every name into a namespace that it makes up. */
+    private String asWritten(String iri) {
+        if (!bareNames || iri.startsWith("http://www.w3.org/")) {
+            return iri;
+        }
+        String name = iri.substring(iri.indexOf('#') + 1);
+        if (name.indexOf(':') < 0) {
+            throw new Refusal(
+                    "in DL syntax " + Refusal.quote(name) + " needs a prefix, as in spl:hasData or svd:Health");
+        }
+        return name;
     }
 
     private Map<String, String> parse(OWLParser parser, String text) {

@@ -1,6 +1,7 @@
 package licet.policy.ontology;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,8 @@ public record OntologyDocument(
      * @throws Refusal if any of it cannot be understood, or it passes a limit
      */
     public static OntologyDocument read(byte[] document, Collection<OWLEntity> known, UnaryOperator<String> rename) {
-        String text = Syntax.decode(document);
+        String text =
+                Syntax.isBinary(document) ? new String(document, StandardCharsets.ISO_8859_1) : Syntax.decode(document);
         Syntax syntax = Syntax.of(text);
         if (syntax == null) {
             throw new Refusal(

@@ -16,12 +16,18 @@ public enum Syntax {
     FUNCTIONAL("OWL functional syntax", "(?:Prefix|Ontology)\\s*\\("),
     MANCHESTER("Manchester syntax", "(?:Prefix|Ontology):"),
     OBO("OBO", "format-version:|\\[(?:Term|Typedef)]"),
+    KRSS("KRSS", "(?i)\\(\\s*(?:define-|implies|equivalent|disjoint)"),
+    DL("DL syntax", "[\\w:-]{1,512}\\s*[≡⊑]"),
+    BINARY("binary RDF", "BRDF\\x00"),
     /** OWL/XML, RDF/XML or TriX. */
     XML("XML", "<[?!]|<[\\w:.-]+\\s"),
     /** JSON-LD or RDF/JSON. */
     JSON("JSON", "\\{\\s*\"|\\[\\s*\\{"),
     /** Turtle, N-Triples, TriG or N-Quads. */
     TURTLE("Turtle", "@prefix|@base|(?i:prefix|base|graph)\\s|[<\\[{]|_:");
+
+    /** How many bytes {@link #isBinary} looks at. */
+    public static final int MAGIC_BYTES = 5;
 
     private final String title;
     private final Pattern opening;
@@ -48,6 +54,13 @@ public enum Syntax {
             }
         }
         return null;
+    }
+
+    /** Whether a document that starts with these bytes is binary RDF, and so must not be decoded. */
+    public static boolean isBinary(byte[] head) {
+        return BINARY.opening
+                .matcher(new String(head, 0, Math.min(head.length, MAGIC_BYTES), StandardCharsets.ISO_8859_1))
+                .lookingAt();
     }
 
     /** A document's text: UTF-16 if it has that byte order mark, else UTF-8 if it is valid as such, else Windows-1252. */

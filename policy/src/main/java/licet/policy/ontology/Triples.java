@@ -1,5 +1,6 @@
 package licet.policy.ontology;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -77,6 +78,13 @@ final class Triples extends AbstractRDFHandler {
         throw furthest.getCause() != null && formats[0].equals(RDFFormat.JSONLD)
                 ? new RDFParseException(furthest.getCause())
                 : furthest;
+    }
+
+    static Triples parseBinary(byte[] document, UnaryOperator<String> rename) throws IOException {
+        BinaryGuard.check(document);
+        Triples triples = new Triples(rename, document.length);
+        triples.parser(RDFFormat.BINARY, document.length).parse(new ByteArrayInputStream(document), BASE);
+        return triples;
     }
 
     Model model() {

@@ -142,6 +142,10 @@ public final class Vocabulary {
 
     /** Words for a term, a class or a property. */
     public String label(String name) {
+        String known = labels.get(name);
+        if (known != null) {
+            return known;
+        }
         String iri = Spelling.iri(Spelling.expand(asWritten(name), prefixes));
         String local = Spelling.localName(iri);
         return labels.getOrDefault(iri, local.isEmpty() ? iri : local);
