@@ -27,6 +27,12 @@ public record Client(URI url, String token) {
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body)));
     }
 
+    public InputStream put(String path, String json) throws IOException {
+        return send(HttpRequest.newBuilder(url.resolve(path))
+                .header("Content-Type", "application/json")
+                .PUT(HttpRequest.BodyPublishers.ofString(json)));
+    }
+
     /** Stores the consents of a workload's first subjects. */
     public void postConsents(Workload workload, int subjects) throws IOException {
         ByteArrayOutputStream batch = new ByteArrayOutputStream();

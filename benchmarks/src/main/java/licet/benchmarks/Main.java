@@ -2,6 +2,7 @@ package licet.benchmarks;
 
 import java.util.Locale;
 import licet.benchmarks.reasoner.ReasonerBenchmark;
+import licet.benchmarks.transparency.QueryBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -15,6 +16,7 @@ import picocli.CommandLine.Command;
             CheckBenchmark.class,
             StoreBenchmark.class,
             ReasonerBenchmark.class,
+            QueryBenchmark.class,
         })
 public final class Main {
     private Main() {}
