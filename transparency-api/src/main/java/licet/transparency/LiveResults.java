@@ -90,6 +90,12 @@ final class LiveResults implements AutoCloseable {
     private void offer(ConsumerRecord<byte[], byte[]> record) {
         try {
             ObjectNode document = documents.searchable(record.value());
+            if (node.erasures()
+                    .covers(
+                            document.path("userID").asText(),
+                            document.path(Documents.SEARCH).path("earliest").asLong())) {
+                return;
+            }
             List<Listener> interested = listeners.stream()
                     .filter(listener -> listener.wants(document))
                     .toList();
