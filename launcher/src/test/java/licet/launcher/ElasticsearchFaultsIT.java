@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -139,6 +141,18 @@ class ElasticsearchFaultsIT {
                         reason -> assertThat(reason).contains("cannot store it", "[compliant]"),
                         reason -> assertThat(reason).contains("cannot store it", "too long"),
                         reason -> assertThat(reason).contains("cannot store it", "too large")));
+    }
+
+    @Test
+    void search_whileAShardIsStarting_isAnswered() {
+        send("early", T0, 2);
+        awaitStored("early", 2);
+        Set<String> asked = ConcurrentHashMap.newKeySet();
+        proxy.fault = (path, body) -> path.endsWith("/_search") && asked.add(path) ? 503 : PASS;
+
+        assertThat(api.get("/v1/stats?subject=early").ok().get("events").asInt())
+                .isEqualTo(2);
+        assertThat(asked).as("results and versions").hasSize(2);
     }
 
     @Test

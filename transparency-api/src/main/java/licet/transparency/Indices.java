@@ -26,6 +26,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -116,8 +117,7 @@ final class Indices implements AutoCloseable {
         try {
             return send(() -> client.bulk(bulk -> bulk.operations(operations)));
         } catch (Unavailable e) {
-            if (e.getCause() instanceof ResponseException refused
-                    && refused.getResponse().getStatusLine().getStatusCode() == 413) {
+            if (answered(e, 413)) {
                 throw new Refusal("the request is too large");
             }
             if (e.getCause() instanceof ElasticsearchException refused
@@ -132,18 +132,25 @@ final class Indices implements AutoCloseable {
     /** Searches a family. A shard that is missing fails the search, and never shortens its answer. */
     SearchResponse<ObjectNode> search(Family family, UnaryOperator<SearchRequest.Builder> request) {
         SearchRequest built = build(family, request);
-        return send(() -> client.search(built, ObjectNode.class));
+        return read(() -> client.search(built, ObjectNode.class));
     }
 
     /** Starts a {@link #search}, and waits for the answer only when it is wanted. */
     Supplier<SearchResponse<ObjectNode>> startSearch(Family family, UnaryOperator<SearchRequest.Builder> request) {
         var answer = concurrent.search(build(family, request), ObjectNode.class);
-        return () -> Unavailable.await(answer, PATIENCE, "Elasticsearch does not answer");
+        return () -> {
+            try {
+                return Unavailable.await(answer, PATIENCE, "Elasticsearch does not answer");
+            } catch (Unavailable e) {
+                // That waits out a shard that is starting, and names any other cause.
+                return search(family, request);
+            }
+        };
     }
 
     /** Fixes a view of the results as they are now, for {@link #searchView}. It lapses if it is not used. */
     String openView(@Nullable String routing) {
-        return send(() -> client.openPointInTime(view ->
+        return read(() -> client.openPointInTime(view ->
                         view.index(stem(Family.RESULTS) + "*").routing(routing).keepAlive(VIEW_LIFE)))
                 .id();
     }
@@ -153,7 +160,7 @@ final class Indices implements AutoCloseable {
                         .pit(pit -> pit.id(view).keepAlive(VIEW_LIFE))
                         .allowPartialSearchResults(false))
                 .build();
-        return send(() -> client.search(built, ObjectNode.class));
+        return read(() -> client.search(built, ObjectNode.class));
     }
 
     /** Does not wait, since the view lapses anyway. */
@@ -253,6 +260,25 @@ final class Indices implements AutoCloseable {
 
     private String stem(Family family) {
         return prefix + "licet-" + family.key() + "-v1-";
+    }
+
+    /** A new index cannot be read until its shards have started, which takes a moment at the start of every month. */
+    private static <T> T read(Request<T> request) {
+        for (Duration pause = Duration.ofMillis(50); ; pause = pause.multipliedBy(2)) {
+            try {
+                return send(request);
+            } catch (Unavailable e) {
+                if (!answered(e, 503) || pause.toSeconds() >= 2) {
+                    throw e;
+                }
+                LockSupport.parkNanos(pause.toNanos());
+            }
+        }
+    }
+
+    private static boolean answered(Unavailable failure, int status) {
+        return failure.getCause() instanceof ResponseException reply
+                && reply.getResponse().getStatusLine().getStatusCode() == status;
     }
 
     private static <T> T send(Request<T> request) {
