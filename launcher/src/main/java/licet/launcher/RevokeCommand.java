@@ -2,16 +2,14 @@ package licet.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.Unavailable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,30 +37,21 @@ final class RevokeCommand implements Callable<Integer> {
         if (!text.matches("[\\w.-]+")) {
             throw new Refusal("TOKEN must be one token, such as 'licet token' prints");
         }
-        if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("https?")) {
-            throw new Refusal("--url: " + url + " is not a URL such as http://localhost:8080");
-        }
-        HttpRequest request = HttpRequest.newBuilder(
-                        URI.create(url.toString().replaceFirst("/$", "") + "/v1/revocations"))
-                .version(HttpClient.Version.HTTP_1_1)
-                .header("Authorization", "Bearer " + text)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(
-                        Json.bytes(Json.object().put("token", text))))
-                .build();
-        HttpResponse<byte[]> response = Unavailable.await(
-                HttpClient.newHttpClient().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()),
-                Duration.ofSeconds(30),
-                "Licet does not answer at " + url + "; name a running instance with --url");
+        RemoteOptions options = new RemoteOptions();
+        options.url = url;
+        options.token = text;
+        byte[] body = Json.bytes(Json.object().put("token", text));
+        HttpResponse<InputStream> response =
+                options.connect().send("POST", "/v1/revocations", "application/json", body, status -> {});
+        JsonNode reply = Remote.read(response);
         if (response.statusCode() == 401) {
-            throw new Refusal(url + " refuses that token already: "
-                    + Json.parse(response.body()).path("detail").asText());
+            throw new Refusal(
+                    url + " refuses that token already: " + reply.path("detail").asText());
         }
-        String body = new String(response.body(), UTF_8);
-        if (response.statusCode() != 200) {
-            throw new IOException(url + " answers with status " + response.statusCode() + ": " + body);
+        if (!reply.has("tokenID")) {
+            throw Remote.failure(response, reply);
         }
-        spec.commandLine().getOut().println(body);
+        spec.commandLine().getOut().println(reply);
         return Main.DONE;
     }
 }
