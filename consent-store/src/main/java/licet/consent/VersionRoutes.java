@@ -156,6 +156,13 @@ final class VersionRoutes {
                         .filter(entry -> standing.versions().contains(entry.identity()))
                         .map(entry -> show(entry.version()))
                         .toList());
+        standing.grants().stream().map(Standing.Grant::version).distinct().forEach(reply.putArray("granting")::add);
+        if (kind == Kind.CONSENT) {
+            standing.objections().stream()
+                    .map(Standing.Objection::version)
+                    .distinct()
+                    .forEach(reply.putArray("objecting")::add);
+        }
         call.reply(reply);
     }
 

@@ -11,6 +11,7 @@ import licet.generator.BeFit;
 import licet.policy.json.Json;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
+import licet.transparency.web.WebRoutes;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -87,9 +88,20 @@ final class DemoCommand implements Callable<Integer> {
 
     private static void invite(Platform.Access access, PrintWriter out) {
         String controller = access.tokens().issue(new Caller(Role.CONTROLLER, "demo"), Duration.ofDays(7));
-        out.printf("""
+        String subject = BeFit.subjects().get(0);
+        String own = access.tokens().issue(new Caller(Role.SUBJECT, subject), Duration.ofDays(7));
+        out.printf(
+                """
 
-                BeFit, a fitness tracker, is sending what it does with its users' data. Try:
+                BeFit, a fitness tracker, is sending what it does with its users' data.
+
+                The controller's page:
+                  %s
+
+                The page of one of its users:
+                  %s
+
+                Or try the API:
 
                   export LICET_TOKEN=%s
                   curl -H "Authorization: Bearer $LICET_TOKEN" '%s/v1/stats'
@@ -97,7 +109,12 @@ final class DemoCommand implements Callable<Integer> {
                   curl -H "Authorization: Bearer $LICET_TOKEN" '%<s/v1/subjects/%s/consent'
 
                 Ctrl-C stops it.
-                """, controller, access.url(), BeFit.subjects().get(0));
+                """,
+                WebRoutes.link(access.url(), controller),
+                WebRoutes.link(access.url(), own),
+                controller,
+                access.url(),
+                subject);
         out.flush();
     }
 }

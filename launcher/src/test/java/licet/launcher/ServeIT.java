@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -85,6 +86,16 @@ class ServeIT {
                 assertThat(stats.get("passedPercent").asDouble()).isBetween(85.0, 99.0);
                 assertThat(stats.get("revocations").asInt()).isPositive();
             });
+            for (Map.Entry<String, String> link : Map.of("controller's page", "controller", "its users", "subject")
+                    .entrySet()) {
+                String token = demo.await(link.getKey() + ":\n  " + api.url() + "/#token=(\\S+)\n");
+                assertThat(new Api(api.url(), null, token)
+                                .get("/v1/me")
+                                .ok()
+                                .get("role")
+                                .asText())
+                        .isEqualTo(link.getValue());
+            }
             assertThat(api.get("/health/ready").status()).isEqualTo(200);
             assertThat(api.get("/metrics").text())
                     .contains("licet_verdicts_total{reason=\"permitted\"}")

@@ -12,6 +12,7 @@ import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import licet.transparency.web.WebRoutes;
 import org.jspecify.annotations.Nullable;
 
 /** The long-term record: stores results in Elasticsearch, keeps them current, and answers queries. */
@@ -24,6 +25,7 @@ public final class TransparencyApi implements Service {
     private final Eraser eraser;
     private final ErasureRoute erasure;
     private final QueryRoutes queries;
+    private final WebRoutes web;
     private final ExportRoutes exports;
     private final LiveResults live;
     private final StreamRoute stream;
@@ -36,6 +38,7 @@ public final class TransparencyApi implements Service {
      * @param retention how long a month's indices are kept after it ends; null for ever
      */
     public TransparencyApi(Node node, List<URI> elasticsearch, int shards, @Nullable Duration retention) {
+        web = new WebRoutes(node.engine().vocabulary());
         Cluster cluster = node.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
         eraser = new Eraser(node, indices);
@@ -62,6 +65,7 @@ public final class TransparencyApi implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
+        web.addTo(routes);
         queries.addTo(routes);
         erasure.addTo(routes);
         exports.addTo(routes);

@@ -1,0 +1,80 @@
+import { element } from "./dom.js";
+import { currentToken, endSession } from "./session.js";
+
+/** @typedef {{ method?: string, body?: unknown, signal?: AbortSignal }} Options */
+
+/**
+ * Sends a request, and throws an error in words that can be shown unless it succeeds.
+ * @param {string} path relative to the page, so that a proxy may put Licet under a prefix
+ * @param {Options} [options]
+ */
+export async function send(path, { method = "GET", body, signal } = {}) {
+  const token = path.startsWith("v1/") ? currentToken() : null;
+  const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+  if (body !== undefined) {
+    headers.set("Content-Type", "application/json");
+  }
+  const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) }).catch((cause) => {
+    throw new Error("Licet cannot be reached. Check your connection.", { cause });
+  });
+  if (response.ok) {
+    return response;
+  }
+  const problem = await response.json().catch(() => ({}));
+  const detail = problem.detail ?? `Licet answered with status ${response.status}.`;
+  if (response.status === 401 && token === currentToken()) {
+    endSession(detail);
+  }
+  throw new Error(detail);
+}
+
+/**
+ * @param {string} path
+ * @param {Options} [options]
+ */
+export async function json(path, options) {
+  return (await send(path, options)).json();
+}
+
+/**
+ * Hands over each line of an answer as it arrives.
+ * @param {Response} response
+ * @param {(line: string) => void} take
+ */
+export async function readLines(response, take) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+    const lines = (rest + part.value).split(/\r?\n/);
+    rest = lines.pop() ?? "";
+    lines.forEach((line) => take(line));
+  }
+}
+
+/**
+ * Saves an answer as a file, once the whole of it has arrived.
+ * @param {string} path
+ * @param {string} name
+ */
+export async function download(path, name) {
+  const content = await (await send(path)).blob().catch((cause) => {
+    throw new Error("The download broke off, so nothing was saved.", { cause });
+  });
+  const href = URL.createObjectURL(content);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {string} subject */
+export function subjectPath(subject) {
+  return `v1/subjects/${encodeURIComponent(subject)}`;
+}
+
+/**
+ * @param {string} path
+ * @param {...(URLSearchParams | Record<string, string>)} queries of which empty values are left out
+ */
+export function withQuery(path, ...queries) {
+  const pairs = queries.flatMap((query) => [...new URLSearchParams(query)]).filter(([, value]) => value !== "");
+  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+}

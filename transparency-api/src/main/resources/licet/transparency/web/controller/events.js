@@ -1,0 +1,97 @@
+import { download, withQuery } from "../api.js";
+import { element } from "../dom.js";
+import { field, fieldGrid, form, input, select } from "../forms.js";
+import { go } from "../navigation.js";
+import { attributeFields } from "../policy/fields.js";
+import { resultList } from "../results/list.js";
+import { REASONS } from "../results/reasons.js";
+import { action, card, heading } from "../widgets.js";
+
+/** @import { Visit } from "../types.js" */
+
+const FORMATS = [
+  ["csv", "CSV"],
+  ["jsonl", "JSON Lines"],
+  ["turtle", "Turtle"],
+  ["jsonld", "JSON-LD"],
+];
+
+/**
+ * The filter is the address's query, so that a list can be bookmarked.
+ * @param {Visit} visit
+ */
+export function events({ query }) {
+  const format = select("format", FORMATS);
+  const save = () =>
+    download(
+      withQuery("v1/export", query, { format: format.value }),
+      `events.${format.value === "turtle" ? "ttl" : format.value}`,
+    );
+  const none = query.size ? "No event matches these filters." : "No event has been recorded yet.";
+  return [
+    heading(
+      "Events",
+      "Open an event for the grounds of its verdict. An export holds every match.",
+      field("Format", format),
+      action("Export", save),
+    ),
+    element("div", { class: "card" }, filters(query)),
+    card("Results", resultList(query, { own: false, none })),
+  ];
+}
+
+/** @param {URLSearchParams} query */
+function filters(query) {
+  /** @type {(label: string, name: string, options: string[][]) => HTMLElement} */
+  const choice = (label, name, options) => field(label, select(name, [["", "Any"], ...options], query.get(name)));
+  /** @type {(label: string, name: string) => HTMLElement} */
+  const text = (label, name) => field(label, input(name, { value: query.get(name) ?? "" }));
+  /** @type {(label: string, name: string) => HTMLElement} */
+  const time = (label, name) =>
+    field(label, input(name, { type: "datetime-local", value: localTime(query.get(name)) }));
+
+  const usual = fieldGrid(
+    text("Subject", "subject"),
+    text("Application", "process"),
+    choice("Verdict", "compliant", [
+      ["true", "Compliant"],
+      ["false", "Violation"],
+    ]),
+    choice(
+      "Reason",
+      "reason",
+      [...REASONS].map(([key, [name]]) => [key, name]),
+    ),
+  );
+  const further = fieldGrid(
+    time("From", "from"),
+    time("Before", "to"),
+    attributeFields({ blank: "Any", chosen: query }),
+    choice("Kind", "type", [
+      ["processing", "Processing"],
+      ["sharing", "Sharing"],
+    ]),
+    choice("Verdict changed later", "revised", [
+      ["true", "Yes"],
+      ["false", "No"],
+    ]),
+  );
+  const open = [...further.querySelectorAll("[name]")].some((control) => query.has(control.getAttribute("name") ?? ""));
+  return form(
+    [usual, element("details", { open }, element("summary", {}, "More filters"), further)],
+    "Filter",
+    ({ from, to, ...rest }) => go(withQuery("#/events", rest, { from: instant(from), to: instant(to) })),
+    { beside: query.size > 0 && element("a", { href: "#/events" }, "Clear filters") },
+  );
+}
+
+/** @param {string} local the value of a datetime-local input */
+function instant(local) {
+  return local && new Date(local).toISOString();
+}
+
+/** @param {string | null} text an instant */
+function localTime(text) {
+  const time = new Date(text ?? NaN);
+  return isNaN(+time) ? "" : new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}

@@ -1,0 +1,114 @@
+import { json, withQuery } from "../api.js";
+import { element } from "../dom.js";
+import { count, formatNumber, formatPercent } from "../format.js";
+import { field, select } from "../forms.js";
+import { reasonName } from "../results/reasons.js";
+import { action, card, columns, empty, heading, region, tiles } from "../widgets.js";
+import { chart, loadSeries } from "./chart.js";
+import { liveFeed } from "./live.js";
+
+/** @import { Share, Stats, Visit } from "../types.js" */
+
+const HOUR = 3_600_000;
+
+const PERIODS = [
+  { name: "Last 30 days", length: 30 * 24 * HOUR, interval: "day" },
+  { name: "Last 7 days", length: 7 * 24 * HOUR, interval: "day" },
+  { name: "Last 24 hours", length: 24 * HOUR, interval: "hour" },
+  { name: "Last hour", length: HOUR, interval: "minute" },
+  { name: "All time", length: undefined, interval: "year" },
+];
+
+const RANKINGS = [
+  ["reason", "Violations by reason"],
+  ["process", "Violations by application"],
+  ["purpose", "Violations by purpose"],
+  ["data", "Violations by data"],
+];
+
+/** @param {Visit} visit */
+export function overview({ signal }) {
+  const period = select(
+    "period",
+    PERIODS.map(({ name }) => [name, name]),
+  );
+  const figures = region(async () => {
+    const { length, interval } = PERIODS[period.selectedIndex];
+    const now = Math.ceil(Date.now() / 60_000) * 60_000;
+    // The end keeps an event with an absurd date from stretching the chart.
+    /** @type {Record<string, string>} */
+    const filter = length ? { from: new Date(now - length).toISOString(), to: new Date(now + HOUR).toISOString() } : {};
+    const by = new URLSearchParams(RANKINGS.map(([key]) => ["by", key]));
+    /** @type {[Stats, Stats, Awaited<ReturnType<typeof loadSeries>>]} */
+    const [stats, violations, series] = await Promise.all([
+      json(withQuery("v1/stats", filter)),
+      json(withQuery("v1/stats", filter, by, { compliant: "false" })),
+      loadSeries(filter, interval),
+    ]);
+    return [
+      summary(stats),
+      card(
+        "Compliance over time",
+        series.buckets.length ? chart(series) : empty("There are no events in this period."),
+      ),
+      violations.events > 0 &&
+        columns(RANKINGS.map(([key, title]) => card(title, ranking(key, violations.breakdowns?.[key] ?? [], filter)))),
+    ];
+  });
+  period.addEventListener("change", figures.reload);
+  return [
+    heading(
+      "Overview",
+      "How the applications' use of personal data compares with consent.",
+      field("Period", period),
+      action("Refresh", figures.reload),
+    ),
+    figures,
+    liveFeed(signal),
+  ];
+}
+
+/** @param {Stats} stats */
+export function summary(stats) {
+  return tiles([
+    {
+      label: "Events",
+      value: formatNumber(stats.events),
+      detail: `${formatNumber(stats.sharingEvents)} shared with others`,
+    },
+    {
+      label: "Compliant",
+      value: formatPercent(stats.passedPercent),
+      detail: `${formatNumber(stats.otherBasisEvents)} on another legal basis`,
+      tone: stats.events ? "good" : undefined,
+    },
+    {
+      label: "Violations",
+      value: formatNumber(stats.failed),
+      detail: `of ${count(stats.events, "event")}`,
+      tone: stats.failed ? "bad" : undefined,
+    },
+    { label: "Consents given", value: formatNumber(stats.consents), detail: count(stats.revocations, "withdrawal") },
+  ]);
+}
+
+/**
+ * The five largest shares, each linked to its events.
+ * @param {string} parameter
+ * @param {Share[]} shares
+ * @param {Record<string, string>} filter
+ */
+function ranking(parameter, shares, filter) {
+  const top = shares
+    .filter(({ key }) => key)
+    .sort((a, b) => b.failed - a.failed)
+    .slice(0, 5);
+  const entries = top.map(({ key, label, failed }) => {
+    const href = withQuery("#/events", filter, { compliant: "false", [parameter]: String(key) });
+    const name = parameter === "reason" ? reasonName(String(key)) : label;
+    const link = element("a", { href }, element("span", {}, name), element("strong", {}, formatNumber(failed)));
+    link.style.setProperty("--share", `${(100 * failed) / top[0].failed}%`);
+    return element("li", {}, link);
+  });
+  return entries.length ? element("ol", { class: "ranking" }, entries) : empty("The violations do not state this.");
+}

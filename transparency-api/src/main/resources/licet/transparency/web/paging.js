@@ -1,0 +1,32 @@
+import { json, withQuery } from "./api.js";
+import { element } from "./dom.js";
+import { formatNumber } from "./format.js";
+import { action, empty, note, region, row } from "./widgets.js";
+
+/**
+ * A list that grows by a page at a time.
+ * @template Item
+ * @param {string} path of a route that answers with items, a total and a cursor
+ * @param {URLSearchParams | Record<string, string>} filter
+ * @param {(item: Item) => HTMLElement} entry
+ * @param {string} none what to say if there are no items
+ */
+export function pagedList(path, filter, entry, none) {
+  return region(async () => {
+    const list = element("div", { class: "entries" });
+    const progress = note();
+    const more = action("Show more", async () => (await addPage())?.querySelector("summary")?.focus());
+    let cursor = "";
+    const addPage = async () => {
+      /** @type {{ items: Item[], total: number, next: string | null }} */
+      const page = await json(withQuery(path, filter, { limit: "25", cursor }));
+      const entries = page.items.map(entry);
+      list.append(...entries);
+      cursor = page.next ?? "";
+      more.hidden = page.next === null;
+      progress.textContent = `Showing ${formatNumber(list.childElementCount)} of ${formatNumber(page.total)}`;
+      return entries.at(0);
+    };
+    return (await addPage()) ? [list, row(progress, more)] : empty(none);
+  });
+}

@@ -1,0 +1,36 @@
+import { formatTime } from "../format.js";
+import { pagedList } from "../paging.js";
+import { headline } from "../policy/words.js";
+import { caption, disclosure } from "../widgets.js";
+import { explainToController, explainToSubject } from "./explanation.js";
+import { verdict } from "./reasons.js";
+
+/** @import { Result } from "../types.js" */
+
+/**
+ * The results that a filter selects, each opening to its explanation.
+ * @param {URLSearchParams | Record<string, string>} filter
+ * @param {{ own: boolean, none: string }} options `own` if the reader is the subject
+ */
+export function resultList(filter, { own, none }) {
+  /** @param {Result} result */
+  const entry = (result) =>
+    disclosure([resultCaption(result, own), verdict(result)], () =>
+      (own ? explainToSubject : explainToController)(result),
+    );
+  return pagedList("v1/events", filter, entry, none);
+}
+
+/**
+ * @param {Result} result
+ * @param {boolean} own
+ */
+export function resultCaption(result, own) {
+  return caption(
+    headline(result, "and"),
+    !own && result.userID,
+    result.process,
+    result.type === "sharing" && "shared with others",
+    formatTime(result.timestamp),
+  );
+}

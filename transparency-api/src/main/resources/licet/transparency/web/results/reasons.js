@@ -1,0 +1,26 @@
+import { badge } from "../widgets.js";
+
+/** Each reason's name, and what it means to the person whose data it was. */
+export const REASONS = new Map([
+  ["permitted", ["Permitted", "You had consented to this."]],
+  ["other-basis", ["Other legal basis", "This rested on a legal basis other than your consent."]],
+  ["not-covered", ["Not covered", "This went beyond what you had consented to."]],
+  ["no-consent", ["No consent", "You had not consented to anything at that time."]],
+  ["withdrawn", ["Consent withdrawn", "You had withdrawn your consent."]],
+  ["expired", ["Consent expired", "Your consent had expired."]],
+  ["objected", ["Objected to", "You had objected to this."]],
+  ["unreadable-consent", ["Unreadable consent", "Your latest consent could not be read, so it allowed nothing."]],
+  ["contradictory", ["Contradictory", "The application's account of this contradicts itself, so it is not allowed."]],
+  ["unknown-application", ["Unknown application", "The application did not say what it did, so it is not allowed."]],
+  ["undecided", ["Undecided", "This was too complex to check, so it does not count as allowed."]],
+]);
+
+/** @param {string} reason */
+export function reasonName(reason) {
+  return REASONS.get(reason)?.[0] ?? reason;
+}
+
+/** @param {{ reason: string, compliant: boolean }} result */
+export function verdict({ reason, compliant }) {
+  return badge(reasonName(reason), reason === "permitted" ? "good" : compliant ? "other" : "bad");
+}

@@ -1,0 +1,62 @@
+// The shapes of the API's answers, for the type checker. Browsers never load this file.
+
+/** @typedef {"data" | "processing" | "purpose" | "recipient" | "storage"} Attribute */
+/** @typedef {Attribute | "duration"} TermKind */
+/** @typedef {{ iri: string, name: string, label: string, parents: string[] }} Term */
+
+/** @typedef {{ min?: number, max?: number }} Span */
+/**
+ * @typedef {Span & { allOf?: Value[], location?: Value, duration?: Value, days?: number | Span, value?: Value,
+ *   property?: string, some?: Value, owl?: string }} Compound
+ */
+/** @typedef {string | Compound | (string | Compound)[]} Value */
+/** @typedef {{ [key in Attribute]?: Value } & { also?: Value, legalBasis?: string }} Policy */
+/** @typedef {{ version: string, consentID?: string, policy?: Policy }} Grant */
+
+/**
+ * @typedef {object} Explanation
+ * @property {string} [text]
+ * @property {Grant[]} [coveredBy]
+ * @property {Grant} [objection]
+ * @property {Policy} [uncovered]
+ * @property {Grant} [nearest]
+ * @property {string[]} [failing]
+ */
+
+/**
+ * @typedef {Policy & { timestamp: Time, userID: string, eventID?: string, process?: string, type: string,
+ *   compliant: boolean, reason: string, explanation: Explanation, reasoner: string, checkedAt: number,
+ *   revisedAt?: number, firstVerdict?: { reason: string } }} Result
+ */
+
+/** @typedef {number | string} Time Epoch milliseconds, or ISO 8601. */
+
+/**
+ * @typedef {object} Version
+ * @property {string} version
+ * @property {Time} timestamp
+ * @property {Time} [expires]
+ * @property {string} [consentID]
+ * @property {string} [process]
+ * @property {Policy[]} simplePolicies
+ * @property {Policy[]} [objections]
+ * @property {string} recordedBy
+ * @property {boolean} [voided]
+ * @property {boolean} [unreadable]
+ */
+
+/** @typedef {{ status: string, simplePolicies: Policy[], versions: Version[], granting: string[], objecting: string[] }} Standing */
+
+/** @typedef {{ events: number, passed: number, failed: number }} Counts */
+/** @typedef {Counts & { start: number }} Bucket */
+/** @typedef {Counts & { key: string | null, label: string }} Share */
+/**
+ * @typedef {Counts & { passedPercent: number | null, sharingEvents: number, otherBasisEvents: number, consents: number,
+ *   revocations: number, series?: Bucket[], breakdowns?: Record<string, Share[]> }} Stats
+ */
+
+/** @typedef {{ role: string, name: string }} Caller */
+/** @typedef {{ caller: Caller, query: URLSearchParams, signal: AbortSignal }} Visit The signal fires on leaving. */
+/** @typedef {{ path: string, title: string, render: (visit: Visit) => Node[] }} Page */
+
+export {};
