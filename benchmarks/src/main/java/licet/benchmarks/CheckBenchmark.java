@@ -18,10 +18,10 @@ import picocli.CommandLine.Option;
 final class CheckBenchmark implements Callable<Integer> {
     private static final int CONNECTIONS = 64;
 
-/** More would leave the JIT compiler no time on a small machine. */
-private static final int WARM_UP_CONNECTIONS = 4;
+    /** More would leave the JIT compiler no time on a small machine. */
+    private static final int WARM_UP_CONNECTIONS = 4;
 
-private static final int ROUNDS = 3;
+    private static final int ROUNDS = 3;
     private static final Duration ROUND = Duration.ofSeconds(5);
 
     @Option(names = "--subjects")

@@ -23,7 +23,6 @@ import java.util.regex.Pattern;
 
 /** Keeps a number of connections busy, each sending a request as soon as it has the last reply. Cheap, since it shares the server's cores. */
 final class HttpLoad {
-    
 
     private static final Pattern LENGTH = Pattern.compile("(?i)content-length: (\\d+)");
 

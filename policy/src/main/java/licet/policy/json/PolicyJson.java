@@ -3,6 +3,7 @@ package licet.policy.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +12,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -46,6 +48,13 @@ public final class PolicyJson {
     /** Policies of five plain terms, which most are, by their JSON. */
     private static final Cache<JsonNode, Read> READ =
             Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
+
+    /** Policies that Licet wrote, by their bytes. */
+    private static final Cache<String, Policy> STORED = Caffeine.newBuilder()
+            .maximumWeight(8_000_000)
+            .<String, Policy>weigher((text, policy) -> text.length())
+            .executor(Runnable::run)
+            .build();
 
     private static final LoadingCache<Policy, SerializedString> WRITTEN = written(ValueWriter.FULL);
 
@@ -95,9 +104,7 @@ public final class PolicyJson {
     }
 
     static Policy read(String field, JsonNode node, Version.Kind kind, ValueReader values) {
-        boolean plain = kind == Version.Kind.CONSENT
-                && node.size() == Attribute.ALL.size()
-                && node.valueStream().allMatch(JsonNode::isTextual);
+        boolean plain = kind == Version.Kind.CONSENT && node.size() == Attribute.ALL.size() && isFlat(node);
         Read known = plain ? READ.getIfPresent(node) : null;
         if (known != null) {
             values.count(field, known.terms);
@@ -109,6 +116,15 @@ public final class PolicyJson {
             READ.put(node.deepCopy(), new Read(policy, values.terms() - before));
         }
         return policy;
+    }
+
+    private static boolean isFlat(JsonNode node) {
+        for (JsonNode value : node) {
+            if (!value.isTextual()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Policy parse(String field, JsonNode node, Version.Kind kind, ValueReader values) {
@@ -123,6 +139,18 @@ public final class PolicyJson {
                 terms,
                 basis(within(field, "legalBasis"), node.get("legalBasis"), kind),
                 notes.isEmpty() ? null : Json.canonical(notes)));
+    }
+
+    /** Reads the policy at which a parser of the bytes stands, and leaves the parser at its end. */
+    static Policy readOwn(byte[] bytes, JsonParser in) throws IOException {
+        int start = (int) in.currentTokenLocation().getByteOffset();
+        int end = (int) in.skipChildren().currentLocation().getByteOffset();
+        if (start < 0) {
+            throw new Refusal("the record is not UTF-8");
+        }
+        return STORED.get(
+                new String(bytes, start, end - start, StandardCharsets.ISO_8859_1),
+                text -> read(Json.parseOwn(Arrays.copyOfRange(bytes, start, end)), Version.Kind.APPLICATION));
     }
 
     static Terms readObjection(String field, JsonNode node, ValueReader values) {

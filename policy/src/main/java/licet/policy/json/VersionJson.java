@@ -3,10 +3,15 @@ package licet.policy.json;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -112,9 +117,28 @@ public final class VersionJson {
                 node.path("timedOnReceipt").asBoolean());
     }
 
-    /** Reads what {@link #write} wrote. */
-    public static Version readOwn(JsonNode node) {
+    /** Reads what {@link #write} wrote, from a parser of the bytes that stands at its start. */
+    public static Version readOwn(byte[] bytes, JsonParser in) throws IOException {
+        ObjectNode node = Json.object();
+        List<Policy> policies = new ArrayList<>();
+        for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
+            if (in.nextToken() == JsonToken.START_ARRAY && key.equals("simplePolicies")) {
+                while (in.nextToken() != JsonToken.END_ARRAY) {
+                    policies.add(PolicyJson.readOwn(bytes, in));
+                }
+            } else {
+                node.set(
+                        key,
+                        in.currentToken() == JsonToken.VALUE_STRING
+                                ? TextNode.valueOf(in.getText())
+                                : in.readValueAsTree());
+            }
+        }
+        if (!node.hasNonNull("timestamp")) {
+            throw new Refusal("\"timestamp\" is missing");
+        }
         return content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null)
+                .withPolicies(List.copyOf(policies))
                 .timed(
                         requireNonNull(Times.optional("timestamp", node.get("timestamp"), null)),
                         Times.optional("expires", node.get("expires"), null),

@@ -7,7 +7,9 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +39,9 @@ final class ContentHash {
         return this;
     }
 
-    ContentHash addSet(Stream<String> members) {
-        List<String> sorted = members.distinct().sorted().toList();
+    <T> ContentHash addSet(List<T> members, Function<T, String> hash) {
+        Set<String> sorted = new TreeSet<>();
+        members.forEach(member -> sorted.add(hash.apply(member)));
         tag(sorted.size());
         sorted.forEach(this::add);
         return this;

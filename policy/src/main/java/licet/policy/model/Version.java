@@ -61,9 +61,9 @@ public record Version(
         return new Version(kind, owner, consentId, from, until, policies, objections, evidence, unreadable, received);
     }
 
-    public Version withoutPolicies() {
+    public Version withPolicies(List<Policy> others) {
         return new Version(
-                kind, owner, consentId, timestamp, expires, List.of(), objections, evidence, unreadable, receipt);
+                kind, owner, consentId, timestamp, expires, others, objections, evidence, unreadable, receipt);
     }
 
     /** The earlier of its time and its receipt. */
@@ -86,8 +86,8 @@ public record Version(
                 .add(consentId)
                 .add(timestamp)
                 .add(expires == null ? null : expires.toString())
-                .addSet(policies.stream().map(Version::identityOf))
-                .addSet(objections.stream().map(terms -> hash(Policy.of(terms))))
+                .addSet(policies, Version::identityOf)
+                .addSet(objections, terms -> hash(Policy.of(terms)))
                 .add(evidence)
                 .add(unreadable ? 1 : 0)
                 .finish();

@@ -138,7 +138,7 @@ public final class Timeline {
                 return null;
             }
             if (endsAll && version.grants()) {
-                left = new Entry(entry.identity, version.withoutPolicies());
+                left = new Entry(entry.identity, version.withPolicies(List.of()));
             }
         }
         return left;

@@ -24,10 +24,12 @@ public final class Admission {
 
     private final PolicyCompiler compiler;
     private final Reasoner reasoner;
-    private final Cache<Terms, Boolean> satisfiable = Caffeine.newBuilder()
+    /** Policies that were admitted; true if without a warning. */
+    private final Cache<Terms, Boolean> flawless = Caffeine.newBuilder()
             .maximumSize(CACHED_POLICIES)
             .executor(Runnable::run)
             .build();
+
     private final LoadingCache<Terms, List<String>> warnings = Caffeine.newBuilder()
             .maximumSize(CACHED_POLICIES)
             .executor(Runnable::run)
@@ -51,8 +53,11 @@ public final class Admission {
     public void admit(Version version, Consumer<String> warn) {
         for (int i = 0; i < version.policies().size(); i++) {
             Terms terms = version.policies().get(i).terms();
-            admit("simplePolicies[" + i + "]", terms, warn);
-            requireImplied("simplePolicies[" + i + "]", terms);
+            if (!Boolean.TRUE.equals(flawless.getIfPresent(terms))) {
+                admit("simplePolicies[" + i + "]", terms, warn);
+                requireImplied("simplePolicies[" + i + "]", terms);
+                flawless.put(terms, warnings.get(terms).isEmpty());
+            }
         }
         for (int i = 0; i < version.objections().size(); i++) {
             admit("objections[" + i + "]", version.objections().get(i), warn);
@@ -60,7 +65,7 @@ public final class Admission {
     }
 
     private void admit(String field, Terms terms, Consumer<String> warn) {
-        if (satisfiable.getIfPresent(terms) == null) {
+        if (flawless.getIfPresent(terms) == null) {
             Decision decision = contradictory(terms);
             if (decision.isUndecided()) {
                 throw new Refusal(field, "too complex for the reasoner's limits; split it into smaller policies");
@@ -76,7 +81,6 @@ public final class Admission {
                         field + culprit,
                         "contradictory: it has a term of another attribute, terms that exclude each other, or an empty span");
             }
-            satisfiable.put(terms, true);
         }
         warnings.get(terms).forEach(warning -> warn.accept(field + "." + warning));
     }

@@ -3,7 +3,10 @@ package licet.policy.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import licet.policy.model.Refusal;
@@ -52,8 +55,7 @@ class VersionJsonTest {
         RandomVersions random = new RandomVersions(5);
         for (int i = 0; i < 300; i++) {
             Version version = random.next(kind);
-            assertThat(VersionJson.readOwn(Json.tree(out -> VersionJson.write(out, version))))
-                    .isEqualTo(version);
+            assertThat(readBack(version)).isEqualTo(version);
         }
     }
 
@@ -89,5 +91,15 @@ class VersionJsonTest {
                 .extracting(Version::owner, Version::consentId, Version::timestamp, Version::grants, Version::withdraws)
                 .containsExactly("ana", "c", 1_700_000_000_000L, false, false);
         assertThat(VersionJson.unreadable(null, ARRIVAL)).isNull();
+    }
+
+    private static Version readBack(Version version) {
+        byte[] bytes = Json.write(out -> VersionJson.write(out, version));
+        try (JsonParser in = Json.ownParser(bytes)) {
+            in.nextToken();
+            return VersionJson.readOwn(bytes, in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

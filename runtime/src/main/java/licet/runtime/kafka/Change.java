@@ -1,7 +1,10 @@
 package licet.runtime.kafka;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import licet.policy.json.Json;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
@@ -72,7 +75,15 @@ public sealed interface Change {
         if (value == null) {
             return new Nothing();
         }
-        try {
+        try (JsonParser in = Json.ownParser(value)) {
+            // A version is read without a tree, since every service reads every one.
+            if (in.nextToken() == JsonToken.START_OBJECT
+                    && "format".equals(in.nextFieldName())
+                    && in.nextIntValue(0) == FORMAT
+                    && "version".equals(in.nextFieldName())
+                    && in.nextToken() == JsonToken.START_OBJECT) {
+                return new NewVersion(VersionJson.readOwn(value, in));
+            }
             JsonNode record = Json.parseOwn(value);
             NewerFormat.check(
                     "a record of the consent log", record.path("format").asInt(), FORMAT);
@@ -88,9 +99,9 @@ public sealed interface Change {
                         recheck.path("to").asLong(),
                         recheck.path("reason").textValue());
             }
-            return record.path("version").hasNonNull("timestamp")
-                    ? new NewVersion(VersionJson.readOwn(record.get("version")))
-                    : new Foreign("this topic is Licet's own; send consents to full-policies");
+            return new Foreign("this topic is Licet's own; send consents to full-policies");
+        } catch (IOException e) {
+            return new Foreign(Json.malformed(e).reason());
         } catch (Refusal e) {
             return new Foreign(e.reason());
         }

@@ -44,6 +44,7 @@ public final class Cluster implements AutoCloseable {
     private final Map<Topic, TopicDescription> topics;
     private final int partitions;
     private final Producer<byte[], byte[]> producer;
+    private final Producer<byte[], byte[]> bulkProducer;
 
     private Cluster(KafkaSettings settings, Admin admin, Map<Topic, TopicDescription> topics) {
         this.settings = settings;
@@ -51,6 +52,7 @@ public final class Cluster implements AutoCloseable {
         this.topics = topics;
         partitions = description(Topic.CONSENTS).partitions().size();
         producer = producer(Map.of());
+        bulkProducer = producer(Map.of(ProducerConfig.LINGER_MS_CONFIG, 250));
     }
 
     /** Connects, and creates the topics that are missing. */
@@ -113,7 +115,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts a batch of writes. */
     public Outbox outbox() {
-        return new Outbox(producer);
+        return new Outbox(producer, bulkProducer);
     }
 
     /** What every producer is set to: durable, without duplicates, and quick to send. */
@@ -231,6 +233,7 @@ public final class Cluster implements AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(5));
+        bulkProducer.close(Duration.ofSeconds(5));
         admin.close(Duration.ofSeconds(1));
     }
 }

@@ -7,18 +7,24 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of writes, sent as they are added. For one thread. */
+/** A batch of writes, sent as they are added, and stored in any order. For one thread. */
 public final class Outbox {
     private static final String PROBLEM = "Kafka did not store every record; sending them again is harmless";
 
-    private final Producer<byte[], byte[]> producer;
+    /** A batch past this size is worth waiting for. Sent at once, it would reach Kafka a record or two at a time. */
+    private static final int BULK = 50;
+
+    private final Producer<byte[], byte[]> prompt;
+    private final Producer<byte[], byte[]> bulk;
+    private long added;
     private final CompletableFuture<Boolean> stored = new CompletableFuture<>();
 
     /** One more than are unacknowledged, until {@link #awaitStored} is called. */
     private final AtomicLong pending = new AtomicLong(1);
 
-    Outbox(Producer<byte[], byte[]> producer) {
-        this.producer = producer;
+    Outbox(Producer<byte[], byte[]> prompt, Producer<byte[], byte[]> bulk) {
+        this.prompt = prompt;
+        this.bulk = bulk;
     }
 
     /**
@@ -32,7 +38,7 @@ public final class Outbox {
             awaitStored();
         }
         pending.incrementAndGet();
-        producer.send(record, (metadata, failure) -> acknowledge(failure));
+        (++added > BULK ? bulk : prompt).send(record, (metadata, failure) -> acknowledge(failure));
     }
 
     /**
@@ -41,6 +47,9 @@ public final class Outbox {
      * @throws Unavailable if it does not
      */
     public void awaitStored() {
+        if (added > BULK && !stored.isDone()) {
+            bulk.flush();
+        }
         acknowledge(null);
         Unavailable.await(stored, Cluster.PATIENCE, PROBLEM);
     }
