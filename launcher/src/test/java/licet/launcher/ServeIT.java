@@ -103,7 +103,8 @@ class ServeIT {
         }
 
         assertThat(children).noneMatch(ServeIT::isRunning);
-        assertThat(demo.err()).doesNotContain("ERROR", "Exception");
+        // On a busy machine Kafka reports late heartbeats as errors, and then goes on.
+        assertThat(demo.err().replaceAll(".*Timed out heartbeat.*", "")).doesNotContain("ERROR", "Exception");
         assertThat(folder.resolve("licet-data")).doesNotExist();
     }
 

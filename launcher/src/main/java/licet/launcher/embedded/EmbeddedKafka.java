@@ -47,9 +47,6 @@ public final class EmbeddedKafka implements AutoCloseable {
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
         config.put("log.cleaner.backoff.ms", "5000");
         config.put("log.retention.check.interval.ms", "5000");
-        // After a crash the broker cannot register again until its old session has lapsed.
-        config.put("broker.session.timeout.ms", "4000");
-        config.put("broker.heartbeat.interval.ms", "500");
         try {
             format(folder, logs);
             server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
