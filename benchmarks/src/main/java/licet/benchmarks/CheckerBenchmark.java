@@ -20,7 +20,7 @@ final class CheckerBenchmark implements Callable<Integer> {
     @Option(
             names = "--events",
             description = "For the compiled reasoner; HermiT gets a hundredth. The first half of each warms up.")
-    int events = 4_000_000;
+    int events = 2_000_000;
 
     @Override
     public Integer call() throws IOException {

@@ -8,8 +8,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
 import licet.runtime.kafka.Cluster;
@@ -27,17 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Freshness implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
-    private static final int GATHER_STEPS = 6;
-    private static final long GATHER_STEP_NANOS = 1_000_000;
     private static final String BEHIND = "this replica cannot be sure that it has the latest consents";
 
     private final Cluster cluster;
     private final Replica replica;
     private final Worker worker = new Worker("licet-freshness", this::serve);
     private final Semaphore wanted = new Semaphore(0);
-    private final AtomicInteger waiting = new AtomicInteger();
     private @Nullable CompletableFuture<Boolean> next;
-    private int lastRound;
 
     /** Offsets of {@code full-policies} that are known to be on the consent log. */
     private Offsets relayed = Offsets.NONE;
@@ -68,7 +62,6 @@ final class Freshness implements AutoCloseable {
     }
 
     private synchronized Future<Boolean> join() {
-        waiting.incrementAndGet();
         if (next == null) {
             next = new CompletableFuture<>();
             wanted.release();
@@ -79,16 +72,7 @@ final class Freshness implements AutoCloseable {
     private synchronized CompletableFuture<Boolean> take() {
         CompletableFuture<Boolean> round = requireNonNull(next);
         next = null;
-        lastRound = waiting.getAndSet(0);
         return round;
-    }
-
-    /** A fetch costs as much as dozens of checks. So under load, and only then, it waits while requests keep coming. */
-    private void gather() {
-        for (int step = 0, seen = 0; lastRound > 2 && step < GATHER_STEPS && waiting.get() > seen; step++) {
-            seen = waiting.get();
-            LockSupport.parkNanos(GATHER_STEP_NANOS);
-        }
     }
 
     private void serve(Worker running) {
@@ -99,7 +83,6 @@ final class Freshness implements AutoCloseable {
         } catch (InterruptedException e) {
             throw Unavailable.interrupted(e);
         }
-        gather();
         CompletableFuture<Boolean> round = take();
         try {
             catchUp(running, Instant.now().plus(PATIENCE));

@@ -35,6 +35,8 @@ public class Checks {
                 .map(Path::of)
                 .toList();
         workload = new Workload(PolicyPair.under(Path.of(cases)), Vocabulary.load(paths));
+        // Otherwise the compiled policies lie among the garbage of loading, more thinly the larger the vocabulary.
+        System.gc();
     }
 
     @TearDown
