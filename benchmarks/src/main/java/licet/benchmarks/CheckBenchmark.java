@@ -28,7 +28,7 @@ final class CheckBenchmark implements Callable<Integer> {
     int subjects = 10_000;
 
     @Option(names = "--warm-up-seconds", description = "Of checks; the empty route gets a quarter.")
-    int warmUp = 60;
+    int warmUp = 40;
 
     @Override
     public Integer call() throws IOException {
