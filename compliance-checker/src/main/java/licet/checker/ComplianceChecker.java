@@ -94,7 +94,7 @@ public final class ComplianceChecker implements Service {
         Cluster cluster = node.cluster();
         Properties settings = new Properties();
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.settings().name(Group.COMPLIANCE_CHECKER));
-        settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, cluster.settings().servers());
+
         // A cache of another topic's consents must not be taken for this one's.
         settings.put(
                 StreamsConfig.STATE_DIR_CONFIG,
@@ -106,8 +106,15 @@ public final class ComplianceChecker implements Service {
         // The repair of late consents waits for these commits.
         settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
-        Cluster.producerSettings().forEach((key, value) -> settings.put(StreamsConfig.producerPrefix(key), value));
-        Cluster.consumerSettings().forEach((key, value) -> settings.put(StreamsConfig.mainConsumerPrefix(key), value));
+        // A setting with a client's prefix would beat the user's, which has none.
+        Map<String, String> user = cluster.settings().client();
+        Cluster.producerSettings()
+                .forEach((key, value) ->
+                        settings.put(StreamsConfig.producerPrefix(key), user.getOrDefault(key, value.toString())));
+        Cluster.consumerSettings()
+                .forEach((key, value) ->
+                        settings.put(StreamsConfig.mainConsumerPrefix(key), user.getOrDefault(key, value.toString())));
+        settings.putAll(cluster.settings().clientSettings(Map.of()));
         return settings;
     }
 

@@ -42,6 +42,13 @@ import picocli.CommandLine.ScopeType;
             PolicyCommand.class,
             VocabularyCommand.class,
             RecheckCommand.class,
+            StatusCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            ReindexCommand.class,
+            GenerateCommand.class,
+            BenchCommand.class,
+            CompletionCommand.class,
         })
 public final class Main {
     static final int DONE = 0;

@@ -69,19 +69,19 @@ final class Platform implements AutoCloseable {
         options.validate();
         DataFolder folder = own(new DataFolder(options.installation.data()));
         Ports.requireFree(options.host, options.port, "--port");
-        if (options.kafka == null) {
+        if (options.cluster.kafka == null) {
             Ports.requireFree("127.0.0.1", options.kafkaPort, "--kafka-port");
         }
         Secret secret = secret();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close, "licet-stop"));
 
         // Elasticsearch takes longest, so it starts first.
-        if (options.runs(TransparencyApi.NAME) && options.elasticsearch.isEmpty()) {
+        if (options.runs(TransparencyApi.NAME) && options.cluster.elasticsearch.isEmpty()) {
             elasticsearch =
                     own(new EmbeddedElasticsearch(folder.privateFolder("elasticsearch"), options.elasticsearchHeap));
         }
         Engine engine = own(options.reasoning.engine());
-        String kafka = options.kafka;
+        String kafka = options.cluster.kafka;
         if (kafka == null) {
             kafka = own(new EmbeddedKafka(folder.privateFolder("kafka"), options.kafkaPort))
                     .address();
@@ -90,12 +90,12 @@ final class Platform implements AutoCloseable {
         PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         new JvmMemoryMetrics().bindTo(metrics);
         new ProcessorMetrics().bindTo(metrics);
-        Cluster cluster = own(Cluster.connect(options.kafkaSettings(kafka)));
+        Cluster cluster = own(Cluster.connect(options.cluster.kafkaSettings(kafka)));
         Node node = new Node(
                 folder.privateFolder("services"),
                 cluster,
                 secret,
-                new Erasures(secret, options.erasurePeriod),
+                new Erasures(secret, options.cluster.erasurePeriod),
                 engine,
                 options.reading(),
                 metrics);
@@ -129,7 +129,8 @@ final class Platform implements AutoCloseable {
             }
             start(new TransparencyApi(
                     node,
-                    elasticsearch == null ? options.elasticsearch : List.of(elasticsearch.url()),
+                    options.cluster.elasticsearchSettings(
+                            elasticsearch == null ? options.cluster.elasticsearch : List.of(elasticsearch.url())),
                     options.shards,
                     options.retention));
         }
@@ -143,7 +144,7 @@ final class Platform implements AutoCloseable {
     /** Only an installation that lives in this one folder may make its own secret. */
     private Secret secret() throws IOException {
         InstallationOptions installation = options.installation;
-        boolean alone = options.kafka == null && installation.secretFile == null;
+        boolean alone = options.cluster.kafka == null && installation.secretFile == null;
         return alone && !Files.exists(installation.secretFile())
                 ? Secret.create(installation.secretFile())
                 : installation.secret();

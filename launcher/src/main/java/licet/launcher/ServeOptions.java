@@ -1,22 +1,16 @@
 package licet.launcher;
 
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import licet.checker.ComplianceChecker;
 import licet.consent.ConsentStore;
 import licet.ingest.LogIngest;
 import licet.policy.input.InputOptions;
 import licet.policy.model.Refusal;
-import licet.runtime.kafka.KafkaSettings;
-import licet.runtime.kafka.Topic;
 import licet.transparency.TransparencyApi;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -59,61 +53,14 @@ final class ServeOptions {
     List<String> services = List.of();
 
     @Option(
-            names = "--kafka",
-            paramLabel = "HOSTS",
-            description = "Kafka's bootstrap servers, instead of an embedded broker.")
-    @Nullable
-    String kafka;
-
-    @Option(
-            names = "--elasticsearch",
-            paramLabel = "URL",
-            split = ",",
-            description = "Elasticsearch's nodes, instead of an embedded one.")
-    List<URI> elasticsearch = List.of();
-
-    @Option(
             names = "--elasticsearch-heap",
             paramLabel = "SIZE",
             defaultValue = "768m",
             description = "The embedded node's heap (default: ${DEFAULT-VALUE}).")
     String elasticsearchHeap;
 
-    @Option(
-            names = "--prefix",
-            paramLabel = "TEXT",
-            defaultValue = "",
-            description = "Put before the names of topics, consumer groups and indices.")
-    String prefix;
-
-    @Option(
-            names = "--topic",
-            paramLabel = "DEFAULT=NAME",
-            split = ",",
-            description = "Another name for a topic, such as application-logs=events. Repeatable.")
-    Map<String, String> topics = Map.of();
-
-    @Option(
-            names = "--partitions",
-            paramLabel = "N",
-            description = "Partitions of new topics (default: 10). Fixed once they exist.")
-    @Nullable
-    Integer partitions;
-
-    @Option(
-            names = "--replication",
-            paramLabel = "N",
-            description = "Copies of new topics (default: one a broker, up to 3).")
-    @Nullable
-    Integer replication;
-
-    @Option(
-            names = "--erasure-period",
-            paramLabel = "DURATION",
-            defaultValue = "28d",
-            description =
-                    "How soon an erased person is off every disk. New topics keep records for three quarters of it (default: ${DEFAULT-VALUE}).")
-    Duration erasurePeriod;
+    @Mixin
+    ClusterOptions cluster;
 
     @Option(
             names = "--shards",
@@ -188,48 +135,17 @@ final class ServeOptions {
         services.stream()
                 .filter(name -> !SERVICES.contains(name))
                 .forEach(name -> errors.add("--services: " + Refusal.quote(name) + " is not one of " + SERVICES));
-        List<String> known =
-                Arrays.stream(Topic.values()).map(Topic::defaultName).toList();
-        topics.keySet().stream()
-                .filter(name -> !known.contains(name))
-                .forEach(name -> errors.add("--topic: " + Refusal.quote(name) + " is not one of " + known));
-        if (Arrays.stream(Topic.values())
-                        .map(kafkaSettings("")::name)
-                        .distinct()
-                        .count()
-                < known.size()) {
-            errors.add("--topic: two topics cannot have one name");
-        }
-        if (!prefix.matches("([a-z0-9][a-z0-9.-]{0,60})?")) {
-            errors.add("--prefix: use lower-case letters, digits, dots and hyphens, starting with a letter or digit");
-        }
-        elasticsearch.stream()
-                .filter(url -> url.getHost() == null
-                        || !String.valueOf(url.getScheme()).matches("https?"))
-                .forEach(url -> errors.add("--elasticsearch: " + url + " is not a URL such as http://localhost:9200"));
-        if (kafka != null && runs(TransparencyApi.NAME) && elasticsearch.isEmpty()) {
+        errors.addAll(cluster.errors());
+        if (cluster.kafka != null && runs(TransparencyApi.NAME) && cluster.elasticsearch.isEmpty()) {
             errors.add("--kafka needs --elasticsearch too, unless --services leaves out " + TransparencyApi.NAME);
         }
         if (retention != null && retention.toDays() < 1) {
             errors.add("--retention: must be at least 1d; write months in days, since m means minutes");
         }
-        if (erasurePeriod.toSeconds() < 30) {
-            errors.add("--erasure-period: must be at least 30s");
-        }
         if (!elasticsearchHeap.matches("\\d+[mg]")) {
             errors.add("--elasticsearch-heap: write a size such as 768m or 2g");
         }
-        Map.of(
-                        "--partitions",
-                        Objects.requireNonNullElse(partitions, 1),
-                        "--replication",
-                        Objects.requireNonNullElse(replication, 1),
-                        "--shards",
-                        shards,
-                        "--checker-threads",
-                        checkerThreads,
-                        "--cache-size",
-                        cacheSize)
+        Map.of("--shards", shards, "--checker-threads", checkerThreads, "--cache-size", cacheSize)
                 .forEach((option, value) -> {
                     if (value < 1) {
                         errors.add(option + ": must be at least 1");
@@ -244,14 +160,6 @@ final class ServeOptions {
         if (!errors.isEmpty()) {
             throw new Refusal(String.join("\n", errors));
         }
-    }
-
-    KafkaSettings kafkaSettings(String servers) {
-        Map<Topic, String> renamed = new EnumMap<>(Topic.class);
-        Arrays.stream(Topic.values())
-                .filter(topic -> topics.containsKey(topic.defaultName()))
-                .forEach(topic -> renamed.put(topic, topics.get(topic.defaultName())));
-        return new KafkaSettings(servers, prefix, renamed, partitions, replication, erasurePeriod);
     }
 
     /** The defaults for reading input. */

@@ -18,7 +18,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
@@ -34,7 +33,6 @@ import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Unavailable;
-import org.apache.http.HttpHost;
 import org.elasticsearch.client.ResponseException;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
@@ -70,16 +68,10 @@ final class Indices implements AutoCloseable {
     private final int shards;
     private volatile boolean installed;
 
-    Indices(List<URI> urls, String prefix, int shards) {
+    Indices(ElasticsearchSettings elasticsearch, String prefix, int shards) {
         this.prefix = prefix;
         this.shards = shards;
-        RestClient rest = RestClient.builder(urls.stream()
-                        .map(url -> new HttpHost(url.getHost(), url.getPort(), url.getScheme()))
-                        .toArray(HttpHost[]::new))
-                .setRequestConfigCallback(
-                        request -> request.setConnectTimeout(2_000).setSocketTimeout((int) PATIENCE.toMillis()))
-                .setHttpClientConfigCallback(http -> http.setMaxConnPerRoute(32).setMaxConnTotal(96))
-                .build();
+        RestClient rest = elasticsearch.connect(PATIENCE);
         client = new ElasticsearchClient(new RestClientTransport(rest, new JacksonJsonpMapper(Json.ownMapper())));
         concurrent = new ElasticsearchAsyncClient(client._transport());
     }

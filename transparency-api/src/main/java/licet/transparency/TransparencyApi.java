@@ -1,6 +1,5 @@
 package licet.transparency;
 
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +36,7 @@ public final class TransparencyApi implements Service {
      * @param shards the number for each new month's index
      * @param retention how long a month's indices are kept after it ends; null for ever
      */
-    public TransparencyApi(Node node, List<URI> elasticsearch, int shards, @Nullable Duration retention) {
+    public TransparencyApi(Node node, ElasticsearchSettings elasticsearch, int shards, @Nullable Duration retention) {
         web = new WebRoutes(node.engine().vocabulary());
         Cluster cluster = node.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);

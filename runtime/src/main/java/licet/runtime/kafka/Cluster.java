@@ -14,7 +14,6 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import licet.runtime.Unavailable;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -59,7 +58,7 @@ public final class Cluster implements AutoCloseable {
     public static Cluster connect(KafkaSettings settings) throws IOException {
         Admin admin;
         try {
-            admin = Admin.create(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.servers()));
+            admin = Admin.create(settings.clientSettings(Map.of()));
         } catch (KafkaException e) {
             throw new IOException(
                     "--kafka " + settings.servers() + ": "
@@ -145,12 +144,13 @@ public final class Cluster implements AutoCloseable {
 
     Producer<byte[], byte[]> producer(Map<String, Object> more) {
         Map<String, Object> config = new HashMap<>(producerSettings());
-        config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.servers());
+
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
         config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
         config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);
         config.putAll(more);
-        return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+        return new KafkaProducer<>(
+                settings.clientSettings(config), new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     /** A consumer of all partitions of a topic, in no group. */
@@ -162,11 +162,12 @@ public final class Cluster implements AutoCloseable {
 
     KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
         Map<String, Object> config = new HashMap<>(consumerSettings());
-        config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, settings.servers());
+
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.putAll(more);
-        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        return new KafkaConsumer<>(
+                settings.clientSettings(config), new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     /** The offsets past everything acknowledged so far, even behind a transaction that is still open. */

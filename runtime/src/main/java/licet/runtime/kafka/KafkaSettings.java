@@ -1,6 +1,7 @@
 package licet.runtime.kafka;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions for topics that do not exist yet; null to follow those that do
  * @param replication for topics that do not exist yet; null for as many copies as there are brokers, up to three
  * @param erasurePeriod how long personal data may stay on a topic that is created now
+ * @param client settings that the user gives to every Kafka client
  */
 public record KafkaSettings(
         String servers,
@@ -19,7 +21,15 @@ public record KafkaSettings(
         Map<Topic, String> renamed,
         @Nullable Integer partitions,
         @Nullable Integer replication,
-        Duration erasurePeriod) {
+        Duration erasurePeriod,
+        Map<String, String> client) {
+    /** A client's settings: Licet's own, then the user's. */
+    public Map<String, Object> clientSettings(Map<String, Object> own) {
+        Map<String, Object> settings = new HashMap<>(own);
+        settings.putAll(client);
+        settings.put("bootstrap.servers", servers);
+        return settings;
+    }
 
     /** With {@link #expiry}'s segments, this leaves an eighth of the erasure period to spare. */
     Duration retention() {

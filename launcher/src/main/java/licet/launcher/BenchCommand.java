@@ -1,0 +1,7 @@
+package licet.launcher;
+
+import picocli.CommandLine.Command;
+
+/** {@code licet bench}. */
+@Command(name = "bench")
+final class BenchCommand {}

@@ -1,0 +1,7 @@
+package licet.launcher;
+
+import picocli.CommandLine.Command;
+
+/** {@code licet reindex}. */
+@Command(name = "reindex")
+final class ReindexCommand {}
