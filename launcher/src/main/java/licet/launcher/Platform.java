@@ -22,6 +22,7 @@ import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import licet.launcher.embedded.Ports;
 import licet.policy.Engine;
+import licet.policy.json.Json;
 import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.Service;
@@ -102,6 +103,18 @@ final class Platform implements AutoCloseable {
         Registry registry = new Registry(node, folder.id());
         start(registry);
         startServices(node);
+        // For commands that are given only this folder, since embedded servers take any free port.
+        Files.writeString(
+                options.installation.data().resolve("servers.json"),
+                Json.object()
+                                .put("format", 1)
+                                .put("kafka", kafka)
+                                .put(
+                                        "elasticsearch",
+                                        elasticsearch == null
+                                                ? null
+                                                : elasticsearch.url().toString())
+                        + "\n");
 
         Tokens tokens = new Tokens(secret);
         Authenticator authenticator = new Authenticator(tokens, options.openId.settings(), registry);

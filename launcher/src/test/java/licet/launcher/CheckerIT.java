@@ -57,7 +57,7 @@ class CheckerIT {
     @Test
     void start_refusesAChangedNumberOfPartitions_orAnotherSecret() throws Exception {
         try (Installation licet = new Installation();
-                Admin admin = Admin.create(Map.of("bootstrap.servers", licet.servers.kafka.address()))) {
+                Admin admin = Admin.create(Map.of("bootstrap.servers", licet.servers.kafka))) {
             licet.start("first", "--services", "log-ingest", "--partitions", 2);
             Files.delete(licet.secretFile);
             assertThat(Run.licet("init", "--secret-file", licet.secretFile).status())

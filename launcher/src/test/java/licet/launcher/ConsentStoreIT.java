@@ -77,8 +77,7 @@ class ConsentStoreIT {
     void check_behindAnOpenTransaction_isUnavailableRatherThanStale() {
         one.put(path("held"), consent("held", T0, "health").toString()).ok();
         assertThat(check(other, "held")).isEqualTo("permitted");
-        Map<String, Object> settings =
-                Map.of("bootstrap.servers", licet.servers.kafka.address(), "transactional.id", "stuck");
+        Map<String, Object> settings = Map.of("bootstrap.servers", licet.servers.kafka, "transactional.id", "stuck");
         try (var stuck = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             stuck.initTransactions();
             stuck.beginTransaction();

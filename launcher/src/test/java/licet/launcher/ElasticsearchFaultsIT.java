@@ -41,8 +41,8 @@ class ElasticsearchFaultsIT {
     @BeforeAll
     static void start() throws IOException {
         licet = new Installation();
-        proxy = new ElasticsearchProxy(licet.servers.elasticsearch.url());
-        elasticsearch = new Api(licet.servers.elasticsearch.url(), null, null);
+        proxy = new ElasticsearchProxy(licet.servers.elasticsearch);
+        elasticsearch = new Api(licet.servers.elasticsearch, null, null);
         api = licet.start("all", "--partitions", 2, "--elasticsearch", proxy.url());
     }
 

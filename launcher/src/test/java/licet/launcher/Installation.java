@@ -25,7 +25,7 @@ final class Installation implements AutoCloseable {
     final Path folder = Files.createDirectories(servers.folder.resolve(prefix));
     final Path secretFile = folder.resolve("licet.secret");
     final Tokens tokens = new Tokens(Secret.create(secretFile));
-    final Topics topics = new Topics(servers.kafka.address(), prefix);
+    final Topics topics = new Topics(servers.kafka, prefix);
 
     /** The routes of the nodes that have been started. */
     final Set<Route> routes = new HashSet<>();
@@ -46,10 +46,9 @@ final class Installation implements AutoCloseable {
                 "--prefix",
                 prefix,
                 "--kafka",
-                servers.kafka.address());
+                servers.kafka);
         boolean ownElasticsearch = Arrays.asList(more).contains("--elasticsearch");
-        Stream<Object> index =
-                ownElasticsearch ? Stream.of() : Stream.of("--elasticsearch", servers.elasticsearch.url());
+        Stream<Object> index = ownElasticsearch ? Stream.of() : Stream.of("--elasticsearch", servers.elasticsearch);
         return Stream.of(own, index, Arrays.stream(more))
                 .flatMap(words -> words)
                 .map(Object::toString)

@@ -1,27 +1,40 @@
 package licet.launcher;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import org.apache.commons.io.FileUtils;
 
-/** One real Kafka broker and one real Elasticsearch node, shared by all tests and stopped with them. */
+/** One real Kafka broker and one real Elasticsearch node, shared by all tests and stopped with them. The properties {@code licet.test.kafka} and {@code licet.test.elasticsearch} name others. */
 final class Servers {
     private static Servers shared;
 
     final Path folder;
-    final EmbeddedKafka kafka;
-    final EmbeddedElasticsearch elasticsearch;
+    final String kafka;
+    final URI elasticsearch;
+
+    private final Deque<AutoCloseable> embedded = new ArrayDeque<>();
 
     private Servers() throws IOException {
         folder = Files.createTempDirectory("licet-test");
-        elasticsearch = new EmbeddedElasticsearch(folder.resolve("elasticsearch"), "512m");
-        kafka = new EmbeddedKafka(folder.resolve("kafka"), 0);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
-        elasticsearch.awaitStart();
+        if (System.getProperty("licet.test.kafka") != null) {
+            kafka = System.getProperty("licet.test.kafka");
+            elasticsearch = URI.create(System.getProperty("licet.test.elasticsearch"));
+            return;
+        }
+        EmbeddedElasticsearch node = new EmbeddedElasticsearch(folder.resolve("elasticsearch"), "512m");
+        embedded.push(node);
+        EmbeddedKafka broker = new EmbeddedKafka(folder.resolve("kafka"), 0);
+        embedded.push(broker);
+        node.awaitStart();
+        kafka = broker.address();
+        elasticsearch = node.url();
     }
 
     static synchronized Servers shared() throws IOException {
@@ -32,10 +45,12 @@ final class Servers {
     }
 
     private void stop() {
-        try (elasticsearch) {
-            kafka.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        for (AutoCloseable server : embedded) {
+            try {
+                server.close();
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
         }
         FileUtils.deleteQuietly(folder.toFile());
     }

@@ -3,10 +3,7 @@ package licet.transparency;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import co.elastic.clients.elasticsearch._types.VersionType;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
-import co.elastic.clients.util.BinaryData;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -57,12 +54,12 @@ final class Documents {
     }
 
     /**
-     * The operation that stores a record; null if there is nothing to store.
+     * The document of a record; null if there is nothing to store.
      *
      * @throws Refusal if the record is not one that Licet wrote
      */
     @Nullable
-    BulkOperation of(ConsumerRecord<byte[], byte[]> record) {
+    Document of(ConsumerRecord<byte[], byte[]> record) {
         if (record.topic().equals(node.cluster().name(Topic.RESULTS))) {
             return result(record.value());
         }
@@ -100,7 +97,7 @@ final class Documents {
                 !document.path("topic").asText().equals(node.cluster().name(Topic.APPLICATION_LOGS)));
     }
 
-    private @Nullable BulkOperation result(byte @Nullable [] value) {
+    private @Nullable Document result(byte @Nullable [] value) {
         JsonNode result = readResult(value);
         Event event = EventJson.within(result);
         if (node.erasures().covers(event.subject(), earliest(event, result))) {
@@ -177,7 +174,7 @@ final class Documents {
         }
     }
 
-    private @Nullable BulkOperation version(byte @Nullable [] value) {
+    private @Nullable Document version(byte @Nullable [] value) {
         Change change = Change.read(value);
         if (change instanceof Change.Foreign foreign) {
             throw new Refusal(foreign.reason());
@@ -207,7 +204,7 @@ final class Documents {
         return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, Json.bytes(document));
     }
 
-    private @Nullable BulkOperation rejected(ConsumerRecord<byte[], byte[]> record) {
+    private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
         Rejection rejection = Rejection.read(record);
         String identity = rejection.topic() + "/" + rejection.partition() + "/" + rejection.offset();
         ObjectNode document = Json.object()
@@ -236,7 +233,7 @@ final class Documents {
         return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));
     }
 
-    private BulkOperation audit(byte @Nullable [] value) {
+    private Document audit(byte @Nullable [] value) {
         ObjectNode entry = readOwn("an audit entry", value, AuditTrail.FORMAT);
         long at = entry.path("at").asLong();
         entry.putObject(SEARCH).put("time", at);
@@ -247,14 +244,8 @@ final class Documents {
         return bytes == null ? null : new String(bytes, 0, Math.min(bytes.length, MAX_SHOWN_BYTES), UTF_8);
     }
 
-    private static BulkOperation store(
-            String index, String id, @Nullable String subject, long version, byte[] document) {
-        return BulkOperation.of(operation -> operation.index(put -> put.index(index)
-                .id(id)
-                .routing(subject == null ? null : routing(subject))
-                .version(version)
-                .versionType(VersionType.External)
-                .document(BinaryData.of(document, "application/json"))));
+    private static Document store(String index, String id, @Nullable String subject, long version, byte[] document) {
+        return new Document(index, id, subject == null ? null : routing(subject), version, document);
     }
 
     /** Keeps a subject's documents on one shard. Not the ID itself, since a search splits its routing at commas. */

@@ -1,7 +1,6 @@
 package licet.transparency;
 
-import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
-import co.elastic.clients.elasticsearch.core.bulk.BulkResponseItem;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ final class Indexer implements Subscriber.Handler {
     private static final Set<String> HOPELESS =
             Set.of("document_parsing_exception", "mapper_parsing_exception", "strict_dynamic_mapping_exception");
 
-    private record Item(ConsumerRecord<byte[], byte[]> record, BulkOperation operation) {}
+    private record Item(ConsumerRecord<byte[], byte[]> record, Document document) {}
 
     private final Cluster cluster;
     private final Indices indices;
@@ -55,9 +54,9 @@ final class Indexer implements Subscriber.Handler {
         long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : batch) {
             try {
-                BulkOperation operation = documents.of(record);
-                if (operation != null) {
-                    items.add(new Item(record, operation));
+                Document document = documents.of(record);
+                if (document != null) {
+                    items.add(new Item(record, document));
                     bytes += record.serializedValueSize();
                 }
             } catch (Refusal e) {
@@ -85,11 +84,11 @@ final class Indexer implements Subscriber.Handler {
 
     /** Returns the items to try again. */
     private List<Item> attempt(List<Item> items, Outbox outbox) {
-        List<BulkResponseItem> outcomes;
+        List<JsonNode> outcomes;
         try {
             outcomes = items.isEmpty()
                     ? List.of()
-                    : indices.bulk(items.stream().map(Item::operation).toList()).items();
+                    : indices.store(items.stream().map(Item::document).toList());
         } catch (Unavailable e) {
             LOG.warn("{} documents wait to be indexed: {}", items.size(), e.getMessage());
             return items;
@@ -99,15 +98,19 @@ final class Indexer implements Subscriber.Handler {
         List<Item> again = new ArrayList<>();
         Set<String> causes = new TreeSet<>();
         for (int i = 0; i < items.size(); i++) {
-            var error = outcomes.get(i).error();
-            if (error == null) {
+            int status = outcomes.get(i).path("status").asInt();
+            JsonNode error = outcomes.get(i).path("error");
+            if (status / 100 == 2) {
                 indexed.increment();
-            } else if (HOPELESS.contains(error.type())) {
-                reject(items.get(i).record, "Elasticsearch cannot store it: " + error.reason(), outbox);
-            } else if (outcomes.get(i).status() != 409) {
+            } else if (HOPELESS.contains(error.path("type").asText())) {
+                reject(
+                        items.get(i).record,
+                        "Elasticsearch cannot store it: " + error.path("reason").asText(),
+                        outbox);
+            } else if (status != 409) {
                 // 409 means that this revision, or a later one, is there already.
                 again.add(items.get(i));
-                causes.add(String.valueOf(error.type()));
+                causes.add(error.path("type").asText());
             }
         }
         if (!again.isEmpty()) {

@@ -1,38 +1,43 @@
 package licet.transparency;
 
-import static java.util.Objects.requireNonNull;
-
 import co.elastic.clients.elasticsearch.ElasticsearchAsyncClient;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
 import co.elastic.clients.elasticsearch._types.Time;
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch.core.BulkResponse;
+import co.elastic.clients.elasticsearch.core.MsearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchResponse;
 import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
+import co.elastic.clients.elasticsearch.core.msearch.MultisearchBody;
 import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import co.elastic.clients.transport.rest_client.RestClientTransport;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Unavailable;
+import org.apache.http.entity.ContentType;
+import org.apache.http.nio.entity.NByteArrayEntity;
+import org.apache.http.util.EntityUtils;
+import org.elasticsearch.client.Response;
 import org.elasticsearch.client.ResponseException;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +69,7 @@ final class Indices implements AutoCloseable {
 
     private final ElasticsearchClient client;
     private final ElasticsearchAsyncClient concurrent;
+    private final RestClient rest;
     private final String prefix;
     private final int shards;
     private volatile boolean installed;
@@ -71,7 +77,7 @@ final class Indices implements AutoCloseable {
     Indices(ElasticsearchSettings elasticsearch, String prefix, int shards) {
         this.prefix = prefix;
         this.shards = shards;
-        RestClient rest = elasticsearch.connect(PATIENCE);
+        rest = elasticsearch.connect(PATIENCE);
         client = new ElasticsearchClient(new RestClientTransport(rest, new JacksonJsonpMapper(Json.ownMapper())));
         concurrent = new ElasticsearchAsyncClient(client._transport());
     }
@@ -99,25 +105,52 @@ final class Indices implements AutoCloseable {
         }
     }
 
-    /**
-     * Sends operations, each of which may fail by itself.
-     *
-     * @throws Refusal if Elasticsearch will never take them in one request
-     */
+    /** Sends operations, each of which may fail by itself. */
     BulkResponse bulk(List<BulkOperation> operations) {
         install();
+        return send(() -> client.bulk(bulk -> bulk.operations(operations)));
+    }
+
+    /**
+     * Stores documents, each of which may fail by itself. The request is written by hand, and the reply cut down, since this is every event's path.
+     *
+     * @return for each document, its {@code status} and any {@code error}
+     * @throws Refusal if Elasticsearch will never take them in one request
+     */
+    List<JsonNode> store(List<Document> documents) {
+        install();
+        ByteArrayOutputStream bulk = new ByteArrayOutputStream(documents.stream()
+                .mapToInt(document -> document.source().length + 200)
+                .sum());
+        documents.forEach(document -> document.writeTo(bulk));
+        var request = new org.elasticsearch.client.Request("POST", "/_bulk");
+        request.addParameter("filter_path", "items.index.status,items.index.error");
+        request.setEntity(new NByteArrayEntity(bulk.toByteArray(), ContentType.APPLICATION_JSON));
         try {
-            return send(() -> client.bulk(bulk -> bulk.operations(operations)));
+            return send(() -> body(rest.performRequest(request)))
+                    .path("items")
+                    .valueStream()
+                    .map(item -> item.path("index"))
+                    .toList();
         } catch (Unavailable e) {
             if (answered(e, 413)) {
                 throw new Refusal("the request is too large");
             }
-            if (e.getCause() instanceof ElasticsearchException refused
-                    && "action_request_validation_exception"
-                            .equals(refused.error().type())) {
-                throw new Refusal(String.valueOf(refused.error().reason()));
+            if (answered(e, 400) && e.getCause() instanceof ResponseException refused) {
+                JsonNode error = send(() -> body(refused.getResponse())).path("error");
+                if (error.path("type").asText().equals("action_request_validation_exception")) {
+                    throw new Refusal(error.path("reason").asText());
+                }
             }
             throw e;
+        }
+    }
+
+    private static JsonNode body(Response response) throws IOException {
+        try {
+            return Json.parseOwn(EntityUtils.toByteArray(response.getEntity()));
+        } catch (Refusal e) {
+            throw new IOException("the reply is not Elasticsearch's", e);
         }
     }
 
@@ -127,17 +160,27 @@ final class Indices implements AutoCloseable {
         return read(() -> client.search(built, ObjectNode.class));
     }
 
-    /** Starts a {@link #search}, and waits for the answer only when it is wanted. */
-    Supplier<SearchResponse<ObjectNode>> startSearch(Family family, UnaryOperator<SearchRequest.Builder> request) {
-        var answer = concurrent.search(build(family, request), ObjectNode.class);
-        return () -> {
-            try {
-                return Unavailable.await(answer, PATIENCE, "Elasticsearch does not answer");
-            } catch (Unavailable e) {
-                // That waits out a shard that is starting, and names any other cause.
-                return search(family, request);
+    /** Searches the results and the consent versions in one request, as {@link #search} would, and returns the aggregates of both. */
+    Map<String, Aggregate> aggregate(@Nullable String routing, MultisearchBody results, MultisearchBody versions) {
+        MsearchRequest both = MsearchRequest.of(request -> request.searches(search -> search.header(
+                                header -> header.index(stem(Family.RESULTS) + "*")
+                                        .routing(routing)
+                                        .allowPartialSearchResults(false))
+                        .body(results))
+                .searches(search -> search.header(header -> header.index(stem(Family.VERSIONS) + "*")
+                                .routing(routing)
+                                .allowPartialSearchResults(false))
+                        .body(versions)));
+        return read(() -> {
+            Map<String, Aggregate> found = new HashMap<>();
+            for (var answer : client.msearch(both, ObjectNode.class).responses()) {
+                if (answer.isFailure()) {
+                    throw new ElasticsearchException("msearch", answer.failure());
+                }
+                found.putAll(answer.result().aggregations());
             }
-        };
+            return found;
+        });
     }
 
     /** Fixes a view of the results as they are now, for {@link #searchView}. It lapses if it is not used. */
@@ -226,28 +269,11 @@ final class Indices implements AutoCloseable {
         }
         for (Family family : Family.values()) {
             send(() -> client.indices()
-                    .putIndexTemplate(template -> template.withJson(template(family))
+                    .putIndexTemplate(template -> template.withJson(Templates.of(family, shards))
                             .name(stem(family) + "template")
                             .indexPatterns(stem(family) + "*")));
         }
         installed = true;
-    }
-
-    private InputStream template(Family family) {
-        try (InputStream in = requireNonNull(Indices.class.getResourceAsStream(family.key() + "-mappings.json"))) {
-            ObjectNode template = Json.object();
-            template.putObject("template")
-                    .<ObjectNode>set("mappings", Json.parse(in.readAllBytes()))
-                    .putObject("settings")
-                    .put("number_of_shards", family == Family.RESULTS ? shards : 1)
-                    .put("auto_expand_replicas", "0-1")
-                    .put("refresh_interval", "1s")
-                    .put("merge.policy.expunge_deletes_allowed", 0)
-                    .put("codec", "best_compression");
-            return new ByteArrayInputStream(Json.bytes(template));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private String stem(Family family) {
@@ -270,7 +296,8 @@ final class Indices implements AutoCloseable {
 
     private static boolean answered(Unavailable failure, int status) {
         return failure.getCause() instanceof ResponseException reply
-                && reply.getResponse().getStatusLine().getStatusCode() == status;
+                ? reply.getResponse().getStatusLine().getStatusCode() == status
+                : failure.getCause() instanceof ElasticsearchException refused && refused.status() == status;
     }
 
     private static <T> T send(Request<T> request) {

@@ -2,13 +2,12 @@ package licet.transparency;
 
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
-import co.elastic.clients.elasticsearch.core.SearchResponse;
+import co.elastic.clients.elasticsearch.core.msearch.MultisearchBody;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.verdict.Reason;
@@ -23,23 +22,16 @@ final class Statistics {
     }
 
     ObjectNode of(Filter filter, List<Section> sections) {
-        Supplier<SearchResponse<ObjectNode>> versions = indices.startSearch(
-                Indices.Family.VERSIONS,
-                search -> search.size(0)
-                        .query(filter.versions())
-                        .routing(filter.routing())
-                        .aggregations("effect", byValue("effect")));
         Map<String, Aggregation> wanted = new TreeMap<>(Map.of("reason", byValue("reason"), "type", byValue("type")));
         sections.forEach(section -> wanted.putAll(section.aggregations()));
-        Map<String, Aggregate> found = indices.search(
-                        Indices.Family.RESULTS,
-                        search -> search.size(0)
-                                .query(filter.results())
-                                .routing(filter.routing())
-                                .aggregations(wanted))
-                .aggregations();
+        Map<String, Aggregate> found = indices.aggregate(
+                filter.routing(),
+                MultisearchBody.of(
+                        search -> search.size(0).query(filter.results()).aggregations(wanted)),
+                MultisearchBody.of(
+                        search -> search.size(0).query(filter.versions()).aggregations("effect", byValue("effect"))));
         Map<String, Long> types = counts(found.get("type"));
-        Map<String, Long> effects = counts(versions.get().aggregations().get("effect"));
+        Map<String, Long> effects = counts(found.get("effect"));
         ObjectNode statistics = verdicts(counts(found.get("reason")))
                 .put("processingEvents", types.getOrDefault(Event.Type.PROCESSING.key(), 0L))
                 .put("sharingEvents", types.getOrDefault(Event.Type.SHARING.key(), 0L))

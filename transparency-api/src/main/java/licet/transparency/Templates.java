@@ -1,0 +1,34 @@
+package licet.transparency;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import licet.policy.json.Json;
+import licet.transparency.Indices.Family;
+
+/** The mappings and settings that a new index gets. */
+final class Templates {
+    private Templates() {}
+
+    /** The body of a family's index template. {@code shards} is the number for results. */
+    static InputStream of(Family family, int shards) {
+        try (InputStream in = requireNonNull(Templates.class.getResourceAsStream(family.key() + "-mappings.json"))) {
+            ObjectNode template = Json.object();
+            template.putObject("template")
+                    .<ObjectNode>set("mappings", Json.parse(in.readAllBytes()))
+                    .putObject("settings")
+                    .put("number_of_shards", family == Family.RESULTS ? shards : 1)
+                    .put("auto_expand_replicas", "0-1")
+                    .put("refresh_interval", "1s")
+                    .put("merge.policy.expunge_deletes_allowed", 0)
+                    .put("codec", "best_compression");
+            return new ByteArrayInputStream(Json.bytes(template));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
