@@ -111,6 +111,28 @@
     <finalName>licet</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Libraries of an earlier build would get into the archive. -->
+            <id>former-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <skip>${quick}</skip>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/lib</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <forceCreation>true</forceCreation>
@@ -194,6 +216,107 @@
   </build>
 
   <profiles>
+    <!-- On unless -Dquick is given, as the licet script does. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <license-plugin.version>2.7.0</license-plugin.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>${license-plugin.version}</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <force>true</force>
+                  <failOnMissing>true</failOnMissing>
+                  <missingFile>${project.basedir}/src/archive/undeclared-licenses.properties</missingFile>
+                  <excludedScopes>test</excludedScopes>
+                  <excludedGroups>^licet$</excludedGroups>
+                  <fileTemplate>${project.basedir}/src/archive/third-party.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- These licences ask that their texts go along, and not every library's jar holds them. -->
+                <id>licence-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.codehaus.mojo</groupId>
+                      <artifactId>license-maven-plugin</artifactId>
+                      <version>${license-plugin.version}</version>
+                      <includes>**/gpl_v2/license.txt,**/*gpl_v3/license.txt,**/lgpl_v2_1/license.txt,**/epl_v?/license.txt</includes>
+                      <fileMappers>
+                        <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                          <pattern>^.*/(\w+)/license\.txt$</pattern>
+                          <replacement>$1.txt</replacement>
+                        </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                      </fileMappers>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/notices/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/archive/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>licet-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <licet.archive>${project.build.directory}/licet-${project.version}.tar</licet.archive>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The licet script skips the tests, and so need not download what they use. -->
     <profile>
       <id>tests</id>
