@@ -43,5 +43,11 @@
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
     </dependency>
+    <dependency>
+      <!-- Reads private keys in the forms that openssl writes, of which the JDK knows one. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.85</version>
+    </dependency>
   </dependencies>
 </project>

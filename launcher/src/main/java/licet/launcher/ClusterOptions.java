@@ -12,6 +12,7 @@ import licet.runtime.kafka.KafkaSettings;
 import licet.runtime.kafka.Topic;
 import licet.transparency.ElasticsearchSettings;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where Kafka and Elasticsearch are, and how an installation's topics and indices are set up there. */
@@ -23,12 +24,18 @@ final class ClusterOptions {
     @Nullable
     String kafka;
 
+    @Mixin
+    KafkaClientOptions kafkaClient = new KafkaClientOptions();
+
     @Option(
             names = "--elasticsearch",
             paramLabel = "URL",
             split = ",",
             description = "Elasticsearch's nodes, instead of an embedded one.")
     List<URI> elasticsearch = List.of();
+
+    @Mixin
+    ElasticsearchOptions elasticsearchClient = new ElasticsearchOptions();
 
     @Option(
             names = "--prefix",
@@ -75,7 +82,7 @@ final class ClusterOptions {
                 .filter(name -> !known.contains(name))
                 .forEach(name -> errors.add("--topic: " + Refusal.quote(name) + " is not one of " + known));
         if (Arrays.stream(Topic.values())
-                        .map(kafkaSettings("")::name)
+                        .map(kafkaSettings("", Map.of())::name)
                         .distinct()
                         .count()
                 < known.size()) {
@@ -84,10 +91,8 @@ final class ClusterOptions {
         if (!prefix.matches("([a-z0-9][a-z0-9.-]{0,60})?")) {
             errors.add("--prefix: use lower-case letters, digits, dots and hyphens, starting with a letter or digit");
         }
-        elasticsearch.stream()
-                .filter(url -> url.getHost() == null
-                        || !String.valueOf(url.getScheme()).matches("https?"))
-                .forEach(url -> errors.add("--elasticsearch: " + url + " is not a URL such as http://localhost:9200"));
+        errors.addAll(kafkaClient.errors());
+        errors.addAll(elasticsearchClient.errors(elasticsearch));
         if (erasurePeriod.toSeconds() < 30) {
             errors.add("--erasure-period: must be at least 30s");
         }
@@ -101,14 +106,18 @@ final class ClusterOptions {
     }
 
     KafkaSettings kafkaSettings(String servers) {
+        return kafkaSettings(servers, kafkaClient.read());
+    }
+
+    private KafkaSettings kafkaSettings(String servers, Map<String, String> client) {
         Map<Topic, String> renamed = new EnumMap<>(Topic.class);
         Arrays.stream(Topic.values())
                 .filter(topic -> topics.containsKey(topic.defaultName()))
                 .forEach(topic -> renamed.put(topic, topics.get(topic.defaultName())));
-        return new KafkaSettings(servers, prefix, renamed, partitions, replication, erasurePeriod, Map.of());
+        return new KafkaSettings(servers, prefix, renamed, partitions, replication, erasurePeriod, client);
     }
 
     ElasticsearchSettings elasticsearchSettings(List<URI> nodes) {
-        return new ElasticsearchSettings(nodes, null, null);
+        return elasticsearchClient.settings(nodes);
     }
 }

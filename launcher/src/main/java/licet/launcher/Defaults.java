@@ -70,7 +70,9 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
             } else if (!keys.contains(pair[0])) {
                 errors.add(place + "unknown option " + Refusal.quote(pair[0]) + NearMiss.hint(pair[0], keys));
             } else {
-                file.merge(pair[0], pair[1], (first, second) -> first + "," + second);
+                // A Kafka setting may hold commas.
+                String separator = KafkaClientOptions.SETTING.equals("--" + pair[0]) ? "\n" : ",";
+                file.merge(pair[0], pair[1], (first, second) -> first + separator + second);
             }
         }
         if (!errors.isEmpty()) {

@@ -1,11 +1,19 @@
 package licet.launcher;
 
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import licet.checker.ComplianceChecker;
 import licet.consent.ConsentStore;
@@ -26,14 +35,24 @@ import licet.policy.json.Json;
 import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.Service;
+import licet.runtime.Worker;
 import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
 import licet.runtime.http.AuditTrail;
+import licet.runtime.http.Endpoint;
+import licet.runtime.http.Gate;
 import licet.runtime.http.HttpServer;
+import licet.runtime.http.Https;
 import licet.runtime.http.Route;
 import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.KafkaAccess;
+import licet.runtime.kafka.KafkaSettings;
 import licet.runtime.kafka.Registry;
+import licet.runtime.monitoring.KafkaWatch;
+import licet.runtime.monitoring.Monitor;
+import licet.transparency.ElasticsearchProbe;
+import licet.transparency.ElasticsearchSettings;
 import licet.transparency.TransparencyApi;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +86,11 @@ final class Platform implements AutoCloseable {
 
     /** Starts everything, and returns once it is ready. */
     Access start() throws IOException {
+        options.logFormat.apply();
         options.validate();
+        Https https = options.certificateFile == null
+                ? null
+                : own(new Https(options.certificateFile, requireNonNull(options.keyFile)));
         DataFolder folder = own(new DataFolder(options.installation.data()));
         Ports.requireFree(options.host, options.port, "--port");
         if (options.cluster.kafka == null) {
@@ -81,17 +104,22 @@ final class Platform implements AutoCloseable {
             elasticsearch =
                     own(new EmbeddedElasticsearch(folder.privateFolder("elasticsearch"), options.elasticsearchHeap));
         }
-        Engine engine = own(options.reasoning.engine());
+        Optional<ElasticsearchSettings> index = elasticsearchSettings();
+        Optional<ElasticsearchProbe> probe = index.map(ElasticsearchProbe::new);
+        if (probe.isPresent() && elasticsearch == null) {
+            probe.get().requireAccess();
+        }
         String kafka = options.cluster.kafka;
         if (kafka == null) {
             kafka = own(new EmbeddedKafka(folder.privateFolder("kafka"), options.kafkaPort))
                     .address();
             LOG.info("Kafka is at {}", kafka);
         }
-        PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        new JvmMemoryMetrics().bindTo(metrics);
-        new ProcessorMetrics().bindTo(metrics);
-        Cluster cluster = own(Cluster.connect(options.cluster.kafkaSettings(kafka)));
+        KafkaSettings settings = options.cluster.kafkaSettings(kafka);
+        KafkaAccess.require(settings);
+        Engine engine = own(options.reasoning.engine());
+        PrometheusMeterRegistry metrics = metrics();
+        Cluster cluster = own(Cluster.connect(settings));
         Node node = new Node(
                 folder.privateFolder("services"),
                 cluster,
@@ -102,7 +130,17 @@ final class Platform implements AutoCloseable {
                 metrics);
         Registry registry = new Registry(node, folder.id());
         start(registry);
-        startServices(node);
+        KafkaWatch watch = new KafkaWatch(settings);
+        start(watch);
+        startServices(node, index);
+        Monitor monitor = own(new Monitor(
+                node,
+                registry,
+                watch,
+                services,
+                ServeOptions.SERVICES,
+                () -> probe.map(asked -> asked.state(settings.prefix()))));
+        services.add(monitor);
         // For commands that are given only this folder, since embedded servers take any free port.
         Files.writeString(
                 options.installation.data().resolve("servers.json"),
@@ -117,15 +155,52 @@ final class Platform implements AutoCloseable {
                         + "\n");
 
         Tokens tokens = new Tokens(secret);
-        Authenticator authenticator = new Authenticator(tokens, options.openId.settings(), registry);
         HttpServer http = own(new HttpServer(
-                options.host, options.port, services, authenticator, new AuditTrail(cluster, secret), metrics));
-        awaitReady();
+                new Endpoint(options.host, options.port, https),
+                services,
+                new Authenticator(tokens, options.openId.settings(), registry),
+                new AuditTrail(cluster, secret),
+                new Gate(options.rateLimit, watch::isReady),
+                metrics));
+        monitor.nameInstance(hostName() + ":" + http.port());
+        monitor.start();
+        awaitReady(probe);
         String host = options.host.contains(":") ? "[" + options.host + "]" : options.host;
-        return new Access(URI.create("http://" + host + ":" + http.port()), tokens, http.routes());
+        return new Access(
+                URI.create((https == null ? "http://" : "https://") + host + ":" + http.port()), tokens, http.routes());
     }
 
-    private void startServices(Node node) throws IOException {
+    /** Empty if this process does not use Elasticsearch. */
+    private Optional<ElasticsearchSettings> elasticsearchSettings() {
+        if (!options.runs(TransparencyApi.NAME)) {
+            return Optional.empty();
+        }
+        return Optional.of(options.cluster.elasticsearchSettings(
+                elasticsearch == null ? options.cluster.elasticsearch : List.of(elasticsearch.url())));
+    }
+
+    private PrometheusMeterRegistry metrics() {
+        PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        List.of(
+                        new JvmMemoryMetrics(),
+                        own(new JvmGcMetrics()),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new UptimeMetrics(),
+                        new FileDescriptorMetrics())
+                .forEach(binder -> binder.bindTo(metrics));
+        return metrics;
+    }
+
+    private String hostName() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            return options.host;
+        }
+    }
+
+    private void startServices(Node node, Optional<ElasticsearchSettings> index) throws IOException {
         if (options.runs(LogIngest.NAME)) {
             start(new LogIngest(node));
         }
@@ -135,17 +210,12 @@ final class Platform implements AutoCloseable {
         if (options.runs(ComplianceChecker.NAME)) {
             start(new ComplianceChecker(node, options.checkerThreads, options.cacheSize, options.auditInterval));
         }
-        if (options.runs(TransparencyApi.NAME)) {
+        if (index.isPresent()) {
             if (elasticsearch != null) {
                 elasticsearch.awaitStart();
                 LOG.info("Elasticsearch is at {}", elasticsearch.url());
             }
-            start(new TransparencyApi(
-                    node,
-                    options.cluster.elasticsearchSettings(
-                            elasticsearch == null ? options.cluster.elasticsearch : List.of(elasticsearch.url())),
-                    options.shards,
-                    options.retention));
+            start(new TransparencyApi(node, index.get(), options.shards, options.retention));
         }
     }
 
@@ -163,7 +233,7 @@ final class Platform implements AutoCloseable {
                 : installation.secret();
     }
 
-    private void awaitReady() throws IOException {
+    private void awaitReady(Optional<ElasticsearchProbe> probe) throws IOException {
         for (int round = 1; ; round++) {
             List<String> waiting = services.stream()
                     .filter(service -> !service.isReady())
@@ -174,6 +244,10 @@ final class Platform implements AutoCloseable {
             }
             if (round % 150 == 0) {
                 LOG.info("Waiting for {}", waiting);
+                if (probe.isPresent() && waiting.contains(TransparencyApi.NAME)) {
+                    // It may have come up meanwhile, only to refuse this process.
+                    probe.get().requireAccess();
+                }
             }
             pause(Duration.ofMillis(100));
         }
@@ -193,6 +267,10 @@ final class Platform implements AutoCloseable {
             if (!service.isAlive() && !stopping) {
                 throw new IOException(service.name() + " has stopped; the log above says why");
             }
+        }
+        List<String> dead = Worker.dead();
+        if (!dead.isEmpty() && !stopping) {
+            throw new IOException(dead.get(0) + " has stopped; the log above says why");
         }
     }
 

@@ -12,22 +12,30 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
+import licet.runtime.tls.Handshake;
+import org.jspecify.annotations.Nullable;
 
 /** The HTTP client of a running installation. It waits and sends again while that says it is busy. */
 final class Remote {
     private static final int MAX_ATTEMPTS = 30;
     private static final long MAX_WAIT_SECONDS = 60;
 
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+    private final HttpClient client;
     private final String url;
     private final String token;
 
     Remote(URI url, String token) {
+        this(url, token, null);
+    }
+
+    /** Without {@code tls}, it trusts the JDK's authorities. */
+    Remote(URI url, String token, @Nullable SSLContext tls) {
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
+        client = (tls == null ? builder : builder.sslContext(tls)).build();
         this.url = url.toString().replaceFirst("/+$", "");
         this.token = token;
     }
@@ -76,7 +84,11 @@ final class Remote {
             throw new IOException(
                     "cannot connect to " + request.uri() + "; start Licet, or give its address with --url", e);
         } catch (IOException e) {
-            throw new IOException("no answer from " + request.uri() + ": " + e.getMessage(), e);
+            throw new IOException(
+                    Handshake.explain(e, "--ca-file")
+                            .map(cause -> url + " " + cause)
+                            .orElse("no answer from " + request.uri() + ": " + e.getMessage()),
+                    e);
         }
     }
 

@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import licet.runtime.NewerFormat;
+import licet.runtime.Unavailable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,6 +29,13 @@ final class ServeCommand implements Callable<Integer> {
             while (true) {
                 platform.pause(Duration.ofSeconds(1));
             }
+        } catch (IOException | Unavailable | NewerFormat e) {
+            if (options.logFormat == LogFormat.TEXT) {
+                throw e;
+            }
+            // The last line is the one that whoever collects the log needs most.
+            LoggerFactory.getLogger(ServeCommand.class).error(e.getMessage());
+            return Main.FAILED;
         }
     }
 

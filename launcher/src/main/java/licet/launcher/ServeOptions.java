@@ -1,5 +1,6 @@
 package licet.launcher;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +38,31 @@ final class ServeOptions {
             defaultValue = "8080",
             description = "The HTTP port; 0 for any free one (default: ${DEFAULT-VALUE}).")
     int port;
+
+    @Option(
+            names = "--tls-certificate-file",
+            paramLabel = "FILE",
+            description = "Serve HTTPS with this certificate and its chain, in PEM. Read again when it changes.")
+    @Nullable
+    Path certificateFile;
+
+    @Option(names = "--tls-key-file", paramLabel = "FILE", description = "That certificate's private key, in PEM.")
+    @Nullable
+    Path keyFile;
+
+    @Option(
+            names = "--rate-limit",
+            paramLabel = "N",
+            defaultValue = "0",
+            description = "Requests a second that each caller may send to this process (default: 0, for any number).")
+    int rateLimit;
+
+    @Option(
+            names = "--log-format",
+            paramLabel = "FORMAT",
+            defaultValue = "text",
+            description = "text, or json for one object a line (default: ${DEFAULT-VALUE}).")
+    LogFormat logFormat;
 
     @Option(
             names = "--kafka-port",
@@ -138,6 +164,12 @@ final class ServeOptions {
         errors.addAll(cluster.errors());
         if (cluster.kafka != null && runs(TransparencyApi.NAME) && cluster.elasticsearch.isEmpty()) {
             errors.add("--kafka needs --elasticsearch too, unless --services leaves out " + TransparencyApi.NAME);
+        }
+        if ((certificateFile == null) != (keyFile == null)) {
+            errors.add("--tls-certificate-file and --tls-key-file need each other");
+        }
+        if (rateLimit < 0) {
+            errors.add("--rate-limit: must be at least 1, or 0 for no limit");
         }
         if (retention != null && retention.toDays() < 1) {
             errors.add("--retention: must be at least 1d; write months in days, since m means minutes");

@@ -28,6 +28,7 @@ class AccessIT {
     /** Every route with the roles, besides admin, that may use it: S(ubject), A(pplication) and C(ontroller). */
     private static final String TABLE = """
             GET    /v1/me                                        SAC
+            GET    /v1/status                                    --C
             GET    /v1/terms                                     SAC
             POST   /v1/revocations                               SAC
             POST   /v1/events                                    -A-

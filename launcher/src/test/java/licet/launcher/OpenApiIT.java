@@ -133,6 +133,7 @@ class OpenApiIT {
         assertThat(check("GET /v1/events", api.get("/v1/events?limit=0")).status())
                 .isEqualTo(400);
         call("GET /v1/terms");
+        call("GET /v1/status");
         call("DELETE /v1/subjects/ana");
 
         assertThat(called).containsExactlyInAnyOrderElementsOf(OPERATIONS.keySet());

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
@@ -24,12 +26,24 @@ public final class Worker implements AutoCloseable {
         void run(Worker worker) throws IOException;
     }
 
+    private static final Set<Worker> DEAD = ConcurrentHashMap.newKeySet();
+
     private final Thread thread;
     private final CountDownLatch closed = new CountDownLatch(1);
 
     public Worker(String name, Job job) {
-        thread = new Thread(() -> repeat(job), name);
+        thread = new Thread(() -> live(job), name);
         thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((dead, e) -> LOG.error("{} has stopped", name, e));
+    }
+
+    /** The names of this process's workers that have ended without being closed. Only a restart brings them back. */
+    public static List<String> dead() {
+        return DEAD.stream()
+                .filter(Worker::isRunning)
+                .map(worker -> worker.thread.getName())
+                .sorted()
+                .toList();
     }
 
     public void start() {
@@ -50,6 +64,16 @@ public final class Worker implements AutoCloseable {
             return !closed.await(time.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             throw Unavailable.interrupted(e);
+        }
+    }
+
+    private void live(Job job) {
+        try {
+            repeat(job);
+        } finally {
+            if (isRunning()) {
+                DEAD.add(this);
+            }
         }
     }
 
@@ -79,6 +103,11 @@ public final class Worker implements AutoCloseable {
         }
     }
 
+    /** Closes it without waiting, for a job that changes nothing and may be waiting for a server that is away. */
+    public void abandon() {
+        closed.countDown();
+    }
+
     /** Lets the job finish its step, and interrupts it if that takes long. */
     @Override
     public void close() {
@@ -87,6 +116,7 @@ public final class Worker implements AutoCloseable {
             thread.join(5_000);
             thread.interrupt();
             thread.join(10_000);
+            DEAD.remove(this);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

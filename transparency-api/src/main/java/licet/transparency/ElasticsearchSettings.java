@@ -4,7 +4,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
+import org.apache.http.Header;
 import org.apache.http.HttpHost;
+import org.apache.http.message.BasicHeader;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +20,26 @@ public record ElasticsearchSettings(
         List<URI> nodes,
         @Nullable String authorization,
         @Nullable SSLContext tls) {
+    /** A client that waits so long for an answer, but only for seconds on a node that has fallen silent. */
     RestClient connect(Duration patience) {
-        return RestClient.builder(nodes.stream()
-                        .map(url -> new HttpHost(url.getHost(), url.getPort(), url.getScheme()))
-                        .toArray(HttpHost[]::new))
+        NodeWatch watch = new NodeWatch(this);
+        RestClient client = RestClient.builder(
+                        nodes.stream().map(NodeWatch::host).toArray(HttpHost[]::new))
+                .setDefaultHeaders(
+                        authorization == null
+                                ? new Header[0]
+                                : new Header[] {new BasicHeader("Authorization", authorization)})
                 .setRequestConfigCallback(
                         request -> request.setConnectTimeout(2_000).setSocketTimeout((int) patience.toMillis()))
-                .setHttpClientConfigCallback(http -> http.setMaxConnPerRoute(32).setMaxConnTotal(96))
+                .setHttpClientConfigCallback(http -> http.setConnectionManager(watch.connections()))
                 .build();
+        watch.guard(client);
+        return client;
+    }
+
+    /** Leaves out the credentials. */
+    @Override
+    public String toString() {
+        return "Elasticsearch at " + nodes;
     }
 }

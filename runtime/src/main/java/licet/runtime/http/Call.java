@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import licet.policy.input.InputOptions;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
@@ -45,7 +46,7 @@ public final class Call {
         return caller;
     }
 
-    /** Whether the token is still good, for a reply that could outlast it. */
+    /** Whether a reply without an end may go on: the token is still good, and the server is not stopping. */
     public boolean isStillSignedIn() {
         try {
             authenticate.run();
@@ -118,6 +119,13 @@ public final class Call {
 
     public String contentType() {
         return header("Content-Type");
+    }
+
+    /** The length of the body; empty if it comes in chunks. */
+    OptionalLong declaredLength() {
+        return context.header("Transfer-Encoding") != null
+                ? OptionalLong.empty()
+                : OptionalLong.of(context.req().getContentLengthLong());
     }
 
     /** The body, which fails with status 413 past the limit. */

@@ -10,18 +10,22 @@ import io.javalin.util.JavalinBindException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.EOFException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import licet.policy.input.InputTooLarge;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Service;
 import licet.runtime.Unavailable;
+import licet.runtime.Worker;
 import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Role;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,25 +33,38 @@ import org.slf4j.LoggerFactory;
 public final class HttpServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
 
+    private static final Duration DRAIN = Duration.ofSeconds(20);
+
     private final Javalin javalin;
+    private final Gate gate;
+    private final GracefulHandler replies = new GracefulHandler();
     private final List<Route> table = new ArrayList<>();
 
-    /** Starts listening. Port 0 picks a free one. */
+    /** Starts listening. */
     public HttpServer(
-            String host,
-            int port,
+            Endpoint endpoint,
             List<Service> services,
             Authenticator authenticator,
             AuditTrail audit,
+            Gate gate,
             PrometheusMeterRegistry metrics)
             throws IOException {
+        this.gate = gate;
         byte[] openApi = OpenApi.json();
+        Https https = endpoint.https();
         javalin = Javalin.create(config -> {
             configure(config);
+            config.jetty.modifyServer(server -> server.insertHandler(replies));
+            if (https != null) {
+                config.jetty.addConnector((server, http) -> https.connector(server, http, endpoint));
+            }
             config.routes.get("/health/live", context -> health(context, services, Service::isAlive));
             config.routes.get(
                     "/health/ready",
-                    context -> health(context, services, service -> service.isAlive() && service.isReady()));
+                    context -> health(
+                            context,
+                            services,
+                            service -> !gate.isStopping() && service.isAlive() && service.isReady()));
             config.routes.get(
                     "/metrics",
                     context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
@@ -55,7 +72,7 @@ public final class HttpServer implements AutoCloseable {
             config.routes.get(
                     "/openapi.json",
                     context -> context.contentType("application/json").result(openApi));
-            Routes routes = new Routes(config.routes, authenticator, audit);
+            Routes routes = new Routes(config.routes, authenticator, audit, gate, metrics);
             routes.get(
                     "/v1/me",
                     Set.of(Role.values()),
@@ -68,9 +85,13 @@ public final class HttpServer implements AutoCloseable {
             table.addAll(routes.table());
         });
         try {
-            javalin.start(host, port);
+            javalin.start(endpoint.host(), endpoint.port());
         } catch (JavalinBindException e) {
-            throw new IOException("cannot listen on " + host + ":" + port + "; choose another --port", e);
+            throw new IOException(
+                    "cannot listen on " + endpoint.host() + ":" + endpoint.port() + "; choose another --port", e);
+        }
+        if (https != null) {
+            https.followRenewals();
         }
     }
 
@@ -87,6 +108,7 @@ public final class HttpServer implements AutoCloseable {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
         config.startup.startupWatcherEnabled = false;
+        config.requestLogger.http(RouteTimer::record);
         config.http.prefer405over404 = true;
         config.http.compressionStrategy = CompressionStrategy.NONE;
         // A subject's ID may hold any character, and no path here leads to a file.
@@ -130,6 +152,8 @@ public final class HttpServer implements AutoCloseable {
             context.header("WWW-Authenticate", "Bearer");
         } else if (problem.status() == 503) {
             context.header("Retry-After", "2");
+        } else if (problem.status() == 429) {
+            context.header("Retry-After", "1");
         }
         context.status(problem.status()).contentType("application/problem+json").result(problem.document());
     }
@@ -137,6 +161,7 @@ public final class HttpServer implements AutoCloseable {
     private static void health(Context context, List<Service> services, Predicate<Service> healthy) {
         ObjectNode states = Json.object();
         services.forEach(service -> states.put(service.name(), healthy.test(service) ? "up" : "down"));
+        Worker.dead().forEach(worker -> states.put(worker, "down"));
         boolean up = states.valueStream().allMatch(state -> state.asText().equals("up"));
         context.status(up ? 200 : 503)
                 .contentType("application/json")
@@ -144,8 +169,16 @@ public final class HttpServer implements AutoCloseable {
                         Json.object().put("status", up ? "up" : "down").set("services", states)));
     }
 
+    /** Turns unready, lets the requests in flight finish, and then stops listening. */
     @Override
     public void close() {
+        int left = gate.drain(DRAIN);
+        if (left > 0) {
+            LOG.warn("{} requests have not finished in {} s, and are cut off", left, DRAIN.toSeconds());
+        } else {
+            // A reply is written after its handler has returned.
+            replies.shutdown().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
+        }
         javalin.stop();
     }
 }

@@ -4,6 +4,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,9 +31,13 @@ public final class Routes {
     private final RoutesConfig routes;
     private final Authenticator authenticator;
     private final AuditTrail audit;
+    private final Gate gate;
+    private final MeterRegistry metrics;
     private final List<Route> table = new ArrayList<>();
 
-    Routes(RoutesConfig routes, Authenticator authenticator, AuditTrail audit) {
+    Routes(RoutesConfig routes, Authenticator authenticator, AuditTrail audit, Gate gate, MeterRegistry metrics) {
+        this.gate = gate;
+        this.metrics = metrics;
         this.audit = audit;
         this.routes = routes;
         this.authenticator = authenticator;
@@ -67,8 +72,10 @@ public final class Routes {
     private void add(HandlerType method, String path, Set<Role> roles, Set<String> parameters, Handler handler) {
         Route route = new Route(method.name(), path, roles, parameters);
         table.add(route);
-        Handler audited = audit.around(route, handler);
+        Handler guarded = gate.around(route, audit.around(route, handler));
+        RouteTimer timer = new RouteTimer(route, metrics);
         routes.addHttpHandler(method, path, context -> {
+            timer.claim(context);
             Caller caller = authenticate(context);
             if (caller.role() != Role.ADMIN && !roles.contains(caller.role())) {
                 List<String> allowed = Stream.concat(roles.stream(), Stream.of(Role.ADMIN))
@@ -84,8 +91,7 @@ public final class Routes {
                 requireKnown(context, parameters);
             }
             context.header("Cache-Control", "no-store").header("X-Content-Type-Options", "nosniff");
-            audited.handle(
-                    new Call(context, caller, () -> authenticator.authenticate(context.header("Authorization"))));
+            guarded.handle(new Call(context, caller, () -> requireStillWelcome(context)));
         });
     }
 
@@ -101,6 +107,13 @@ public final class Routes {
                 throw new Refusal("unknown parameter " + Refusal.quote(name) + NearMiss.hint(name, parameters));
             }
         }
+    }
+
+    private void requireStillWelcome(Context context) {
+        if (gate.isStopping()) {
+            throw new Problem(503, "this instance is stopping");
+        }
+        authenticate(context);
     }
 
     private Caller authenticate(Context context) {

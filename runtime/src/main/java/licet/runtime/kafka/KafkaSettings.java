@@ -31,6 +31,12 @@ public record KafkaSettings(
         return settings;
     }
 
+    /** Leaves out the client settings, which may hold passwords. */
+    @Override
+    public String toString() {
+        return "Kafka at " + servers;
+    }
+
     /** With {@link #expiry}'s segments, this leaves an eighth of the erasure period to spare. */
     Duration retention() {
         return erasurePeriod.dividedBy(4).multipliedBy(3);

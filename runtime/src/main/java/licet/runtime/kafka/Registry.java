@@ -9,6 +9,8 @@ import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,11 +47,16 @@ public final class Registry implements Service {
     private static final String UNTIL = "until";
     private static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
+    /** An instance that has not been heard for so long is taken to be down. */
+    public static final Duration SILENCE = HEARTBEAT.multipliedBy(3);
+
     private final Node node;
     private final String self;
     private final Map<String, JsonNode> facts = new ConcurrentHashMap<>();
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Worker worker = new Worker("licet-registry", this::follow);
+    private volatile ObjectNode description = Json.object();
+    private volatile long lastBeat = System.nanoTime();
 
     /**
      * Checks this process's settings against the installation's, and stores its vocabulary.
@@ -102,14 +109,37 @@ public final class Registry implements Service {
         worker.start();
     }
 
+    /** Whether Kafka has stored a heartbeat lately. A broker that has lost its peers still answers, but stores nothing. */
     @Override
     public boolean isReady() {
-        return true;
+        return System.nanoTime() - lastBeat < SILENCE.toNanos();
     }
 
     @Override
     public boolean isAlive() {
         return worker.isAlive();
+    }
+
+    /** Sets what the heartbeats say of this instance. A change of its {@code services} is sent at once. */
+    public void describe(ObjectNode instance) {
+        description = instance;
+    }
+
+    /** The last heartbeat of every instance that has not stopped cleanly; this one's is made now. */
+    public List<JsonNode> instances() {
+        List<JsonNode> instances = new ArrayList<>(List.of(heartbeat()));
+        facts.forEach((key, fact) -> {
+            if (key.startsWith(INSTANCE) && !key.equals(self)) {
+                instances.add(fact);
+            }
+        });
+        return instances;
+    }
+
+    private ObjectNode heartbeat() {
+        return fact().put("vocabulary", node.engine().vocabulary().version())
+                .put("seenAt", System.currentTimeMillis())
+                .setAll(description);
     }
 
     /** Stores a key until a time. This instance knows it on return, and the others a moment later. */
@@ -136,7 +166,7 @@ public final class Registry implements Service {
 
     /** The versions of the vocabularies, other than this one's, that running instances use. */
     private Set<String> otherVocabularies() {
-        long recently = System.currentTimeMillis() - HEARTBEAT.multipliedBy(3).toMillis();
+        long recently = System.currentTimeMillis() - SILENCE.toMillis();
         Set<String> others = new TreeSet<>();
         facts.forEach((key, fact) -> {
             if (key.startsWith(INSTANCE)
@@ -167,13 +197,17 @@ public final class Registry implements Service {
         String version = node.engine().vocabulary().version();
         Set<String> reported = Set.of();
         for (long beat = 0; running.isRunning(); beat++) {
-            write(self, fact().put("vocabulary", version).put("seenAt", System.currentTimeMillis()));
+            JsonNode sent = heartbeat();
+            write(self, sent);
+            lastBeat = System.nanoTime();
             Instant next = Instant.now().plus(HEARTBEAT);
             if (beat % 6 == 0) {
                 reported = Set.of();
                 dropLapsedMarks();
             }
-            while (running.isRunning() && Instant.now().isBefore(next)) {
+            while (running.isRunning()
+                    && Instant.now().isBefore(next)
+                    && sent.path("services").equals(description.path("services"))) {
                 poll();
                 Set<String> others = otherVocabularies();
                 if (!others.isEmpty() && !others.equals(reported)) {

@@ -312,6 +312,53 @@ components:
       properties:
         status: &state {type: string, enum: [up, down]}
         services: {type: object, additionalProperties: *state}
+    Status:
+      type: object
+      required: [healthy, problems, instances, kafka, elasticsearch]
+      properties:
+        healthy: {type: boolean, description: Whether there are no problems.}
+        problems: {type: array, items: *text}
+        instances:
+          type: array
+          items:
+            type: object
+            required: [name, state, seenAt, vocabulary, services]
+            properties:
+              name: *text
+              state: {type: string, enum: [ready, unready, silent]}
+              seenAt: {type: integer, description: Epoch milliseconds.}
+              vocabulary: *text
+              services: {type: array, items: *text}
+              disk: &disk
+                type: object
+                required: [node, freeBytes, totalBytes]
+                properties: {node: *text, freeBytes: {type: integer}, totalBytes: {type: integer}}
+        kafka:
+          type: object
+          required: [brokers, underReplicatedPartitions, offlinePartitions, disks, stages]
+          properties:
+            brokers: {type: integer}
+            underReplicatedPartitions: {type: integer}
+            offlinePartitions: {type: integer}
+            disks: {type: array, items: *disk}
+            stages:
+              type: array
+              items:
+                type: object
+                required: [group, topic, lag, ageSeconds, retentionSeconds]
+                properties:
+                  group: *text
+                  topic: *text
+                  lag: {type: [integer, "null"], description: Records not yet committed; null if Kafka did not tell.}
+                  ageSeconds: {type: integer, description: Of the oldest of them; 0 if it came in the last 15 s.}
+                  retentionSeconds: {type: [integer, "null"]}
+        elasticsearch:
+          type: object
+          required: [health, nodes, disks]
+          properties:
+            health: {type: string, enum: [green, yellow, red, unreachable]}
+            nodes: {type: integer}
+            disks: {type: array, items: *disk}
 
   parameters:
     subjectPath: &subjectPath {name: subject, in: path, required: true, schema: *text, description: The subject's ID.}
@@ -387,7 +434,7 @@ components:
 
   responses:
     Problem: &problem
-      description: 400 for bad input, 401 without a good token, 403 for the wrong role or subject, 503 while a server is away.
+      description: 400 for bad input, 401 without a good token, 403 for the wrong role or subject. With Retry-After, 429 for a caller over its limit, and 503 while a server is away or the instance is busy or stopping.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Intake: &intake
       description: The accepted records are stored durably. If none is acceptable, the status is 400.
@@ -765,6 +812,15 @@ paths:
       x-roles: *controller
       responses:
         "200": {description: The files that were added to the built-in vocabulary., content: {application/zip: {}}}
+        default: *problem
+  /v1/status:
+    get:
+      tags: [Operations]
+      operationId: getStatus
+      summary: The state of the whole installation
+      x-roles: *controller
+      responses:
+        "200": {description: Also when it is unhealthy., content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: *problem
   /health/live:
     get:
