@@ -84,7 +84,8 @@ public final class Main {
                 })
                 .setExecutionExceptionHandler((e, failed, parsed) -> report(e, err));
         try {
-            int status = command.setDefaultValueProvider(new Defaults(command, args, environment))
+            int status = command.setDefaultValueProvider(
+                            new Defaults(command, args, GeneratorVariables.apply(args, environment)))
                     .execute(args);
             return out.checkError() ? report(new IOException("standard output cannot be written"), err) : status;
         } catch (IOException | Refusal e) {

@@ -1,0 +1,39 @@
+package licet.generator;
+
+import licet.policy.verdict.Reason;
+
+/** One generated event, and its right verdict. */
+public final class Occurrence {
+    final long number;
+    final int user;
+    final String application;
+
+    /** The data categories, one to three. */
+    final int[] data;
+
+    /** A value of each dimension; that of the data is not used. */
+    final int[] values;
+
+    private final Reason reason;
+
+    Occurrence(long number, int user, String application, int[] data, int[] values, Reason reason) {
+        this.number = number;
+        this.user = user;
+        this.application = application;
+        this.data = data;
+        this.values = values;
+        this.reason = reason;
+    }
+
+    public int user() {
+        return user;
+    }
+
+    public String application() {
+        return application;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}
