@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.LongStream;
+import licet.policy.reasoner.Reasoner;
 import licet.policy.verdict.Reason;
+import licet.policy.verdict.Result;
 
 /** The checker's counters, looked up once. */
 final class CheckerMeters {
@@ -14,6 +19,12 @@ final class CheckerMeters {
     final Counter rerouted;
     final Counter refused;
     final Counter cacheMisses;
+    final Counter cacheLookups;
+
+    private final Counter compiled;
+    private final Counter other;
+    private final Timer latency;
+    private volatile long lastTimed;
     private final Map<Reason, Counter> verdicts = new EnumMap<>(Reason.class);
 
     CheckerMeters(MeterRegistry metrics) {
@@ -24,9 +35,25 @@ final class CheckerMeters {
         rerouted = metrics.counter("licet.checker.rerouted");
         refused = metrics.counter("licet.records", "kind", "events", "source", "policy-log", "outcome", "refused");
         cacheMisses = metrics.counter("licet.checker.cache.misses");
+        cacheLookups = metrics.counter("licet.checker.cache.lookups");
+        compiled = metrics.counter("licet.reasoner.decisions", "reasoner", "compiled");
+        other = metrics.counter("licet.reasoner.decisions", "reasoner", "other");
+        latency = Timer.builder("licet.verdict.latency")
+                .description(
+                        "From an event's arrival on the checker's topic to its verdict, for at most one event a millisecond")
+                .serviceLevelObjectives(
+                        LongStream.of(1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 15_000, 60_000, 600_000)
+                                .mapToObj(Duration::ofMillis)
+                                .toArray(Duration[]::new))
+                .register(metrics);
     }
 
-    void count(Reason reason) {
-        requireNonNull(verdicts.get(reason)).increment();
+    void count(Result result, long arrivedAt) {
+        requireNonNull(verdicts.get(result.reason())).increment();
+        (result.reasoner().equals(Reasoner.COMPILED) ? compiled : other).increment();
+        if (result.checkedAt() != lastTimed) {
+            lastTimed = result.checkedAt();
+            latency.record(Duration.ofMillis(Math.max(0, result.checkedAt() - arrivedAt)));
+        }
     }
 }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
@@ -98,15 +97,16 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     }
 
     private void judge(Record<byte[], byte[]> record, boolean again, int partition) {
-        JsonNode json = again ? Json.parseOwn(record.value()) : Json.parse(record.value());
-        Event event = EventJson.read(json, Arrival.of(record.timestamp(), "policy-log"), warning -> {});
-        long seen = again ? json.path("checkedAt").asLong() : record.timestamp();
+        JsonNode earlier = again ? Json.parseOwn(record.value()) : null;
+        Event event = earlier != null ? EventJson.within(earlier) : EventJson.read(record.value(), record.timestamp());
+        long seen = earlier != null ? earlier.path("checkedAt").asLong() : record.timestamp();
         if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), seen))) {
             return;
         }
-        if (cluster.partitionOf(event.subject()) != partition) {
+        byte[] key = event.subject().getBytes(UTF_8);
+        if (cluster.partitionOf(key) != partition) {
             meters.rerouted.increment();
-            send(REROUTED, event, EventJson.write(event), record);
+            send(REROUTED, key, EventJson.write(event), record);
             return;
         }
         Result result = judge.judge(
@@ -114,23 +114,23 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
                 timelines.consent(event.subject()),
                 timelines.application(event.application()),
                 System.currentTimeMillis());
-        byte[] written = again ? ResultJson.revise(json, result) : ResultJson.write(result);
+        byte[] written = earlier != null ? ResultJson.revise(earlier, result) : ResultJson.write(result);
         if (written == null) {
             return;
         }
-        send(RESULTS, event, written, record);
+        send(RESULTS, key, written, record);
         if (again) {
             meters.revisions.increment();
         } else {
-            meters.count(result.reason());
+            meters.count(result, record.timestamp());
         }
     }
 
-    private void send(String sink, Event event, byte[] value, Record<byte[], byte[]> cause) {
+    private void send(String sink, byte[] key, byte[] value, Record<byte[], byte[]> cause) {
         // Kafka's refusal would come later, and fail this partition again at every restart.
         if (value.length > Cluster.MAX_MESSAGE_BYTES - (1 << 16)) {
             throw new Refusal("the event's result would be larger than " + Cluster.MAX_MESSAGE_BYTES + " bytes");
         }
-        context.forward(new Record<>(event.subject().getBytes(UTF_8), value, cause.timestamp()), sink);
+        context.forward(new Record<>(key, value, cause.timestamp()), sink);
     }
 }

@@ -105,6 +105,8 @@ public final class ComplianceChecker implements Service {
         settings.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
         // The repair of late consents waits for these commits.
         settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+        settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, cluster.replication() > 1 ? 1 : 0);
+        settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedMemory.class);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         // A setting with a client's prefix would beat the user's, which has none.
         Map<String, String> user = cluster.settings().client();

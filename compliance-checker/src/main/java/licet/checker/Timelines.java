@@ -56,8 +56,18 @@ final class Timelines {
         if (erasures.covers(version)) {
             return;
         }
-        store.putIfAbsent(prefix(version.kind(), version.owner()) + version.identity(), record);
-        (version.kind() == Version.Kind.CONSENT ? consents : applications).invalidate(version.owner());
+        String prefix = prefix(version.kind(), version.owner());
+        store.putIfAbsent(prefix + version.identity(), record);
+        LoadingCache<String, CompiledTimeline> cache = version.kind() == Version.Kind.CONSENT ? consents : applications;
+        CompiledTimeline cached = cache.getIfPresent(version.owner());
+        var room = cache.policy().eviction().orElseThrow();
+        if (cached != null) {
+            cache.put(version.owner(), judge.compile(cached.timeline().with(version)));
+        } else if (room.weightedSize().orElseThrow() < room.getMaximum() / 2) {
+            // Consent is given in order to be used. A start with many subjects would otherwise fall behind on their
+            // first events.
+            cache.put(version.owner(), read(prefix));
+        }
     }
 
     void erase(Change.Erasure erasure) {
@@ -90,6 +100,7 @@ final class Timelines {
     }
 
     CompiledTimeline consent(String subject) {
+        meters.cacheLookups.increment();
         return consents.get(subject);
     }
 
@@ -102,11 +113,15 @@ final class Timelines {
                 .maximumWeight(size)
                 .<String, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
                 .executor(Runnable::run)
-                .build(owner -> load(prefix(kind, owner)));
+                .build(owner -> {
+                    if (kind == Version.Kind.CONSENT) {
+                        meters.cacheMisses.increment();
+                    }
+                    return read(prefix(kind, owner));
+                });
     }
 
-    private CompiledTimeline load(String prefix) {
-        meters.cacheMisses.increment();
+    private CompiledTimeline read(String prefix) {
         List<Version> versions = versions(prefix);
         return versions.isEmpty() ? nothing : judge.compile(Timeline.of(versions));
     }

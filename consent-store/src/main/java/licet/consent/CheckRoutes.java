@@ -1,15 +1,17 @@
 package licet.consent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.Counter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import licet.policy.input.InputOptions;
+import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.json.PolicyJson;
+import licet.policy.json.Times;
 import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
@@ -22,14 +24,15 @@ import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
+import licet.runtime.intake.EventHandler;
 import licet.runtime.intake.HttpIntake;
 
 /** The routes that applications ask before they use data. Nothing that they are asked is stored. */
 final class CheckRoutes {
     private static final int MAX_BATCH = 10_000;
 
-    /** An event to check; {@code timed} if it gave its own time. */
-    private record Question(Event event, boolean timed) {}
+    /** The time of an event that gives none, which is judged as of the moment of its verdict. */
+    private static final long UNTIMED = Times.EARLIEST - 1;
 
     private final Node node;
     private final Replica replica;
@@ -50,37 +53,42 @@ final class CheckRoutes {
 
     private void check(Call call) throws IOException {
         HttpIntake intake = new HttpIntake(call, InputOptions.Content.EVENTS, node);
-        List<Question> questions = new ArrayList<>();
-        JsonNode warnings = intake.requireAll(intake.arrival(), (record, arrival, warn) -> {
-            if (questions.size() == MAX_BATCH) {
-                throw new Problem(413, "one request can check at most " + MAX_BATCH + " events");
-            }
-            questions.add(new Question(node.engine().event(record, arrival, warn), record.hasNonNull("timestamp")));
-        });
+        List<Event> events = new ArrayList<>();
+        Arrival arrival = intake.arrival();
+        JsonNode warnings = intake.requireAll(
+                new Arrival(UNTIMED, arrival.by(), arrival.zone(), null),
+                new EventHandler(node.engine(), (event, at, warn) -> {
+                    if (events.size() == MAX_BATCH) {
+                        throw new Problem(413, "one request can check at most " + MAX_BATCH + " events");
+                    }
+                    events.add(event);
+                }));
         freshness.await();
-        checks.increment(questions.size());
-        if (intake.isOneObject()) {
-            ObjectNode result = node.engine().show(judge(questions.get(0)));
-            call.reply(warnings.isEmpty() ? result : result.set("warnings", warnings));
+        checks.increment(events.size());
+        if (!intake.isOneObject()) {
+            ByteArrayOutputStream list = new ByteArrayOutputStream();
+            list.write('[');
+            for (Event event : events) {
+                list.writeBytes(list.size() > 1 ? new byte[] {','} : new byte[0]);
+                list.writeBytes(node.engine().showAsJson(judge(event)));
+            }
+            list.write(']');
+            call.reply(200, "application/json", list.toByteArray());
+        } else if (warnings.isEmpty()) {
+            call.reply(200, "application/json", node.engine().showAsJson(judge(events.get(0))));
         } else {
-            call.reply(Json.MAPPER
-                    .createArrayNode()
-                    .addAll(questions.stream()
-                            .map(this::judge)
-                            .map(node.engine()::show)
-                            .toList()));
+            call.reply(node.engine().show(judge(events.get(0))).set("warnings", warnings));
         }
     }
 
-    private Result judge(Question question) {
-        Event event = question.event;
-        return judge(event, question.timed, replica.timeline(Kind.CONSENT, event.subject()));
+    private Result judge(Event event) {
+        return judge(event, replica.timeline(Kind.CONSENT, event.subject()));
     }
 
-    private Result judge(Event event, boolean timed, CompiledTimeline consent) {
+    private Result judge(Event event, CompiledTimeline consent) {
         CompiledTimeline application = replica.timeline(Kind.APPLICATION, event.application());
         long now = System.currentTimeMillis();
-        long at = timed
+        long at = event.timestamp() != UNTIMED
                 ? event.timestamp()
                 : consent.timeline().now(application.timeline().now(now));
         return node.engine().judge().judge(event.at(at), consent, application, now);
@@ -88,8 +96,8 @@ final class CheckRoutes {
 
     private void audience(Call call) throws IOException {
         JsonNode body = Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1));
-        Event use = new Event(0, null, "", null, null, PolicyJson.readUse(body));
-        Reason reason = judge(use, false, replica.timeline(Kind.CONSENT, null)).reason();
+        Event use = new Event(UNTIMED, null, "", null, null, PolicyJson.readUse(body));
+        Reason reason = judge(use, replica.timeline(Kind.CONSENT, null)).reason();
         if (reason != Reason.NO_CONSENT) {
             throw new Refusal(
                     reason == Reason.CONTRADICTORY
@@ -100,7 +108,7 @@ final class CheckRoutes {
         call.stream(
                 "application/x-ndjson",
                 out -> replica.forEach(Kind.CONSENT, (subject, consent) -> {
-                    if (judge(use, false, consent).reason().hasConsent()) {
+                    if (judge(use, consent).reason().hasConsent()) {
                         out.write(Json.bytes(Json.object().put("userID", subject)));
                         out.write('\n');
                     }

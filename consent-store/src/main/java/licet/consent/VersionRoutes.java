@@ -214,6 +214,6 @@ final class VersionRoutes {
     }
 
     private static JsonNode show(Policy policy) {
-        return Json.tree(out -> PolicyJson.write(out, policy));
+        return PolicyJson.tree(policy);
     }
 }

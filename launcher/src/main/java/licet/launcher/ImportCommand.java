@@ -118,7 +118,7 @@ final class ImportCommand implements Callable<Integer> {
             Upload upload = new Upload(licet, "/v1/" + name + query, file);
             long accepted;
             try (InputStream in = err.track(file.open(), name, file.size())) {
-                file.read(in, note -> {}, upload::add);
+                file.read(in, note -> {}, upload);
                 accepted = upload.finish();
             } catch (UncheckedIOException e) {
                 err.println(file + ": the import failed");

@@ -24,6 +24,11 @@ final class InputFile {
     /** What to do with one record; may throw a {@link Refusal}. */
     interface Handler {
         void handle(long line, JsonNode record);
+
+        /** As {@link RecordSink#takeLine}. */
+        default boolean takeLine(long line, byte[] bytes, int from, int to) {
+            return false;
+        }
     }
 
     private final Path path;
@@ -95,6 +100,11 @@ final class InputFile {
                 } catch (Refusal e) {
                     refuse(line, e.reason());
                 }
+            }
+
+            @Override
+            public boolean takeLine(long line, byte[] bytes, int from, int to) {
+                return handler.takeLine(line, bytes, from, to);
             }
 
             @Override

@@ -9,9 +9,11 @@ import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
 import licet.policy.json.Json;
+import licet.policy.json.PlainText;
+import licet.policy.model.Limits;
 
 /** Posts one file's records to an installation in batches, and reports its replies by the file's lines. */
-final class Upload {
+final class Upload implements InputFile.Handler {
     private static final int BATCH_RECORDS = 2_000;
     private static final int BATCH_BYTES = 4 << 20;
 
@@ -28,12 +30,27 @@ final class Upload {
         this.file = file;
     }
 
-    void add(long line, JsonNode record) {
+    @Override
+    public void handle(long line, JsonNode record) {
         byte[] json = Json.bytes(record);
-        if (lines.size() == BATCH_RECORDS || batch.size() + json.length > BATCH_BYTES) {
+        add(line, json, 0, json.length);
+    }
+
+    /** A line whose brackets close at its end stays one record whatever else is wrong with it, so only the installation parses it. */
+    @Override
+    public boolean takeLine(long line, byte[] bytes, int from, int to) {
+        boolean whole = PlainText.valueEnd(bytes, from, to, Limits.DEPTH) == to;
+        if (whole) {
+            add(line, bytes, from, to);
+        }
+        return whole;
+    }
+
+    private void add(long line, byte[] json, int from, int to) {
+        if (lines.size() == BATCH_RECORDS || batch.size() + to - from > BATCH_BYTES) {
             flush();
         }
-        batch.writeBytes(json);
+        batch.write(json, from, to - from);
         batch.write('\n');
         lines.add(line);
     }

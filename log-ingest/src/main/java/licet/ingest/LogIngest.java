@@ -6,7 +6,6 @@ import licet.policy.input.InputOptions;
 import licet.policy.input.InputOptions.Content;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
-import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import licet.runtime.Erasures;
@@ -14,6 +13,7 @@ import licet.runtime.Node;
 import licet.runtime.Service;
 import licet.runtime.auth.Role;
 import licet.runtime.http.Routes;
+import licet.runtime.intake.EventHandler;
 import licet.runtime.intake.HttpIntake;
 import licet.runtime.intake.RecordHandler;
 import licet.runtime.intake.TopicIntake;
@@ -60,8 +60,7 @@ public final class LogIngest implements Service {
     }
 
     private RecordHandler into(Outbox outbox) {
-        return (record, arrival, warn) -> {
-            Event event = node.engine().event(record, arrival, warn);
+        return new EventHandler(node.engine(), (event, arrival, warn) -> {
             if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), arrival.at()))) {
                 warn.accept(Erasures.warning());
                 return;
@@ -72,7 +71,7 @@ public final class LogIngest implements Service {
                         "with its terms spelled in full, " + Json.tooLarge().reason());
             }
             outbox.add(node.cluster().bySubject(Topic.POLICY_LOG, event.subject(), canonical));
-        };
+        });
     }
 
     @Override

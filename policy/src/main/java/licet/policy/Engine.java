@@ -9,7 +9,6 @@ import licet.policy.compiled.PolicyCompiler;
 import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
-import licet.policy.json.ResultJson;
 import licet.policy.json.VersionJson;
 import licet.policy.json.Wording;
 import licet.policy.model.Event;
@@ -72,6 +71,11 @@ public final class Engine implements AutoCloseable {
         return event;
     }
 
+    /** Warns of what the vocabulary lacks in an event that has been read. */
+    public void admit(Event event, Consumer<String> warn) {
+        admission.admit(event, warn);
+    }
+
     /**
      * Reads and validates a consent or an application's policy.
      *
@@ -85,12 +89,17 @@ public final class Engine implements AutoCloseable {
 
     /** A result as people read it: with its explanation in words. */
     public ObjectNode show(Result result) {
-        return show(Json.parseOwn(ResultJson.write(result)));
+        return (ObjectNode) Json.parseOwn(showAsJson(result));
     }
 
     /** Adds the words to a stored result. */
     public ObjectNode show(JsonNode stored) {
         return wording.explain(stored);
+    }
+
+    /** The bytes of {@link #show(Result)}. */
+    public byte[] showAsJson(Result result) {
+        return wording.explain(result);
     }
 
     @Override

@@ -71,9 +71,9 @@ public final class PolicyCheck {
         if (gap == null || nearest == null) {
             return inWords(answer, "The consent does not cover the business policy.");
         }
-        facts.set("uncovered", json(gap.part()));
+        facts.set("uncovered", json(gap.part().expression()));
         facts.putObject("nearest").set("policy", json(policies.get(nearest.policy())));
-        nearest.failingKeys().forEach(facts.putArray("failing")::add);
+        nearest.failing().forEach(facts.putArray("failing")::add);
         return wording.explain(answer);
     }
 
@@ -130,6 +130,6 @@ public final class PolicyCheck {
     }
 
     private static JsonNode json(Expression policy) {
-        return Json.tree(out -> PolicyJson.write(out, Policy.of(Terms.of(policy))));
+        return PolicyJson.tree(Policy.of(Terms.of(policy)));
     }
 }

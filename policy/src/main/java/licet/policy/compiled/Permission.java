@@ -1,96 +1,68 @@
 package licet.policy.compiled;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import licet.policy.model.Expression;
 import org.jspecify.annotations.Nullable;
 
-/** A union of policies, compiled: the right side of a subsumption. Immutable. */
+/** A union of policies, compiled: the right side of a subsumption. Safe to share between threads. */
 public final class Permission {
-    /**
-     * One policy, which many permissions may share.
-     *
-     * @param exact the clauses say all that the expression does
-     */
-    record Member(Expression expression, List<Clause> clauses, boolean exact) {}
+    /** Each policy's demands, in the order of the attributes; null if some policy has another shape. */
+    private final Grid.Demand @Nullable [] table;
 
-    final Clause[] clauses;
+    private final Supplier<Union> compilation;
 
-    /** For each clause, the position of its policy. */
-    final int[] policyOf;
+    /** Compiled when first needed, which with a table is seldom. A race only compiles it twice. */
+    private @Nullable Union union;
 
-    final boolean exact;
-    private final List<Member> members;
-
-    Permission(List<Member> members) {
-        this.members = members;
-        List<Clause> all = new ArrayList<>();
-        members.forEach(member -> all.addAll(member.clauses));
-        clauses = all.toArray(new Clause[0]);
-        policyOf = new int[clauses.length];
-        boolean allExact = true;
-        for (int policy = 0, next = 0; policy < members.size(); policy++) {
-            int count = members.get(policy).clauses.size();
-            Arrays.fill(policyOf, next, next + count, policy);
-            next += count;
-            allExact &= members.get(policy).exact;
-        }
-        exact = allExact;
+    Permission(Grid.Demand @Nullable [] table, Supplier<Union> compilation) {
+        this.table = table;
+        this.compilation = compilation;
+        union = table == null ? compilation.get() : null;
     }
 
     /** The policies of this permission, followed by those of the other. */
     public Permission plus(Permission other) {
-        List<Member> both = new ArrayList<>(members);
-        both.addAll(other.members);
-        return new Permission(both);
+        return new Permission(
+                Grid.join(table, other.table),
+                () -> new Union(Stream.concat(union().members.stream(), other.union().members.stream())
+                        .toList()));
     }
 
     public boolean isEmpty() {
-        return members.isEmpty();
+        return union().members.isEmpty();
     }
 
     /** With every term resolved. */
     public Expression expression() {
-        return Expression.anyOf(members.stream().map(Member::expression).toList());
+        return union().expression();
     }
 
     /** Whether the union subsumes the usage. */
     public Finding covers(Usage usage) {
-        if (usage.outcome == null || usage.outcome == Saturation.Outcome.CLASH) {
-            return Finding.OPEN;
-        }
-        try {
-            if (Walk.covers(this, usage)) {
-                return Finding.YES;
-            }
-            return exact && usage.outcome == Saturation.Outcome.MODEL ? Finding.NO : Finding.OPEN;
-        } catch (Product.TooLarge e) {
-            return Finding.OPEN;
-        }
+        Match match = usage.match(table);
+        return match == null ? union().covers(usage.trees()) : match.isCovered() ? Finding.YES : Finding.NO;
     }
 
     /** The positions of policies that together cover a usage; all of them, where the fast path cannot tell which. */
     public BitSet covering(Usage usage) {
-        BitSet used = new BitSet();
-        try {
-            if (usage.outcome != null && Walk.gap(this, usage, used) == null) {
-                return used;
-            }
-        } catch (Product.TooLarge e) {
-            used.clear();
-        }
-        used.set(0, members.size());
-        return used;
+        Match match = usage.match(table);
+        return match != null && match.isCovered() ? match.covering() : union().covering(usage.trees());
     }
 
     /** A part of the usage that no policy covers; null if the fast path finds none. */
     public @Nullable Gap gap(Usage usage) {
-        try {
-            return Walk.gap(this, usage, null);
-        } catch (Product.TooLarge e) {
-            return null;
+        Match match = usage.match(table);
+        return match == null ? union().gap(usage.trees()) : match.gap();
+    }
+
+    private Union union() {
+        Union compiled = union;
+        if (compiled == null) {
+            compiled = compilation.get();
+            union = compiled;
         }
+        return compiled;
     }
 }

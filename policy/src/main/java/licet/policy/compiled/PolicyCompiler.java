@@ -12,20 +12,30 @@ import java.util.Set;
 import licet.policy.model.Expression;
 import licet.policy.model.Terms;
 import licet.policy.vocabulary.Vocabulary;
+import org.jspecify.annotations.Nullable;
 import org.semanticweb.owlapi.model.OWLAxiom;
 
 /** Compiles each side of a subsumption on its own, against one vocabulary. Safe to share between threads. */
 public final class PolicyCompiler {
     private static final int CACHED_CLAUSES = 200_000;
+    private static final int CACHED_TREES = 100_000;
 
     private final Vocabulary vocabulary;
     private final Symbols symbols;
     private final Rules rules;
+    private final Grid grid;
+    private final Permission nothing;
+
+    private final LoadingCache<Terms, Trees> selections = Caffeine.newBuilder()
+            .maximumWeight(CACHED_TREES)
+            .<Terms, Trees>weigher((terms, trees) -> trees.size())
+            .executor(Runnable::run)
+            .build(terms -> trees(terms.expression()));
 
     /** Many people agree to the same few policies. */
-    private final LoadingCache<Terms, Permission.Member> members = Caffeine.newBuilder()
+    private final LoadingCache<Terms, Union.Member> members = Caffeine.newBuilder()
             .maximumWeight(CACHED_CLAUSES)
-            .<Terms, Permission.Member>weigher(
+            .<Terms, Union.Member>weigher(
                     (terms, member) -> 1 + member.clauses().size())
             .executor(Runnable::run)
             .build(terms -> member(terms.expression()));
@@ -34,6 +44,8 @@ public final class PolicyCompiler {
         this.vocabulary = vocabulary;
         symbols = new Symbols(vocabulary);
         rules = new Rules(vocabulary.ontology(), symbols);
+        grid = new Grid(vocabulary, symbols, rules);
+        nothing = new Permission(grid.table(List.of()), () -> new Union(List.of()));
     }
 
     public Vocabulary vocabulary() {
@@ -46,15 +58,41 @@ public final class PolicyCompiler {
     }
 
     public Usage usage(Expression written) {
+        return new Usage(trees(written));
+    }
+
+    /** The usage of terms in the usual shape, which takes a few lookups; null for others, and for contradictory ones. */
+    public @Nullable Usage quickUsage(Terms terms) {
+        Grid.Selection selection = grid.select(terms);
+        return selection == null ? null : new Usage(selection, () -> selections.get(terms));
+    }
+
+    /** The union of the policies. */
+    public Permission permission(List<Terms> policies) {
+        return policies.isEmpty()
+                ? nothing
+                : new Permission(
+                        grid.table(policies),
+                        () -> new Union(policies.stream().map(members::get).toList()));
+    }
+
+    /** The union of an expression's alternatives, each as a policy. */
+    public Permission permission(Expression union) {
+        return new Permission(
+                null,
+                () -> new Union(union.alternatives().stream().map(this::member).toList()));
+    }
+
+    private Trees trees(Expression written) {
         Expression expression = vocabulary.resolve(written);
         List<Product> products;
         try {
             products = Product.of(expression, symbols, rules);
         } catch (Product.TooLarge e) {
-            return new Usage(expression, List.of(), null);
+            return new Trees(expression, List.of(), null);
         }
         EnumSet<Saturation.Outcome> outcomes = EnumSet.noneOf(Saturation.Outcome.class);
-        List<Usage.Forest> forests = new ArrayList<>();
+        List<Trees.Forest> forests = new ArrayList<>();
         for (Product product : products) {
             Node first = tree(product.combination(Map.of()), outcomes);
             Map<Role, List<Node>> variants = new LinkedHashMap<>();
@@ -65,21 +103,9 @@ public final class PolicyCompiler {
                 }
                 variants.put(axis.role(), trees);
             }
-            forests.add(new Usage.Forest(product, first, new Facts(first), first.highest(), variants));
+            forests.add(new Trees.Forest(product, first, new Facts(first), first.highest(), variants));
         }
-        return new Usage(expression, forests, Collections.max(outcomes));
-    }
-
-    /** The union of the policies. */
-    public Permission permission(List<Terms> policies) {
-        List<Permission.Member> compiled = new ArrayList<>(policies.size());
-        policies.forEach(terms -> compiled.add(members.get(terms)));
-        return new Permission(compiled);
-    }
-
-    /** The union of an expression's alternatives, each as a policy. */
-    public Permission permission(Expression union) {
-        return new Permission(union.alternatives().stream().map(this::member).toList());
+        return new Trees(expression, forests, Collections.max(outcomes));
     }
 
     private Node tree(Expression combination, Set<Saturation.Outcome> outcomes) {
@@ -88,15 +114,15 @@ public final class PolicyCompiler {
         return saturation.root;
     }
 
-    private Permission.Member member(Expression written) {
+    private Union.Member member(Expression written) {
         Expression expression = vocabulary.resolve(written);
         try {
             List<Clause> clauses = Product.distribute(expression, false).stream()
                     .map(intersection -> new Clause(intersection, symbols))
                     .toList();
-            return new Permission.Member(expression, clauses, !expression.contains(Symbols::isOpaque));
+            return new Union.Member(expression, clauses, !expression.contains(Symbols::isOpaque));
         } catch (Product.TooLarge e) {
-            return new Permission.Member(expression, List.of(), false);
+            return new Union.Member(expression, List.of(), false);
         }
     }
 }

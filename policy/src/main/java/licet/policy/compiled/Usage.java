@@ -1,62 +1,63 @@
 package licet.policy.compiled;
 
 import java.util.List;
-import java.util.Map;
+import java.util.function.Supplier;
 import licet.policy.model.Expression;
 import org.jspecify.annotations.Nullable;
 
-/** A use of data, compiled: the left side of a subsumption. Immutable. */
+/** A use of data, compiled: the left side of a subsumption. Safe to share between threads. */
 public final class Usage {
-    /**
-     * The trees of one product.
-     *
-     * @param first the tree of the first combination
-     * @param facts those of the first tree
-     * @param highest the first tree with every value at the top of its interval
-     * @param variants by axis, the tree of each choice, with the first choice on every other axis
-     */
-    record Forest(Product product, Node first, Facts facts, Node highest, Map<Role, List<Node>> variants) {}
+    private final Supplier<Trees> trees;
+    private final Grid.@Nullable Selection selection;
 
-    final List<Forest> forests;
+    /** A verdict and its explanation ask about one permission in turn. A race only repeats the work. */
+    private @Nullable Match last;
 
-    /** The worst outcome of any tree; null if there would be too many. */
-    final Saturation.@Nullable Outcome outcome;
+    Usage(Trees trees) {
+        this(null, () -> trees);
+    }
 
-    private final Expression expression;
-
-    Usage(Expression expression, List<Forest> forests, Saturation.@Nullable Outcome outcome) {
-        this.expression = expression;
-        this.forests = forests;
-        this.outcome = outcome;
+    /** A selection needs its trees only where a {@link Match} does not settle the question. */
+    Usage(Grid.@Nullable Selection selection, Supplier<Trees> trees) {
+        this.selection = selection;
+        this.trees = trees;
     }
 
     /** With every term resolved. */
     public Expression expression() {
-        return expression;
+        return selection != null ? selection.terms().expression() : trees().expression();
     }
 
     /** Union-free expressions of which one is unsatisfiable if any part of the usage is; empty if there are too many. */
     public List<Expression> representatives() {
-        return forests.stream()
-                .flatMap(forest -> forest.product.representatives().stream())
-                .toList();
+        return trees().representatives();
     }
 
     /** The number of trees, as a measure of its memory. */
     public int size() {
-        return 1
-                + forests.stream()
-                        .mapToInt(forest -> 1
-                                + forest.variants.values().stream()
-                                        .mapToInt(List::size)
-                                        .sum())
-                        .sum();
+        return trees().size();
     }
 
     /** Whether some part is unsatisfiable. */
     public Finding contradiction() {
-        return outcome == Saturation.Outcome.CLASH
-                ? Finding.YES
-                : outcome == Saturation.Outcome.MODEL ? Finding.NO : Finding.OPEN;
+        return selection != null ? Finding.NO : trees().contradiction();
+    }
+
+    Trees trees() {
+        return trees.get();
+    }
+
+    /** Null if it takes the trees to tell. */
+    @Nullable
+    Match match(Grid.Demand @Nullable [] table) {
+        if (selection == null || table == null) {
+            return null;
+        }
+        Match match = last;
+        if (match == null || match.table != table) {
+            match = new Match(table, selection);
+            last = match;
+        }
+        return match.isCertain() ? match : null;
     }
 }

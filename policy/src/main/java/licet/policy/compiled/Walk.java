@@ -19,9 +19,9 @@ final class Walk {
     private Walk() {}
 
     /** Whether there is no gap. */
-    static boolean covers(Permission permission, Usage usage) {
-        for (int i = 0; i < usage.forests.size(); i++) {
-            if (!covers(permission, usage.forests.get(i))) {
+    static boolean covers(Union union, Trees usage) {
+        for (int i = 0; i < usage.forests().size(); i++) {
+            if (!covers(union, usage.forests().get(i))) {
                 return false;
             }
         }
@@ -29,9 +29,9 @@ final class Walk {
     }
 
     /** Keeping data for too long is the usual way to miss an interval, so the highest values are tried before a walk. */
-    private static boolean covers(Permission permission, Usage.Forest forest) {
+    private static boolean covers(Union union, Trees.Forest forest) {
         boolean highestCovered = false;
-        for (Clause clause : permission.clauses) {
+        for (Clause clause : union.clauses) {
             Fit fit = clause.fit(forest.first(), forest.facts());
             if (fit == Fit.YES && coversEveryChoice(clause, forest)) {
                 return true;
@@ -39,13 +39,13 @@ final class Walk {
             highestCovered |=
                     fit == Fit.YES || (fit == Fit.MAYBE && clause.fit(forest.highest(), forest.facts()) == Fit.YES);
         }
-        return highestCovered && walk(permission, forest, null) == null;
+        return highestCovered && walk(union, forest, null) == null;
     }
 
     /** Null if everything is covered; the policies that do so are then added to {@code used}. */
-    static @Nullable Gap gap(Permission permission, Usage usage, @Nullable BitSet used) {
-        for (int i = 0; i < usage.forests.size(); i++) {
-            Gap gap = gap(permission, usage.forests.get(i), used);
+    static @Nullable Combination gap(Union union, Trees usage, @Nullable BitSet used) {
+        for (int i = 0; i < usage.forests().size(); i++) {
+            Combination gap = gap(union, usage.forests().get(i), used);
             if (gap != null) {
                 return gap;
             }
@@ -54,22 +54,22 @@ final class Walk {
     }
 
     /** Settles the usual cases without a walk: one clause covers all, or none touches the first combination. */
-    private static @Nullable Gap gap(Permission permission, Usage.Forest forest, @Nullable BitSet used) {
+    private static @Nullable Combination gap(Union union, Trees.Forest forest, @Nullable BitSet used) {
         boolean touched = false;
-        for (int i = 0; i < permission.clauses.length; i++) {
-            Fit fit = permission.clauses[i].fit(forest.first(), forest.facts());
-            if (fit == Fit.YES && coversEveryChoice(permission.clauses[i], forest)) {
+        for (int i = 0; i < union.clauses.length; i++) {
+            Fit fit = union.clauses[i].fit(forest.first(), forest.facts());
+            if (fit == Fit.YES && coversEveryChoice(union.clauses[i], forest)) {
                 if (used != null) {
-                    used.set(permission.policyOf[i]);
+                    used.set(union.policyOf[i]);
                 }
                 return null;
             }
             touched |= fit != Fit.NO;
         }
-        return touched ? walk(permission, forest, used) : new Gap(permission, forest, Map.of());
+        return touched ? walk(union, forest, used) : new Combination(union, forest, Map.of());
     }
 
-    private static boolean coversEveryChoice(Clause clause, Usage.Forest forest) {
+    private static boolean coversEveryChoice(Clause clause, Trees.Forest forest) {
         if (forest.variants().isEmpty()) {
             return true;
         }
@@ -83,8 +83,8 @@ final class Walk {
         return true;
     }
 
-    private static @Nullable Gap walk(Permission permission, Usage.Forest forest, @Nullable BitSet used) {
-        Clause[] clauses = permission.clauses;
+    private static @Nullable Combination walk(Union union, Trees.Forest forest, @Nullable BitSet used) {
+        Clause[] clauses = union.clauses;
         Set<Role> open = new LinkedHashSet<>(forest.variants().keySet());
         Map<BitSet, Map<Role, Piece>> inPlay = Map.of(start(clauses, forest, open), Map.of());
         for (Role role : open) {
@@ -97,7 +97,7 @@ final class Walk {
                     Map<Role, Piece> chosen =
                             next.computeIfAbsent(both, key -> with(sofar.getValue(), role, piece.getValue()));
                     if (both.isEmpty()) {
-                        return new Gap(permission, forest, chosen);
+                        return new Combination(union, forest, chosen);
                     }
                 }
                 Product.withinLimit(next.size());
@@ -106,17 +106,17 @@ final class Walk {
         }
         for (BitSet covering : inPlay.keySet()) {
             if (covering.isEmpty()) {
-                return new Gap(permission, forest, Map.of());
+                return new Combination(union, forest, Map.of());
             }
-            if (used != null && covering.stream().noneMatch(clause -> used.get(permission.policyOf[clause]))) {
-                used.set(permission.policyOf[covering.nextSetBit(0)]);
+            if (used != null && covering.stream().noneMatch(clause -> used.get(union.policyOf[clause]))) {
+                used.set(union.policyOf[covering.nextSetBit(0)]);
             }
         }
         return null;
     }
 
     /** The clauses that fit where there is no choice. Adds to {@code open} the roles whose intervals give one. */
-    private static BitSet start(Clause[] clauses, Usage.Forest forest, Set<Role> open) {
+    private static BitSet start(Clause[] clauses, Trees.Forest forest, Set<Role> open) {
         BitSet start = new BitSet();
         for (int i = 0; i < clauses.length; i++) {
             boolean fits = true;
@@ -135,7 +135,7 @@ final class Walk {
     }
 
     /** One piece for each distinct set of clauses that some value of the role satisfies. */
-    private static Map<BitSet, Piece> pieces(Clause[] clauses, Usage.Forest forest, Role role) {
+    private static Map<BitSet, Piece> pieces(Clause[] clauses, Trees.Forest forest, Role role) {
         List<Node> variants = forest.variants().getOrDefault(role, List.of(forest.first()));
         List<Piece> pieces = new ArrayList<>();
         for (int i = 0; i < variants.size(); i++) {

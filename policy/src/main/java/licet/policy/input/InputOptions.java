@@ -77,4 +77,10 @@ public record InputOptions(Content content, @Nullable Format format, Map<String,
     public String subjectPrefix() {
         return parameters.getOrDefault("subjectPrefix", DEFAULT_SUBJECT_PREFIX);
     }
+
+    /** Whether the input may be JSON, with no parameter that bears on how that is parsed. */
+    public boolean isPlainJson() {
+        return (format == null || format == Format.JSON)
+                && Set.of("timeZone", "subjectPrefix").containsAll(parameters.keySet());
+    }
 }

@@ -35,13 +35,14 @@ final class JsonRecords {
     /** The start of the record that is being marked off, which stays in the buffer; otherwise negative. */
     private int mark = -1;
 
-    private long line = 1;
+    private long line;
     private int indent;
     private boolean indenting = true;
     private boolean inList;
     private boolean damaged;
 
-    JsonRecords(Text text, InputOptions options, RecordSink sink) {
+    JsonRecords(Text text, InputOptions options, RecordSink sink, long firstLine) {
+        line = firstLine;
         this.text = text;
         this.sink = sink;
         ownerKey = options.content() == InputOptions.Content.EVENTS

@@ -56,7 +56,7 @@ final class OwlRecord {
         });
         ArrayNode policies = record.putArray("simplePolicies");
         for (Expression alternative : policy.alternatives()) {
-            policies.add(Json.tree(out -> PolicyJson.write(out, Policy.of(Terms.of(alternative)))));
+            policies.add(PolicyJson.tree(Policy.of(Terms.of(alternative))));
         }
         sink.record(1, record);
     }

@@ -27,6 +27,7 @@ public final class RecordReader {
      */
     public static void read(InputStream in, InputOptions options, RecordSink sink, long maxBytes) throws IOException {
         Text text = null;
+        JsonLines lines = null;
         try (PushbackInputStream bytes = new PushbackInputStream(new Bytes(in, maxBytes), Syntax.MAGIC_BYTES)) {
             byte[] magic = bytes.readNBytes(Syntax.MAGIC_BYTES);
             bytes.unread(magic);
@@ -34,15 +35,27 @@ public final class RecordReader {
                 OwlRecord.read(bytes.readNBytes(Limits.RECORD_BYTES + 1), options, sink);
                 return;
             }
-            text = new Text(bytes, options.charset(), sink);
-            read(text, options, sink, new Unfolding(maxBytes));
+            lines = new JsonLines(bytes);
+            if (options.isPlainJson() && lines.offer(sink)) {
+                return;
+            }
+            long line = Math.max(1, lines.taken());
+            text = new Text(lines.rest(), options.charset(), sink, line);
+            if (lines.taken() > 0) {
+                new JsonRecords(text, options, sink, line).read();
+            } else {
+                read(text, options, sink, new Unfolding(maxBytes));
+            }
         } catch (UncheckedIOException e) {
             if (e.getCause() instanceof InputTooLarge tooLarge) {
                 throw tooLarge;
             }
             throw e;
         } catch (BrokenInput e) {
-            sink.refused(text == null ? 1 : text.line(), e.reason() + (text == null ? "" : "; the rest was not read"));
+            long taken = lines == null ? 0 : lines.taken();
+            sink.refused(
+                    text == null ? taken + 1 : text.line(),
+                    e.reason() + (text == null && taken == 0 ? "" : "; the rest was not read"));
         }
     }
 
@@ -55,7 +68,7 @@ public final class RecordReader {
                     .forEach(name -> sink.warning(1, "\"" + name + "\" was ignored: it is for OWL policy documents"));
         }
         switch (format) {
-            case JSON -> new JsonRecords(text, options, sink).read();
+            case JSON -> new JsonRecords(text, options, sink, 1).read();
             case CSV -> TableRecords.read(text, options, sink, unfolding);
             case TURTLE -> new RdfRecords(options, sink, unfolding).read(text, new TurtleStatements());
             case JSON_LD -> new RdfRecords(options, sink, unfolding).read(text, new JsonLdStatements());

@@ -12,6 +12,14 @@ public interface RecordSink {
 
     void warning(long line, String warning);
 
+    /**
+     * Is offered each leading line of JSON Lines that looks like one whole object, which it may read quicker from the bytes.
+     * From the first line that it does not take, the input is read as usual. The bytes are valid only during the call.
+     */
+    default boolean takeLine(long line, byte[] bytes, int from, int to) {
+        return false;
+    }
+
     /** Something that the reader found out about the input, such as its format or what a column holds. */
     default void note(String note) {}
 }

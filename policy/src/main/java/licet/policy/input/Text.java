@@ -45,14 +45,15 @@ final class Text extends Reader {
     private char[] chars = new char[1 << 14];
     private int position;
     private int end;
-    private long line = 1;
+    private long line;
     private boolean started;
     private boolean afterReturn;
     private boolean warned;
     private boolean ended;
     private @Nullable IOException pending;
 
-    Text(InputStream in, @Nullable Charset declared, RecordSink sink) throws IOException {
+    Text(InputStream in, @Nullable Charset declared, RecordSink sink, long firstLine) throws IOException {
+        line = firstLine;
         this.in = in;
         this.sink = sink;
         byte[] first = in.readNBytes(4);

@@ -1,17 +1,13 @@
 package licet.policy.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
-import licet.policy.model.Attribute;
 import licet.policy.model.Event;
-import licet.policy.model.Expression;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +49,16 @@ public final class EventJson {
                 PolicyJson.terms("", node, new ValueReader(), false));
     }
 
+    /**
+     * Reads an event from JSON.
+     *
+     * @throws Refusal if it is not acceptable
+     */
+    public static Event read(byte[] json, long arrivedAt) {
+        Event plain = PlainJson.event(json, 0, json.length, arrivedAt);
+        return plain != null ? plain : read(Json.parse(json), Arrival.of(arrivedAt, ""), warning -> {});
+    }
+
     /** Whether a key is one that a result adds to its event. */
     public static boolean isResultKey(String key) {
         return ResultJson.KEYS.contains(key);
@@ -68,32 +74,26 @@ public final class EventJson {
     }
 
     public static byte[] write(Event event) {
-        return Json.write(out -> {
-            out.writeStartObject();
-            writeFields(out, event);
-            out.writeEndObject();
-        });
+        JsonBytes out = new JsonBytes();
+        open(out, event);
+        return out.raw('}').finish();
     }
 
-    static void writeFields(JsonGenerator out, Event event) throws IOException {
-        Times.write(out, "timestamp", event.timestamp());
+    /** Opens an object, and writes an event's fields. */
+    static void open(JsonBytes out, Event event) {
+        Times.write(out.raw("{\"timestamp\":"), event.timestamp());
         if (event.eventId() != null) {
-            out.writeStringField("eventID", event.eventId());
+            out.raw(",\"eventID\":").text(event.eventId());
         }
-        out.writeStringField("userID", event.subject());
+        out.raw(",\"userID\":").text(event.subject());
         if (event.application() != null) {
-            out.writeStringField("process", event.application());
+            out.raw(",\"process\":").text(event.application());
         }
         if (event.type() != null) {
-            out.writeStringField("type", event.type().key());
+            out.raw(",\"type\":").text(event.type().key());
         }
-        Expression data = event.terms().get(Attribute.DATA);
-        if (data != null) {
-            // SPECIAL's consumers expect a list here, however short.
-            out.writeFieldName(Attribute.DATA.key());
-            ValueWriter.FULL.list(out, data.alternatives());
-        }
-        ValueWriter.FULL.terms(out, event.terms().with(Attribute.DATA, null));
+        // SPECIAL's consumers expect a list of data.
+        ValueWriter.FULL.terms(out, event.terms(), true);
     }
 
     private static void drop(String key, Consumer<String> warn) {

@@ -2,17 +2,8 @@ package licet.policy.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Interner;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -23,6 +14,7 @@ import java.util.Set;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.LegalBasis;
+import licet.policy.model.Memo;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
@@ -41,22 +33,7 @@ public final class PolicyJson {
     private static final Set<String> POLICY_KEYS = new HashSet<>(List.of("_id", "explanation", "also", "legalBasis"));
 
     /** Many people agree to the same few policies, and caches hold them all. */
-    private static final Interner<Policy> POLICIES = Interner.newWeakInterner();
-
-    private record Read(Policy policy, int terms) {}
-
-    /** Policies of five plain terms, which most are, by their JSON. */
-    private static final Cache<JsonNode, Read> READ =
-            Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build();
-
-    /** Policies that Licet wrote, by their bytes. */
-    private static final Cache<String, Policy> STORED = Caffeine.newBuilder()
-            .maximumWeight(8_000_000)
-            .<String, Policy>weigher((text, policy) -> text.length())
-            .executor(Runnable::run)
-            .build();
-
-    private static final LoadingCache<Policy, SerializedString> WRITTEN = written(ValueWriter.FULL);
+    private static final Memo<Policy, Policy> POLICIES = new Memo<>(16 << 20, (policy, same) -> policy.weight());
 
     static {
         for (Attribute attribute : Attribute.ALL) {
@@ -84,17 +61,10 @@ public final class PolicyJson {
         return readTerms(node).filledWithAny();
     }
 
-    public static void write(JsonGenerator out, Policy policy) throws IOException {
-        out.writeRawValue(WRITTEN.get(policy));
-    }
-
-    /** Policies are interned, so their JSON is kept by identity for as long as they live. */
-    static LoadingCache<Policy, SerializedString> written(ValueWriter values) {
-        return Caffeine.newBuilder()
-                .weakKeys()
-                .executor(Runnable::run)
-                .build(policy ->
-                        new SerializedString(new String(Json.write(out -> write(out, policy, values)), UTF_8)));
+    public static JsonNode tree(Policy policy) {
+        JsonBytes out = new JsonBytes();
+        write(out, policy, ValueWriter.FULL);
+        return Json.parseOwn(out.finish());
     }
 
     public static Refusal missing(String field, Attribute attribute) {
@@ -104,53 +74,33 @@ public final class PolicyJson {
     }
 
     static Policy read(String field, JsonNode node, Version.Kind kind, ValueReader values) {
-        boolean plain = kind == Version.Kind.CONSENT && node.size() == Attribute.ALL.size() && isFlat(node);
-        Read known = plain ? READ.getIfPresent(node) : null;
-        if (known != null) {
-            values.count(field, known.terms);
-            return known.policy;
-        }
-        int before = values.terms();
-        Policy policy = parse(field, node, kind, values);
-        if (plain && policy.notes() == null) {
-            READ.put(node.deepCopy(), new Read(policy, values.terms() - before));
-        }
-        return policy;
-    }
-
-    private static boolean isFlat(JsonNode node) {
-        for (JsonNode value : node) {
-            if (!value.isTextual()) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static Policy parse(String field, JsonNode node, Version.Kind kind, ValueReader values) {
         requireKeys(field, node, POLICY_KEYS);
         Terms terms = terms(field, node, values, true);
-        if (terms.also() == null && !terms.missing().isEmpty()) {
+        if (terms.also() == null && !terms.isComplete()) {
             throw missing(field, terms.missing().get(0));
         }
         ObjectNode notes = Json.object();
-        NOTES.stream().filter(node::hasNonNull).forEach(key -> notes.set(key, node.get(key)));
-        return POLICIES.intern(new Policy(
+        for (String key : NOTES) {
+            if (node.hasNonNull(key)) {
+                notes.set(key, node.get(key));
+            }
+        }
+        return shared(new Policy(
                 terms,
                 basis(within(field, "legalBasis"), node.get("legalBasis"), kind),
                 notes.isEmpty() ? null : Json.canonical(notes)));
     }
 
-    /** Reads the policy at which a parser of the bytes stands, and leaves the parser at its end. */
-    static Policy readOwn(byte[] bytes, JsonParser in) throws IOException {
-        int start = (int) in.currentTokenLocation().getByteOffset();
-        int end = (int) in.skipChildren().currentLocation().getByteOffset();
-        if (start < 0) {
-            throw new Refusal("the record is not UTF-8");
-        }
-        return STORED.get(
-                new String(bytes, start, end - start, StandardCharsets.ISO_8859_1),
-                text -> read(Json.parseOwn(Arrays.copyOfRange(bytes, start, end)), Version.Kind.APPLICATION));
+    /** Reads the policy that fills a range of what Licet wrote. */
+    static Policy readOwn(byte[] bytes, int from, int to) {
+        Policy plain = PlainJson.policy(bytes, from, to);
+        return plain != null
+                ? shared(plain)
+                : read(Json.parseOwn(Arrays.copyOfRange(bytes, from, to)), Version.Kind.APPLICATION);
+    }
+
+    private static Policy shared(Policy policy) {
+        return POLICIES.get(policy, first -> first);
     }
 
     static Terms readObjection(String field, JsonNode node, ValueReader values) {
@@ -163,20 +113,16 @@ public final class PolicyJson {
         return terms;
     }
 
-    private static void write(JsonGenerator out, Policy policy, ValueWriter values) throws IOException {
-        out.writeStartObject();
-        values.terms(out, policy.terms());
+    static void write(JsonBytes out, Policy policy, ValueWriter values) {
+        values.terms(out.raw('{'), policy.terms(), false);
         if (policy.legalBasis() != null) {
-            out.writeStringField("legalBasis", policy.legalBasis().key());
+            out.next().raw("\"legalBasis\":").text(policy.legalBasis().key());
         }
-        if (policy.notes() != null) {
-            for (Map.Entry<String, JsonNode> note :
-                    Json.parseOwn(policy.notes().getBytes(UTF_8)).properties()) {
-                out.writeFieldName(note.getKey());
-                out.writeTree(note.getValue());
-            }
+        String notes = policy.notes();
+        if (notes != null) {
+            out.next().raw(notes.substring(1, notes.length() - 1).getBytes(UTF_8));
         }
-        out.writeEndObject();
+        out.raw('}');
     }
 
     static Terms terms(String field, JsonNode node, ValueReader values, boolean withAlso) {
@@ -214,7 +160,7 @@ public final class PolicyJson {
         });
     }
 
-    private static @Nullable LegalBasis basis(String field, @Nullable JsonNode node, Version.Kind kind) {
+    static @Nullable LegalBasis basis(String field, @Nullable JsonNode node, Version.Kind kind) {
         String written = Names.optional(field, node);
         if (written == null || written.equalsIgnoreCase("consent")) {
             return null;

@@ -1,14 +1,11 @@
 package licet.policy.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import licet.policy.model.Policy;
+import licet.policy.model.Version;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.Explanation;
 import licet.policy.verdict.Result;
@@ -39,21 +36,19 @@ public final class ResultJson {
             "format");
 
     /** An explanation quotes at most so many policies, and none that is larger than so many bytes. */
-    private static final int MAX_QUOTED_POLICIES = 20;
+    static final int MAX_QUOTED_POLICIES = 20;
 
     private static final int MAX_QUOTED_BYTES = 4_096;
-
-    private static final LoadingCache<Policy, SerializedString> QUOTED = PolicyJson.written(ValueWriter.SHORT);
 
     private ResultJson() {}
 
     /** An event's first result. */
     public static byte[] write(Result result) {
-        return Json.write(out -> {
-            writeFields(out, result, 1);
-            out.writeBooleanField("revised", false);
-            out.writeEndObject();
-        });
+        return first(result, null);
+    }
+
+    static byte[] first(Result result, @Nullable String words) {
+        return open(result, words, 1).raw(",\"revised\":false}").finish();
     }
 
     /**
@@ -72,99 +67,124 @@ public final class ResultJson {
             return null;
         }
         boolean revised = !sameReason || earlier.has("firstVerdict");
-        return Json.write(out -> {
-            writeFields(out, result, earlier.path("revision").asInt() + 1);
-            out.writeBooleanField("revised", revised);
-            if (revised) {
-                out.writeNumberField(
-                        "revisedAt", sameReason ? earlier.path("revisedAt").asLong() : result.checkedAt());
-                out.writeFieldName("firstVerdict");
-                out.writeTree(
-                        earlier.has("firstVerdict")
-                                ? earlier.get("firstVerdict")
-                                : earlier.<ObjectNode>deepCopy()
-                                        .retain(
-                                                "compliant",
-                                                "hasConsent",
-                                                "reason",
-                                                "consents",
-                                                "vocabulary",
-                                                "checkedAt"));
-            }
-            out.writeEndObject();
-        });
+        JsonBytes out = open(result, null, earlier.path("revision").asInt() + 1).raw(",\"revised\":" + revised);
+        if (revised) {
+            out.raw(",\"revisedAt\":")
+                    .number(sameReason ? earlier.path("revisedAt").asLong() : result.checkedAt());
+            out.raw(",\"firstVerdict\":")
+                    .raw(Json.bytes(
+                            earlier.has("firstVerdict")
+                                    ? earlier.get("firstVerdict")
+                                    : earlier.<ObjectNode>deepCopy()
+                                            .retain(
+                                                    "compliant",
+                                                    "hasConsent",
+                                                    "reason",
+                                                    "consents",
+                                                    "vocabulary",
+                                                    "checkedAt")));
+        }
+        return out.raw('}').finish();
     }
 
-    private static void writeFields(JsonGenerator out, Result result, int revision) throws IOException {
-        out.writeStartObject();
-        EventJson.writeFields(out, result.event());
+    /** Whether an explanation gives a policy, and not just its version. */
+    static boolean isQuoted(Policy policy) {
+        JsonBytes out = new JsonBytes();
+        PolicyJson.write(out, policy, ValueWriter.SHORT);
+        return out.finish().length <= MAX_QUOTED_BYTES;
+    }
+
+    /** The facts in a stored result's explanation. A policy that it does not quote states nothing. */
+    static Explanation explanation(JsonNode facts) {
+        if (facts.has("coveredBy")) {
+            return new Explanation.Covered(
+                    facts.get("coveredBy").valueStream().map(ResultJson::grant).toList());
+        } else if (facts.has("objection")) {
+            Standing.Grant objection = grant(facts.get("objection"));
+            return new Explanation.Objected(new Standing.Objection(
+                    objection.version(),
+                    objection.consentId(),
+                    objection.policy().terms()));
+        } else if (facts.has("uncovered")) {
+            return new Explanation.Uncovered(
+                    PolicyJson.readTerms(facts.get("uncovered")),
+                    grant(facts.path("nearest")),
+                    texts(facts.path("failing")));
+        }
+        return new Explanation.None();
+    }
+
+    /** An objection is quoted as a grant is. */
+    static Standing.Grant grant(Standing.Objection objection) {
+        return new Standing.Grant(objection.version(), objection.consentId(), Policy.of(objection.terms()));
+    }
+
+    private static Standing.Grant grant(JsonNode grant) {
+        JsonNode policy = grant.path("policy");
+        return new Standing.Grant(
+                grant.path("version").asText(),
+                grant.path("consentID").textValue(),
+                new Policy(
+                        PolicyJson.readTerms(policy),
+                        PolicyJson.basis("legalBasis", policy.get("legalBasis"), Version.Kind.APPLICATION),
+                        null));
+    }
+
+    private static JsonBytes open(Result result, @Nullable String words, int revision) {
+        JsonBytes out = new JsonBytes();
+        EventJson.open(out, result.event());
         if (result.event().type() == null) {
-            out.writeStringField("type", result.type().key());
-            out.writeBooleanField("typeInferred", true);
+            out.raw(",\"type\":\"").raw(result.type().key()).raw("\",\"typeInferred\":true");
         }
-        out.writeBooleanField("compliant", result.reason().compliant());
-        out.writeBooleanField("hasConsent", result.reason().hasConsent());
-        out.writeStringField("reason", result.reason().key());
-        out.writeObjectFieldStart("explanation");
+        out.raw(",\"compliant\":").raw(Boolean.toString(result.reason().compliant()));
+        out.raw(",\"hasConsent\":").raw(Boolean.toString(result.reason().hasConsent()));
+        out.raw(",\"reason\":\"").raw(result.reason().key()).raw("\",\"explanation\":{");
         writeExplanation(out, result.explanation());
-        out.writeEndObject();
-        out.writeStringField("identity", result.event().identity());
-        writeTexts(out, "consents", result.consents());
-        if (!result.applicationPolicies().isEmpty()) {
-            writeTexts(out, "applicationPolicies", result.applicationPolicies());
+        if (words != null) {
+            out.next().raw("\"text\":").text(words);
         }
-        out.writeStringField("vocabulary", result.vocabulary());
-        out.writeStringField("reasoner", result.reasoner());
-        out.writeNumberField("checkedAt", result.checkedAt());
-        out.writeNumberField("format", FORMAT);
-        out.writeNumberField("revision", revision);
+        out.raw("},\"identity\":\"").raw(result.event().identity());
+        out.raw("\",\"consents\":").texts(result.consents());
+        if (!result.applicationPolicies().isEmpty()) {
+            out.raw(",\"applicationPolicies\":").texts(result.applicationPolicies());
+        }
+        out.raw(",\"vocabulary\":").text(result.vocabulary());
+        out.raw(",\"reasoner\":").text(result.reasoner());
+        out.raw(",\"checkedAt\":").number(result.checkedAt());
+        return out.raw(",\"format\":" + FORMAT + ",\"revision\":").number(revision);
     }
 
-    private static void writeExplanation(JsonGenerator out, Explanation explanation) throws IOException {
+    private static void writeExplanation(JsonBytes out, Explanation explanation) {
         if (explanation instanceof Explanation.Covered covered) {
-            out.writeArrayFieldStart("coveredBy");
+            out.raw("\"coveredBy\":[");
             for (int i = 0; i < Math.min(covered.by().size(), MAX_QUOTED_POLICIES); i++) {
-                writeGrant(out, covered.by().get(i));
+                writeGrant(out.next(), covered.by().get(i));
             }
-            out.writeEndArray();
+            out.raw(']');
             if (covered.by().size() > MAX_QUOTED_POLICIES) {
-                out.writeNumberField("coveredByMore", covered.by().size() - MAX_QUOTED_POLICIES);
+                out.raw(",\"coveredByMore\":").number(covered.by().size() - MAX_QUOTED_POLICIES);
             }
         } else if (explanation instanceof Explanation.Objected objected) {
-            Standing.Objection objection = objected.objection();
-            out.writeFieldName("objection");
-            writeGrant(
-                    out, new Standing.Grant(objection.version(), objection.consentId(), Policy.of(objection.terms())));
+            writeGrant(out.raw("\"objection\":"), grant(objected.objection()));
         } else if (explanation instanceof Explanation.Uncovered uncovered) {
-            out.writeObjectFieldStart("uncovered");
-            ValueWriter.SHORT.terms(out, uncovered.part());
-            out.writeEndObject();
-            out.writeFieldName("nearest");
-            writeGrant(out, uncovered.nearest());
-            writeTexts(out, "failing", uncovered.failing());
+            ValueWriter.SHORT.terms(out.raw("\"uncovered\":{"), uncovered.part(), false);
+            writeGrant(out.raw("},\"nearest\":"), uncovered.nearest());
+            out.raw(",\"failing\":").texts(uncovered.failing());
         }
     }
 
-    private static void writeGrant(JsonGenerator out, Standing.Grant grant) throws IOException {
-        out.writeStartObject();
-        out.writeStringField("version", grant.version());
+    private static void writeGrant(JsonBytes out, Standing.Grant grant) {
+        out.raw("{\"version\":\"").raw(grant.version()).raw('"');
         if (grant.consentId() != null) {
-            out.writeStringField("consentID", grant.consentId());
+            out.raw(",\"consentID\":").text(grant.consentId());
         }
-        SerializedString policy = QUOTED.get(grant.policy());
-        if (policy.charLength() <= MAX_QUOTED_BYTES) {
-            out.writeFieldName("policy");
-            out.writeRawValue(policy);
+        int without = out.size();
+        int start = out.raw(",\"policy\":").size();
+        PolicyJson.write(out, grant.policy(), ValueWriter.SHORT);
+        if (out.size() - start > MAX_QUOTED_BYTES) {
+            out.cut(without);
         }
-        out.writeEndObject();
-    }
-
-    private static void writeTexts(JsonGenerator out, String field, List<String> texts) throws IOException {
-        out.writeArrayFieldStart(field);
-        for (String text : texts) {
-            out.writeString(text);
-        }
-        out.writeEndArray();
+        out.raw('}');
     }
 
     private static List<String> texts(JsonNode list) {

@@ -1,8 +1,6 @@
 package licet.policy.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -41,7 +39,7 @@ public final class Times {
         if (node == null || node.isNull()) {
             return null;
         }
-        if (node.isLong() && node.longValue() >= FIRST_MILLIS && node.longValue() < FIRST_MICROS) {
+        if (node.isLong() && isMillis(node.longValue())) {
             return node.longValue();
         }
         if (node.isNumber()) {
@@ -97,12 +95,17 @@ public final class Times {
         }
     }
 
+    /** Whether a number is read as milliseconds. */
+    static boolean isMillis(long number) {
+        return number >= FIRST_MILLIS && number < FIRST_MICROS;
+    }
+
     /** Writes milliseconds as a number, except where that would be read back in another unit. */
-    static void write(JsonGenerator out, String field, long millis) throws IOException {
-        if (millis >= FIRST_MILLIS && millis < FIRST_MICROS) {
-            out.writeNumberField(field, millis);
+    static void write(JsonBytes out, long millis) {
+        if (isMillis(millis)) {
+            out.number(millis);
         } else {
-            out.writeStringField(field, Instant.ofEpochMilli(millis).toString());
+            out.text(Instant.ofEpochMilli(millis).toString());
         }
     }
 

@@ -5,40 +5,63 @@ import java.io.IOException;
 import java.util.List;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
+import licet.policy.model.Memo;
 import licet.policy.model.Storage;
 import licet.policy.model.Terms;
 import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
 
 /** Writes the values of attributes as {@link ValueReader} reads them. */
+@SuppressWarnings("ImmutableEnumChecker") // The memos change no result.
 enum ValueWriter {
     /** With full IRIs, as SPECIAL's consumers expect. */
     FULL,
     /** With prefixed names, for explanations. */
     SHORT;
 
-    /** Writes the fields of an object that is open. */
-    void terms(JsonGenerator out, Terms terms) throws IOException {
-        for (Attribute attribute : Attribute.ALL) {
+    private static final List<String> KEYS = Attribute.ALL.stream()
+            .map(attribute -> '"' + attribute.key() + "\":")
+            .toList();
+
+    private final Memo<Expression, byte[]> values = memo();
+    private final Memo<Expression, byte[]> storages = memo();
+
+    /** Writes the fields of an object that is open. With {@code dataAsList}, the data is a list however short. */
+    void terms(JsonBytes out, Terms terms, boolean dataAsList) {
+        for (int i = 0; i < KEYS.size(); i++) {
+            Attribute attribute = Attribute.ALL.get(i);
             Expression value = terms.get(attribute);
             if (value == null) {
                 continue;
             }
-            out.writeFieldName(attribute.key());
+            out.next().raw(KEYS.get(i));
             if (attribute == Attribute.STORAGE) {
-                storage(out, value);
+                out.raw(storages.get(value, place -> Json.write(json -> storage(json, place))));
+            } else if (value instanceof Expression.AnyOf || (dataAsList && attribute == Attribute.DATA)) {
+                out.raw('[');
+                for (Expression member : value.alternatives()) {
+                    out.next().raw(encoded(member));
+                }
+                out.raw(']');
             } else {
-                value(out, value);
+                out.raw(encoded(value));
             }
         }
         Expression also = terms.also();
         if (also != null) {
-            out.writeFieldName("also");
-            value(out, also);
+            out.next().raw("\"also\":").raw(encoded(also));
         }
     }
 
-    void value(JsonGenerator out, Expression value) throws IOException {
+    private byte[] encoded(Expression value) {
+        return values.get(value, key -> Json.write(out -> value(out, key)));
+    }
+
+    private static Memo<Expression, byte[]> memo() {
+        return new Memo<>(4 << 20, (value, json) -> value.weight() + json.length);
+    }
+
+    private void value(JsonGenerator out, Expression value) throws IOException {
         if (value instanceof Expression.Term term) {
             out.writeString(name(term.name()));
             return;
@@ -64,7 +87,7 @@ enum ValueWriter {
         out.writeEndObject();
     }
 
-    void list(JsonGenerator out, List<Expression> members) throws IOException {
+    private void list(JsonGenerator out, List<Expression> members) throws IOException {
         out.writeStartArray();
         for (Expression member : members) {
             value(out, member);

@@ -1,5 +1,6 @@
 package licet.policy.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -124,7 +125,12 @@ public final class VersionJson {
         for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
             if (in.nextToken() == JsonToken.START_ARRAY && key.equals("simplePolicies")) {
                 while (in.nextToken() != JsonToken.END_ARRAY) {
-                    policies.add(PolicyJson.readOwn(bytes, in));
+                    int start = (int) in.currentTokenLocation().getByteOffset();
+                    if (start < 0) {
+                        throw new Refusal("the record is not UTF-8");
+                    }
+                    policies.add(PolicyJson.readOwn(bytes, start, (int)
+                            in.skipChildren().currentLocation().getByteOffset()));
                 }
             } else {
                 node.set(
@@ -146,42 +152,41 @@ public final class VersionJson {
     }
 
     /** The version as a user would write it, with its identity and receipt. */
-    public static void write(JsonGenerator out, Version version) throws IOException {
-        out.writeStartObject();
-        Times.write(out, "timestamp", version.timestamp());
-        out.writeStringField(ownerKey(version.kind()), version.owner());
+    public static void write(JsonGenerator json, Version version) throws IOException {
+        JsonBytes out = new JsonBytes();
+        Times.write(out.raw("{\"timestamp\":"), version.timestamp());
+        out.raw(',').text(ownerKey(version.kind())).raw(':').text(version.owner());
         if (version.consentId() != null) {
-            out.writeStringField("consentID", version.consentId());
+            out.raw(",\"consentID\":").text(version.consentId());
         }
         if (version.expires() != null) {
-            Times.write(out, "expires", version.expires());
+            Times.write(out.raw(",\"expires\":"), version.expires());
         }
-        out.writeArrayFieldStart("simplePolicies");
-        for (Policy policy : version.policies()) {
-            PolicyJson.write(out, policy);
-        }
-        out.writeEndArray();
+        write(out.raw(",\"simplePolicies\":"), version.policies());
         if (!version.objections().isEmpty()) {
-            out.writeArrayFieldStart("objections");
-            for (Terms objection : version.objections()) {
-                PolicyJson.write(out, Policy.of(objection));
-            }
-            out.writeEndArray();
+            write(
+                    out.raw(",\"objections\":"),
+                    version.objections().stream().map(Policy::of).toList());
         }
         if (version.evidence() != null) {
-            out.writeFieldName("evidence");
-            out.writeRawValue(version.evidence());
+            out.raw(",\"evidence\":").raw(version.evidence().getBytes(UTF_8));
         }
         if (version.unreadable()) {
-            out.writeBooleanField("unreadable", true);
+            out.raw(",\"unreadable\":true");
         }
-        out.writeStringField("version", version.identity());
-        out.writeNumberField("recordedAt", version.receipt().at());
-        out.writeStringField("recordedBy", version.receipt().by());
+        out.raw(",\"version\":").text(version.identity());
+        out.raw(",\"recordedAt\":").number(version.receipt().at());
+        out.raw(",\"recordedBy\":").text(version.receipt().by());
         if (version.receipt().timesVersion()) {
-            out.writeBooleanField("timedOnReceipt", true);
+            out.raw(",\"timedOnReceipt\":true");
         }
-        out.writeEndObject();
+        json.writeRawValue(new String(out.raw('}').finish(), UTF_8));
+    }
+
+    private static void write(JsonBytes out, List<Policy> policies) {
+        out.raw('[');
+        policies.forEach(policy -> PolicyJson.write(out.next(), policy, ValueWriter.FULL));
+        out.raw(']');
     }
 
     public static String ownerKey(Kind kind) {

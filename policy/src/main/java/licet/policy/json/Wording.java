@@ -2,30 +2,23 @@ package licet.policy.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
+import licet.policy.model.LegalBasis;
 import licet.policy.model.Spl;
 import licet.policy.model.Terms;
+import licet.policy.timeline.Standing;
+import licet.policy.verdict.Explanation;
 import licet.policy.verdict.Reason;
+import licet.policy.verdict.Result;
 import licet.policy.vocabulary.Vocabulary;
 
 /** Puts the explanations in stored results into plain words. */
 public final class Wording {
-    /** A policy, and its words. */
-    private record Worded(Terms terms, String words) {}
-
     private final Vocabulary vocabulary;
-
-    /** Results keep quoting the same few policies. */
-    private final LoadingCache<JsonNode, Worded> policies = Caffeine.newBuilder()
-            .maximumWeight(4_000_000)
-            .<JsonNode, Worded>weigher((json, worded) -> worded.words.length())
-            .executor(Runnable::run)
-            .build(this::word);
 
     public Wording(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
@@ -33,68 +26,78 @@ public final class Wording {
 
     /** Adds {@code explanation.text} to a result, and returns it. */
     public ObjectNode explain(JsonNode result) {
-        result.withObjectProperty("explanation").put("text", text(result));
+        ObjectNode facts = result.withObjectProperty("explanation");
+        facts.put(
+                "text",
+                text(
+                        Reason.ofKey(result.path("reason").asText()).orElse(Reason.UNDECIDED),
+                        ResultJson.explanation(facts)));
         return (ObjectNode) result;
     }
 
-    private String text(JsonNode result) {
-        JsonNode facts = result.path("explanation");
-        return switch (Reason.ofKey(result.path("reason").asText()).orElse(Reason.UNDECIDED)) {
+    /** A new result's JSON, with {@code explanation.text}. */
+    public byte[] explain(Result result) {
+        return ResultJson.first(result, text(result.reason(), result.explanation()));
+    }
+
+    private String text(Reason reason, Explanation facts) {
+        return switch (reason) {
             case UNKNOWN_APPLICATION ->
                 "The event does not say what was done, and its application has no registered policy.";
             case UNDECIDED -> "The reasoner reached its time or size limit, so the event does not count as permitted.";
             case CONTRADICTORY ->
                 "The event contradicts itself: it has a term in the wrong attribute, terms that exclude each other, or an empty span.";
-            case OBJECTED -> "The subject has objected to " + policy(facts.path("objection")) + ".";
+            case OBJECTED ->
+                facts instanceof Explanation.Objected objected
+                        ? "The subject has objected to " + policy(ResultJson.grant(objected.objection())) + "."
+                        : "The subject has objected.";
             case PERMITTED, OTHER_BASIS ->
-                facts.path("coveredBy")
-                        .valueStream()
-                        .map(this::cover)
-                        .collect(Collectors.joining(", and by ", "Covered by ", "."));
+                covered(facts instanceof Explanation.Covered covered ? covered.by() : List.of());
             case NO_CONSENT -> "The subject had given no consent by then.";
             case WITHDRAWN -> "The subject had withdrawn consent.";
             case EXPIRED -> "The subject's consent had expired.";
             case UNREADABLE_CONSENT -> "The subject's latest consent could not be read, so it permits nothing.";
-            case NOT_COVERED -> uncovered(facts);
+            case NOT_COVERED ->
+                facts instanceof Explanation.Uncovered uncovered
+                        ? uncovered(uncovered)
+                        : "No policy in force covers the event.";
         };
     }
 
-    private String cover(JsonNode grant) {
-        JsonNode basis = grant.path("policy").path("legalBasis");
-        return (basis.isMissingNode()
-                        ? "consent to "
-                        : "the legal basis \"" + basis.asText().replace('-', ' ') + "\" for ")
-                + policy(grant);
+    private String covered(List<Standing.Grant> grants) {
+        StringJoiner covers = new StringJoiner(", and by ", "Covered by ", ".");
+        for (Standing.Grant grant : grants.subList(0, Math.min(grants.size(), ResultJson.MAX_QUOTED_POLICIES))) {
+            LegalBasis basis = grant.policy().legalBasis();
+            covers.add((basis == null
+                            ? "consent to "
+                            : "the legal basis \"" + basis.key().replace('-', ' ') + "\" for ")
+                    + policy(grant));
+        }
+        return covers.toString();
     }
 
-    private String uncovered(JsonNode facts) {
-        if (!facts.has("uncovered")) {
-            return "No policy in force covers the event.";
-        }
-        Worded part = word(facts.get("uncovered"));
-        Terms nearest = policies.get(facts.path("nearest").path("policy")).terms;
+    private String uncovered(Explanation.Uncovered facts) {
+        Terms nearest = quoted(facts.nearest());
         StringJoiner failures = new StringJoiner("; ", " The nearest policy fails on ", ".").setEmptyValue("");
-        for (JsonNode key : facts.path("failing")) {
-            Attribute attribute = PolicyJson.ATTRIBUTES.get(key.asText());
+        for (String key : facts.failing()) {
+            Attribute attribute = PolicyJson.ATTRIBUTES.get(key);
             Expression allowed = attribute == null ? null : nearest.get(attribute);
             failures.add(
                     attribute == null || allowed == null
-                            ? vocabulary.label(key.asText())
+                            ? vocabulary.label(key)
                             : attribute.key() + ": it allows " + words(allowed) + ", not "
-                                    + words(part.terms.getOrAny(attribute)));
+                                    + words(facts.part().getOrAny(attribute)));
         }
-        return "Nothing covers " + part.words + "." + failures;
+        return "Nothing covers " + words(facts.part()) + "." + failures;
     }
 
-    private String policy(JsonNode grant) {
-        return grant.has("policy")
-                ? policies.get(grant.get("policy")).words
-                : "a policy of version " + grant.path("version").asText();
+    private String policy(Standing.Grant grant) {
+        Terms terms = quoted(grant);
+        return terms.equals(Terms.NONE) ? "a policy of version " + grant.version() : words(terms);
     }
 
-    private Worded word(JsonNode policy) {
-        Terms terms = PolicyJson.readTerms(policy);
-        return new Worded(terms, words(terms));
+    private static Terms quoted(Standing.Grant grant) {
+        return ResultJson.isQuoted(grant.policy()) ? grant.policy().terms() : Terms.NONE;
     }
 
     /** A policy in one parenthesis, such as {@code (data: Location data; purpose: Health)}. */

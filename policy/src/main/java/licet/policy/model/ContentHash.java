@@ -3,9 +3,9 @@ package licet.policy.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * so no two sequences give the same bytes. Identities are stored: these bytes never change.
  */
 final class ContentHash {
-    private static final MessageDigest PROTOTYPE = sha256();
+    private static final ThreadLocal<MessageDigest> DIGEST = ThreadLocal.withInitial(ContentHash::sha256);
+    private static final byte[] DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
     private ByteBuffer bytes = ByteBuffer.allocate(640);
 
@@ -56,13 +57,16 @@ final class ContentHash {
     }
 
     String finish() {
-        try {
-            MessageDigest digest = (MessageDigest) PROTOTYPE.clone();
-            digest.update(bytes.flip());
-            return HexFormat.of().formatHex(digest.digest(), 0, 16);
-        } catch (CloneNotSupportedException e) {
-            throw new IllegalStateException(e);
+        MessageDigest digest = DIGEST.get();
+        digest.update(bytes.array(), 0, bytes.position());
+        byte[] hash = digest.digest();
+
+        byte[] text = new byte[32];
+        for (int i = 0; i < text.length; i += 2) {
+            text[i] = DIGITS[(hash[i / 2] >> 4) & 15];
+            text[i + 1] = DIGITS[hash[i / 2] & 15];
         }
+        return new String(text, StandardCharsets.ISO_8859_1);
     }
 
     private void addExpression(@Nullable Expression expression) {

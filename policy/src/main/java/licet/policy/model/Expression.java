@@ -54,6 +54,18 @@ public sealed interface Expression {
         return this instanceof AnyOf any ? any.parts() : List.of(this);
     }
 
+    /** Roughly the bytes of memory that it takes. */
+    default int weight() {
+        if (this instanceof Some some) {
+            return 64 + some.property().length() + some.filler().weight();
+        } else if (this instanceof AllOf || this instanceof AnyOf) {
+            return 64
+                    + (this instanceof AllOf ? conjuncts() : alternatives())
+                            .stream().mapToInt(Expression::weight).sum();
+        }
+        return 64 + (this instanceof Term term ? term.name() : toString()).length();
+    }
+
     /** Whether this, or anything nested in it, passes the test. */
     default boolean contains(Predicate<Expression> test) {
         if (test.test(this)) {

@@ -14,4 +14,9 @@ public record Policy(
     public static Policy of(Terms terms) {
         return new Policy(terms, null, null);
     }
+
+    /** Roughly the bytes of memory that it takes. */
+    public int weight() {
+        return terms.weight() + (notes == null ? 0 : notes.length());
+    }
 }

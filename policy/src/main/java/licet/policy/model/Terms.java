@@ -62,6 +62,25 @@ public final class Terms {
         return also;
     }
 
+    /** Whether it states all five attributes, and nothing else. */
+    public boolean isComplete() {
+        for (Expression value : values) {
+            if (value == null) {
+                return false;
+            }
+        }
+        return also == null;
+    }
+
+    /** Roughly the bytes of memory that it takes. */
+    public int weight() {
+        int weight = also == null ? 0 : also.weight();
+        for (Expression value : values) {
+            weight += value == null ? 0 : value.weight();
+        }
+        return weight;
+    }
+
     public List<Attribute> missing() {
         return Attribute.ALL.stream()
                 .filter(attribute -> get(attribute) == null)

@@ -1,7 +1,5 @@
 package licet.policy.model;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +24,9 @@ public record Version(
         boolean unreadable,
         Receipt receipt) {
 
-    /** Policies are interned, and each is part of many versions. */
-    private static final LoadingCache<Policy, String> POLICY_IDENTITIES =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(Version::hash);
+    /** Many people agree to the same few policies. */
+    private static final Memo<Policy, String> POLICY_IDENTITIES =
+            new Memo<>(16 << 20, (policy, identity) -> policy.weight());
 
     /** Whose policies a version holds. */
     public enum Kind {
@@ -95,7 +93,7 @@ public record Version(
 
     /** A hash of a policy's content. */
     public static String identityOf(Policy policy) {
-        return POLICY_IDENTITIES.get(policy);
+        return POLICY_IDENTITIES.get(policy, Version::hash);
     }
 
     private static String hash(Policy policy) {

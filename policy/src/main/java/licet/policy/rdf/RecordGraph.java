@@ -250,7 +250,7 @@ public final class RecordGraph {
     }
 
     private static ObjectNode json(Policy policy) {
-        return (ObjectNode) Json.tree(out -> PolicyJson.write(out, policy));
+        return (ObjectNode) PolicyJson.tree(policy);
     }
 
     private boolean is(IRI type) {

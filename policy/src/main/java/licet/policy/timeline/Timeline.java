@@ -70,6 +70,16 @@ public final class Timeline {
                 : new Timeline(distinct.values().stream().sorted(ORDER).toList());
     }
 
+    /** With one more version, unless it has that one. */
+    public Timeline with(Version version) {
+        Entry added = new Entry(version.identity(), version);
+        return entries.stream().anyMatch(entry -> entry.identity.equals(added.identity))
+                ? this
+                : new Timeline(Stream.concat(entries.stream(), Stream.of(added))
+                        .sorted(ORDER)
+                        .toList());
+    }
+
     /** Every version, oldest first. */
     public List<Entry> entries() {
         return entries;

@@ -42,7 +42,9 @@ public final class Admission {
 
     /** Warns of unknown terms. A contradictory event is admitted: that is its verdict. */
     public void admit(Event event, Consumer<String> warn) {
-        warnings.get(event.terms()).forEach(warn);
+        if (!isFamiliar(event.terms())) {
+            warnings.get(event.terms()).forEach(warn);
+        }
     }
 
     /**
@@ -53,7 +55,10 @@ public final class Admission {
     public void admit(Version version, Consumer<String> warn) {
         for (int i = 0; i < version.policies().size(); i++) {
             Terms terms = version.policies().get(i).terms();
-            if (!Boolean.TRUE.equals(flawless.getIfPresent(terms))) {
+            boolean usual = reasoner.name().equals(Reasoner.COMPILED)
+                    && isFamiliar(terms)
+                    && compiler.quickUsage(terms) != null;
+            if (!usual && !Boolean.TRUE.equals(flawless.getIfPresent(terms))) {
                 admit("simplePolicies[" + i + "]", terms, warn);
                 requireImplied("simplePolicies[" + i + "]", terms);
                 flawless.put(terms, warnings.get(terms).isEmpty());
@@ -93,6 +98,32 @@ public final class Admission {
                 throw PolicyJson.missing(field, attribute);
             }
         }
+    }
+
+    /** Whether every term is the IRI of a class. That is quicker to see than to look up, and combinations are many. */
+    private boolean isFamiliar(Terms terms) {
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = terms.get(attribute);
+            if (value != null && !isFamiliar(value)) {
+                return false;
+            }
+        }
+        return terms.also() == null;
+    }
+
+    private boolean isFamiliar(Expression value) {
+        if (value instanceof Expression.Term term) {
+            return compiler.vocabulary().hierarchy().classes().contains(term.name());
+        } else if (value instanceof Expression.Some some) {
+            return isFamiliar(some.filler());
+        } else if (value instanceof Expression.AnyOf || value instanceof Expression.AllOf) {
+            for (Expression part : value instanceof Expression.AnyOf ? value.alternatives() : value.conjuncts()) {
+                if (!isFamiliar(part)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private Decision contradictory(Terms terms) {

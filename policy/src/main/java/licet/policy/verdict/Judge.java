@@ -82,6 +82,12 @@ public final class Judge {
     }
 
     private Conduct conduct(Terms terms, Standing application, Hearing hearing) {
+        Usage quick = reasoner.name().equals(Reasoner.COMPILED) && addsNothing(application)
+                ? compiler.quickUsage(terms)
+                : null;
+        if (quick != null) {
+            return new Conduct(List.of(terms), quick, reasoner.contradictory(quick), overlap.shares(terms));
+        }
         Stated stated = new Stated(terms, application.versions());
         Conduct conduct = conducts.getIfPresent(stated);
         if (conduct == null) {
@@ -99,6 +105,16 @@ public final class Judge {
             }
         }
         return conduct;
+    }
+
+    /** Whether an event that states all five attributes gains nothing from its application's policies. */
+    private static boolean addsNothing(Standing application) {
+        for (Standing.Grant grant : application.grants()) {
+            if (grant.policy().terms().also() != null) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Missing attributes come from each of the application's policies that covers the stated ones; else mean "any". */
@@ -204,7 +220,6 @@ public final class Judge {
         if (gap == null || nearest == null) {
             return NONE;
         }
-        return new Explanation.Uncovered(
-                Terms.of(gap.part()), grants.list().get(nearest.policy()), nearest.failingKeys());
+        return new Explanation.Uncovered(gap.part(), grants.list().get(nearest.policy()), nearest.failing());
     }
 }

@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** Compares values by the class hierarchy alone: for objections, and to tell sharing from processing. */
 final class Overlap {
     private final Vocabulary vocabulary;
+    private final boolean everyoneIsOurs;
 
     Overlap(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
+        everyoneIsOurs = ancestors(Attribute.RECIPIENT.property(), List.of()).contains(Spl.OURS);
     }
 
     /** The part of a usage that touches an objection; null if none does. */
@@ -50,7 +52,10 @@ final class Overlap {
             return all.parts().stream().anyMatch(this::isOurs);
         }
         String property = Attribute.RECIPIENT.property();
-        return ancestors(property, classes(property, recipient)).contains(Spl.OURS);
+        String iri = recipient instanceof Expression.Term term
+                ? vocabulary.resolve(property, term).name()
+                : vocabulary.range(property);
+        return everyoneIsOurs || vocabulary.hierarchy().ancestors(iri).contains(Spl.OURS);
     }
 
     private @Nullable Expression touching(String property, Expression value, Expression objected) {

@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import licet.policy.model.Expression;
+import licet.policy.model.Terms;
 import licet.policy.vocabulary.Vocabularies;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -77,12 +78,21 @@ class AgreementTest {
         assertThat(disagreements).isEmpty();
         assertThat(counts.get("covers YES")).isGreaterThan(wanted / 10);
         assertThat(counts.get("covers NO")).isGreaterThan(wanted / 10);
-        assertThat(counts).containsKeys("contradictory YES", "contradictory NO", "covers OPEN", "covered jointly");
+        assertThat(counts)
+                .containsKeys(
+                        "contradictory YES",
+                        "contradictory NO",
+                        "covers OPEN",
+                        "covered jointly",
+                        "grid YES",
+                        "grid NO",
+                        "not in the grid");
         assertThat(counts.getOrDefault("HermiT failed", 0L)).isLessThan(wanted / 20);
     }
 
     private void vocabulary(long seed) {
-        RandomLogic random = new RandomLogic(seed);
+        boolean attributes = seed % 3 == 0;
+        RandomLogic random = new RandomLogic(seed, attributes);
         OWLOntology ontology = random.vocabulary();
         OWLReasoner hermit = classified(ontology);
         if (hermit == null) {
@@ -94,6 +104,10 @@ class AgreementTest {
         Supplier<String> place =
                 () -> "seed " + seed + ": " + ontology.logicalAxioms().sorted().toList();
         for (int i = 0; i < USAGES; i++) {
+            if (attributes) {
+                grid(hermit, compiler, random, place);
+                continue;
+            }
             Expression written = random.usage();
             Usage usage = compiler.usage(written);
             contradiction(hermit, usage, place);
@@ -103,6 +117,40 @@ class AgreementTest {
             }
         }
         hermit.dispose();
+    }
+
+    /** The grid must also explain as the trees do, since either may judge an event. */
+    private void grid(OWLReasoner hermit, PolicyCompiler compiler, RandomLogic random, Supplier<String> place) {
+        Terms terms = random.terms();
+        Usage quick = compiler.quickUsage(terms);
+        if (quick == null) {
+            count("not in the grid");
+            return;
+        }
+        Usage general = compiler.usage(terms.expression());
+        contradiction(hermit, quick, place);
+        for (int j = 0; j < PERMISSIONS; j++) {
+            List<Terms> policies = random.policies(terms);
+            Permission permission = compiler.permission(policies);
+            Finding finding = permission.covers(quick);
+            count("grid " + finding);
+            String question = place.get() + "\n" + terms + "\nunder " + policies;
+            assertThat(finding).as(question).isEqualTo(permission.covers(general));
+            assertThat(permission.covering(quick)).as(question).isEqualTo(permission.covering(general));
+            assertThat(permission.gap(quick)).as(question).isEqualTo(permission.gap(general));
+            if (finding != Finding.OPEN) {
+                BitSet covering = permission.covering(quick);
+                Expression union = Expression.anyOf(covering.stream()
+                        .mapToObj(policies::get)
+                        .map(Terms::expression)
+                        .toList());
+                compare(
+                        "covers " + finding,
+                        () -> finding == Finding.YES,
+                        () -> hermit.isEntailed(FACTORY.getOWLSubClassOfAxiom(toOwl(quick.expression()), toOwl(union))),
+                        () -> question);
+            }
+        }
     }
 
     /** Null for a vocabulary that is inconsistent or outside OWL 2 DL, as Licet would refuse it. */

@@ -7,12 +7,14 @@ import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.Expression.AllOf;
 import licet.policy.model.Expression.AnyOf;
 import licet.policy.model.Expression.Interval;
 import licet.policy.model.Expression.Some;
 import licet.policy.model.Expression.Term;
+import licet.policy.model.Terms;
 import licet.policy.ontology.Sandbox;
 import licet.policy.owl.OwlExpressions;
 import org.semanticweb.owlapi.model.OWLAxiom;
@@ -34,8 +36,12 @@ final class RandomLogic {
 
     private final SplittableRandom random;
 
-    RandomLogic(long seed) {
+    private final boolean attributes;
+
+    /** With {@code attributes}, axioms and values may also use the properties of the five attributes. */
+    RandomLogic(long seed, boolean attributes) {
         random = new SplittableRandom(seed);
+        this.attributes = attributes;
     }
 
     /** A third lie in PL; the others have up to four axioms beyond it. */
@@ -61,6 +67,30 @@ final class RandomLogic {
     /** Mostly variations on the usage, so that near misses and joint cover are common. */
     Expression permission(Expression usage) {
         return Expression.anyOf(several(1, 5, () -> oneIn(6) ? expression(2) : vary(usage)));
+    }
+
+    /** An event's terms, mostly in the shape that {@link Grid} takes. */
+    Terms terms() {
+        Terms terms = Terms.NONE;
+        for (Attribute attribute : Attribute.ALL) {
+            terms = terms.with(
+                    attribute,
+                    oneIn(5) ? Expression.anyOf(several(2, 3, this::term)) : oneIn(6) ? expression(1) : term());
+        }
+        return terms;
+    }
+
+    List<Terms> policies(Terms usage) {
+        return Stream.generate(() -> {
+                    Terms policy = usage;
+                    for (Attribute attribute : Attribute.ALL) {
+                        Expression value = usage.get(attribute);
+                        policy = policy.with(attribute, value instanceof Term && !oneIn(3) ? value : vary(value));
+                    }
+                    return policy;
+                })
+                .limit(random.nextInt(1, 6))
+                .toList();
     }
 
     private Expression vary(Expression expression) {
@@ -190,7 +220,12 @@ final class RandomLogic {
     }
 
     private OWLObjectProperty role() {
-        return FACTORY.getOWLObjectProperty("urn:t:r" + random.nextInt(ROLES));
+        return FACTORY.getOWLObjectProperty(
+                attributes && oneIn(2)
+                        ? Attribute.ALL
+                                .get(random.nextInt(Attribute.ALL.size()))
+                                .property()
+                        : "urn:t:r" + random.nextInt(ROLES));
     }
 
     private OWLObjectPropertyExpression roleOrInverse() {

@@ -3,7 +3,6 @@ package licet.policy.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.ZoneId;
 import licet.policy.model.Refusal;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,12 +55,9 @@ class TimesTest {
             })
     void write_anyTime_isReadBack(String written) {
         long millis = Times.parse("t", written, null);
-        JsonNode tree = Json.tree(out -> {
-            out.writeStartObject();
-            Times.write(out, "t", millis);
-            out.writeEndObject();
-        });
+        JsonBytes out = new JsonBytes();
+        Times.write(out, millis);
 
-        assertThat(Times.optional("t", tree.get("t"), null)).isEqualTo(millis);
+        assertThat(Times.optional("t", Json.parse(out.finish()), null)).isEqualTo(millis);
     }
 }

@@ -20,6 +20,7 @@ import licet.policy.model.Refusal;
 import licet.runtime.Node;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records in a request's body, and tells the caller what became of each. */
@@ -41,11 +42,12 @@ public final class HttpIntake {
         metrics = node.metrics();
         Map<String, String> parameters = new HashMap<>(node.reading());
         InputOptions.PARAMETERS.forEach(name -> call.query(name).ifPresent(value -> parameters.put(name, value)));
-        Matcher charset = CHARSET.matcher(call.contentType());
-        if (charset.find()) {
+        String type = call.contentType();
+        Matcher charset = type.contains(";") ? CHARSET.matcher(type) : null;
+        if (charset != null && charset.find()) {
             parameters.putIfAbsent("charset", charset.group(1));
         }
-        options = new InputOptions(content, format(call.contentType()), parameters);
+        options = new InputOptions(content, type.equals("application/json") ? Format.JSON : format(type), parameters);
     }
 
     /** The time of receipt, the caller, and the time zone that the query names. */
@@ -86,7 +88,9 @@ public final class HttpIntake {
     private Tally read(Arrival arrival, RecordHandler handler) throws IOException {
         Tally tally = new Tally(handler, arrival, record -> {});
         InputStream body = call.body();
-        byte[] head = body.readNBytes(SMALL_BODY_BYTES);
+        String length = call.header("Content-Length");
+
+        byte[] head = body.readNBytes(Math.min(SMALL_BODY_BYTES, NumberUtils.toInt(length, SMALL_BODY_BYTES)));
         if (head.length < SMALL_BODY_BYTES) {
             tally.read(head, options);
         } else {

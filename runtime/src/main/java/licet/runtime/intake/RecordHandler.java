@@ -9,4 +9,9 @@ import licet.policy.json.Arrival;
 public interface RecordHandler {
     /** Throws a {@link Refusal}, having sent nothing, if the record is not acceptable. */
     void handle(JsonNode record, Arrival arrival, Consumer<String> warn);
+
+    /** Does the same from a record's bytes if it can, and returns whether it did. */
+    default boolean handlePlain(byte[] bytes, int from, int to, Arrival arrival, Consumer<String> warn) {
+        return false;
+    }
 }

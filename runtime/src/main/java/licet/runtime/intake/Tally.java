@@ -6,13 +6,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
-import licet.policy.input.Format;
 import licet.policy.input.InputOptions;
 import licet.policy.input.RecordReader;
 import licet.policy.input.RecordSink;
@@ -28,9 +27,6 @@ final class Tally implements RecordSink {
 
     /** Refusals past so many are only counted. A body of junk would otherwise get a reply many times its size. */
     private static final int MAX_REFUSALS = 10_000;
-
-    /** The parameters that have no bearing on how a JSON object is parsed. */
-    private static final Set<String> PLAIN_PARAMETERS = Set.of("timeZone", "subjectPrefix");
 
     /** What is said of one line. */
     record Remark(long line, String text) {}
@@ -76,14 +72,27 @@ final class Tally implements RecordSink {
         }
     }
 
+    @Override
+    public boolean takeLine(long line, byte[] bytes, int from, int to) {
+        try {
+            if (handler.handlePlain(bytes, from, to, arrival, warning -> warning(line, warning))) {
+                accepted++;
+                return true;
+            }
+        } catch (Refusal e) {
+            refused(line, e.reason());
+            return true;
+        }
+        JsonNode plain = plainObject(Arrays.copyOfRange(bytes, from, to));
+        if (plain != null) {
+            record(line, plain);
+        }
+        return plain != null;
+    }
+
     /** Reads an input that is all in memory. */
     void read(byte[] input, InputOptions options) throws IOException {
-        boolean json = (options.format() == null || options.format() == Format.JSON)
-                && PLAIN_PARAMETERS.containsAll(options.parameters().keySet());
-        JsonNode plain = json ? plainObject(input) : null;
-        if (plain != null) {
-            record(1, plain);
-        } else {
+        if (!options.isPlainJson() || !takeLine(1, input, 0, input.length)) {
             read(new ByteArrayInputStream(input), options);
         }
     }

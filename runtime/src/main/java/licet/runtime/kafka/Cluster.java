@@ -104,12 +104,18 @@ public final class Cluster implements AutoCloseable {
 
     /** Where Java's default partitioner puts a record whose key is the subject's ID. */
     public int partitionOf(String subject) {
-        return Utils.toPositive(Utils.murmur2(subject.getBytes(UTF_8))) % partitions;
+        return partitionOf(subject.getBytes(UTF_8));
+    }
+
+    /** The same, of the ID's bytes. */
+    public int partitionOf(byte[] subject) {
+        return Utils.toPositive(Utils.murmur2(subject)) % partitions;
     }
 
     /** A record for one of the topics that are partitioned by subject. */
     public ProducerRecord<byte[], byte[]> bySubject(Topic topic, String subject, byte[] value) {
-        return new ProducerRecord<>(name(topic), partitionOf(subject), subject.getBytes(UTF_8), value);
+        byte[] key = subject.getBytes(UTF_8);
+        return new ProducerRecord<>(name(topic), partitionOf(key), key, value);
     }
 
     /** Starts a batch of writes. */

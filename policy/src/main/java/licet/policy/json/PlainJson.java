@@ -1,0 +1,259 @@
+package licet.policy.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import licet.policy.model.Attribute;
+import licet.policy.model.Event;
+import licet.policy.model.Expression;
+import licet.policy.model.Limits;
+import licet.policy.model.Memo;
+import licet.policy.model.Policy;
+import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads events and policies as programs usually write them, straight from their bytes. It gives what {@link EventJson} and {@link PolicyJson} give,
+ * or null: whatever needs an escape, a warning or a refusal is left to those. An attribute's values are read by them too, once for each spelling.
+ */
+public final class PlainJson {
+    /** Too few to pass the limits on lists and terms. */
+    private static final int MAX_BYTES = 2_000;
+
+    private static final int MAX_VALUE_DEPTH = 8;
+
+    private enum Field {
+        TIMESTAMP,
+        EVENT_ID,
+        SUBJECT,
+        APPLICATION,
+        TYPE,
+        ATTRIBUTE
+    }
+
+    /** {@code name} has its quotes; {@code bit} is shared by an attribute's two keys. */
+    @SuppressWarnings("ArrayRecordComponent") // Keys are never compared.
+    private record Key(byte[] name, Field field, int bit, Attribute attribute, Memo<Span, Expression> values) {}
+
+    /** Some bytes, compared by content. */
+    private static final class Span {
+        private final byte[] bytes;
+        private final int from;
+        private final int to;
+
+        Span(byte[] bytes, int from, int to) {
+            this.bytes = bytes;
+            this.from = from;
+            this.to = to;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Span that && Arrays.equals(bytes, from, to, that.bytes, that.from, that.to);
+        }
+
+        @Override
+        public int hashCode() {
+            return PlainText.hash(bytes, from, to);
+        }
+    }
+
+    private static final Key[] KEYS = keys();
+
+    private final byte[] bytes;
+    private final int end;
+    private int at;
+
+    private final Map<Attribute, Expression> stated = new EnumMap<>(Attribute.class);
+    private boolean attributesOnly = true;
+    private long timestamp;
+    private @Nullable String eventId;
+    private @Nullable String subject;
+    private @Nullable String application;
+    private Event.@Nullable Type type;
+
+    private PlainJson(byte[] bytes, int from, int to) {
+        this.bytes = bytes;
+        at = from;
+        end = to;
+    }
+
+    /** The event that fills a range. {@code now} is the time of one that gives none. */
+    public static @Nullable Event event(byte[] bytes, int from, int to, long now) {
+        PlainJson in = new PlainJson(bytes, from, to);
+        in.timestamp = now;
+        return in.object() && in.subject != null
+                ? new Event(in.timestamp, in.eventId, in.subject, in.application, in.type, Terms.of(in.stated, null))
+                : null;
+    }
+
+    /** The policy that fills a range, if it has the five attributes and nothing else. */
+    static @Nullable Policy policy(byte[] bytes, int from, int to) {
+        PlainJson in = new PlainJson(bytes, from, to);
+        return in.object() && in.attributesOnly && in.stated.size() == Attribute.ALL.size()
+                ? Policy.of(Terms.of(in.stated, null))
+                : null;
+    }
+
+    private boolean object() {
+        if (end - at > MAX_BYTES || !take('{')) {
+            return false;
+        }
+        int seen = 0;
+        do {
+            Key key = key();
+            if (key == null || (seen & key.bit) != 0 || !take(':') || !field(key)) {
+                return false;
+            }
+            seen |= key.bit;
+        } while (take(','));
+        return take('}') && peek() < 0;
+    }
+
+    private @Nullable Key key() {
+        if (peek() != '"') {
+            return null;
+        }
+        int after = PlainText.end(bytes, at + 1, end) + 1;
+        for (Key key : KEYS) {
+            if (key.name.length == after - at
+                    && after <= end
+                    && key.name[1] == bytes[at + 1]
+                    && Arrays.equals(key.name, 0, key.name.length, bytes, at, after)) {
+                at = after;
+                return key;
+            }
+        }
+        return null;
+    }
+
+    private boolean field(Key key) {
+        if (key.field == Field.ATTRIBUTE) {
+            Expression value = key.attribute != Attribute.STORAGE && take('[') ? list(key) : value(key);
+            if (value != null) {
+                stated.put(key.attribute, value);
+            }
+            return value != null;
+        }
+        attributesOnly = false;
+        if (key.field == Field.TIMESTAMP) {
+            return timestamp();
+        }
+        String name = name();
+        switch (key.field) {
+            case EVENT_ID -> eventId = name;
+            case SUBJECT -> subject = name;
+            case APPLICATION -> application = name;
+            default ->
+                type = Event.Type.SHARING.key().equals(name)
+                        ? Event.Type.SHARING
+                        : Event.Type.PROCESSING.key().equals(name) ? Event.Type.PROCESSING : null;
+        }
+        return name != null && (key.field != Field.TYPE || type != null);
+    }
+
+    private boolean timestamp() {
+        boolean padded = peek() == '0';
+        timestamp = 0;
+        for (int last = Math.min(end, at + 15); at < last && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            timestamp = 10 * timestamp + bytes[at] - '0';
+        }
+        return !padded && Times.isMillis(timestamp);
+    }
+
+    private @Nullable String name() {
+        if (!take('"')) {
+            return null;
+        }
+        int from = at;
+        int to = PlainText.end(bytes, from, end);
+        at = to + 1;
+        return to < end && bytes[to] == '"' && to > from && to - from <= Limits.NAME_LENGTH
+                ? new String(bytes, from, to - from, StandardCharsets.ISO_8859_1)
+                : null;
+    }
+
+    private @Nullable Expression list(Key key) {
+        List<Expression> members = new ArrayList<>(4);
+        do {
+            Expression member = peek() == '"' ? value(key) : null;
+            if (member == null) {
+                return null;
+            }
+            members.add(member);
+        } while (take(','));
+        return !take(']') ? null : members.size() == 1 ? members.get(0) : Expression.anyOf(members);
+    }
+
+    private @Nullable Expression value(Key key) {
+        int from = peek() < 0 ? end : at;
+        int to = PlainText.valueEnd(bytes, from, end, MAX_VALUE_DEPTH);
+        if (to < 0) {
+            return null;
+        }
+        at = to;
+        Expression known = key.values.get(new Span(bytes, from, to));
+        return known != null ? known : learn(key, Arrays.copyOfRange(bytes, from, to));
+    }
+
+    private static @Nullable Expression learn(Key key, byte[] json) {
+        try {
+            return key.values.put(
+                    new Span(json, 0, json.length), new ValueReader().attribute("", key.attribute, Json.parse(json)));
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
+    private boolean take(char sign) {
+        boolean there = peek() == sign;
+        at += there ? 1 : 0;
+        return there;
+    }
+
+    /** The next byte that is not white space; negative at the end. */
+    private int peek() {
+        for (; at < end; at++) {
+            byte sign = bytes[at];
+            if (sign != ' ' && sign != '\n' && sign != '\r' && sign != '\t') {
+                return sign & 0xff;
+            }
+        }
+        return -1;
+    }
+
+    private static Key[] keys() {
+        Map<String, Field> fields = new TreeMap<>(Map.of(
+                "timestamp",
+                Field.TIMESTAMP,
+                "eventID",
+                Field.EVENT_ID,
+                "userID",
+                Field.SUBJECT,
+                "process",
+                Field.APPLICATION,
+                "type",
+                Field.TYPE));
+        PolicyJson.ATTRIBUTES.keySet().forEach(name -> fields.put(name, Field.ATTRIBUTE));
+        List<Key> keys = new ArrayList<>();
+        fields.forEach((name, field) -> {
+            Attribute attribute = PolicyJson.ATTRIBUTES.getOrDefault(name, Attribute.DATA);
+            int place =
+                    field == Field.ATTRIBUTE ? Attribute.ALL.indexOf(attribute) : Attribute.ALL.size() + keys.size();
+            keys.add(new Key(
+                    ('"' + name + '"').getBytes(UTF_8),
+                    field,
+                    1 << place,
+                    attribute,
+                    new Memo<>(2 << 20, (span, value) -> span.to + value.weight())));
+        });
+        return keys.toArray(Key[]::new);
+    }
+}
