@@ -119,6 +119,7 @@ final class RdfStore implements AutoCloseable {
                 IRI node = graph.node(version);
                 if (nodes.add(node) && !connection.hasStatement(node, null, null, false)) {
                     graph.write(
+                            node,
                             version,
                             policy -> storedPolicies.getIfPresent(policy) == null && policies.add(policy),
                             statements::add);

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import licet.policy.input.InputOptions;
+import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.json.PolicyJson;
@@ -28,6 +30,7 @@ import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.HttpIntake;
+import licet.runtime.intake.RecordHandler;
 
 /** The routes that read and write one kind of version: subjects' consents, or applications' policies. */
 final class VersionRoutes {
@@ -75,19 +78,38 @@ final class VersionRoutes {
     private void post(Call call) throws IOException {
         HttpIntake intake = intake(call);
         Writing writing = new Writing(node, replica, freshness);
-        intake.acceptMany(
-                intake.arrival(),
-                (record, arrival, warn) -> {
-                    Version version = node.engine().version(kind, record, arrival, warn);
-                    if (node.erasures().covers(version)) {
-                        warn.accept(Erasures.warning());
-                        return;
-                    }
+        RecordHandler handler = new RecordHandler() {
+            @Override
+            public void handle(JsonNode record, Arrival arrival, Consumer<String> warn) {
+                Version version = node.engine().version(kind, record, arrival, warn);
+                if (!isErased(version, warn)) {
                     VersionJson.restored(version, record)
                             .filter(any -> call.caller().role() != Role.APPLICATION)
                             .ifPresentOrElse(writing::addAsItIs, () -> writing.add(version));
-                },
-                writing::store);
+                }
+            }
+
+            @Override
+            public boolean handlePlain(byte[] bytes, int from, int to, Arrival arrival, Consumer<String> warn) {
+                Version version = kind == Kind.CONSENT ? VersionJson.readPlainConsent(bytes, from, to, arrival) : null;
+                if (version != null) {
+                    node.engine().admit(version, warn);
+                    if (!isErased(version, warn)) {
+                        writing.add(version);
+                    }
+                }
+                return version != null;
+            }
+        };
+        intake.acceptMany(intake.arrival(), handler, writing::store);
+    }
+
+    private boolean isErased(Version version, Consumer<String> warn) {
+        boolean erased = node.erasures().covers(version);
+        if (erased) {
+            warn.accept(Erasures.warning());
+        }
+        return erased;
     }
 
     private void put(Call call) throws IOException {
@@ -210,7 +232,7 @@ final class VersionRoutes {
     }
 
     private static ObjectNode show(Version version) {
-        return (ObjectNode) Json.tree(out -> VersionJson.write(out, version));
+        return (ObjectNode) Json.parseOwn(VersionJson.write(version));
     }
 
     private static JsonNode show(Policy policy) {

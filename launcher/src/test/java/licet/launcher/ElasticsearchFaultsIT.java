@@ -148,11 +148,13 @@ class ElasticsearchFaultsIT {
         send("early", T0, 2);
         awaitStored("early", 2);
         Set<String> asked = ConcurrentHashMap.newKeySet();
-        proxy.fault = (path, body) -> path.endsWith("/_search") && asked.add(path) ? 503 : PASS;
+        proxy.fault = (path, body) -> path.endsWith("search") && asked.add(path) ? 503 : PASS;
 
         assertThat(api.get("/v1/stats?subject=early").ok().get("events").asInt())
                 .isEqualTo(2);
-        assertThat(asked).as("results and versions").hasSize(2);
+        assertThat(api.get("/v1/events?subject=early").ok().get("total").asInt())
+                .isEqualTo(2);
+        assertThat(asked).as("statistics and a page").hasSize(2);
     }
 
     @Test

@@ -87,6 +87,15 @@ public final class Engine implements AutoCloseable {
         return version;
     }
 
+    /**
+     * Validates a version that has been read.
+     *
+     * @throws Refusal if it is not acceptable
+     */
+    public void admit(Version version, Consumer<String> warn) {
+        admission.admit(version, warn);
+    }
+
     /** A result as people read it: with its explanation in words. */
     public ObjectNode show(Result result) {
         return (ObjectNode) Json.parseOwn(showAsJson(result));

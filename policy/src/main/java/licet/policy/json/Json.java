@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -83,11 +82,6 @@ public final class Json {
         } catch (IOException e) {
             throw malformed(e);
         }
-    }
-
-    /** A parser of what Licet wrote itself. */
-    public static JsonParser ownParser(byte[] bytes) throws IOException {
-        return OWN.createParser(bytes);
     }
 
     public static Refusal tooLarge() {

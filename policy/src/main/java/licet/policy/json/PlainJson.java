@@ -27,7 +27,16 @@ public final class PlainJson {
     /** Too few to pass the limits on lists and terms. */
     private static final int MAX_BYTES = 2_000;
 
+    private static final int MAX_VERSION_BYTES = 16_000;
     private static final int MAX_VALUE_DEPTH = 8;
+    private static final byte[] POLICIES_KEY = "\"simplePolicies\"".getBytes(UTF_8);
+
+    /** Many people agree to the same few policies. */
+    private static final Memo<Span, Policy> POLICIES = new Memo<>(8 << 20, (span, policy) -> span.to + policy.weight());
+
+    /** A version's policies, of which there is at least one, and its record with an empty list in their place. */
+    @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+    record Parts(List<Policy> policies, byte[] rest) {}
 
     private enum Field {
         TIMESTAMP,
@@ -94,11 +103,68 @@ public final class PlainJson {
                 : null;
     }
 
-    /** The policy that fills a range, if it has the five attributes and nothing else. */
-    static @Nullable Policy policy(byte[] bytes, int from, int to) {
+    /** The parts of the version that fills a range, if each policy has the five attributes and nothing else. */
+    static @Nullable Parts version(byte[] bytes, int from, int to) {
         PlainJson in = new PlainJson(bytes, from, to);
+        if (to - from > MAX_VERSION_BYTES || !in.findPolicies()) {
+            return null;
+        }
+        int start = in.at;
+        List<Policy> policies = new ArrayList<>();
+        do {
+            Policy policy = in.policy();
+            if (policy == null) {
+                return null;
+            }
+            if (!policies.contains(policy)) {
+                policies.add(policy);
+            }
+        } while (in.take(','));
+        if (in.peek() != ']') {
+            return null;
+        }
+        byte[] rest = Arrays.copyOfRange(bytes, from, start + to - in.at);
+        System.arraycopy(bytes, in.at, rest, start - from, to - in.at);
+        return new Parts(List.copyOf(policies), rest);
+    }
+
+    /** Moves into the list of policies. What it passes is left for a parser to check. */
+    private boolean findPolicies() {
+        for (char before = '{'; take(before) && peek() == '"'; before = ',') {
+            int key = at;
+            if (!skipValue()) {
+                return false;
+            }
+            boolean found = Arrays.equals(POLICIES_KEY, 0, POLICIES_KEY.length, bytes, key, at);
+            if (!take(':') || found || !skipValue()) {
+                return found && take('[');
+            }
+        }
+        return false;
+    }
+
+    private boolean skipValue() {
+        int from = peek() < 0 ? end : at;
+        while (at < end && bytes[at] >= '0' && bytes[at] <= '9') {
+            at++;
+        }
+        int to = at > from ? at : PlainText.valueEnd(bytes, from, end, MAX_VALUE_DEPTH);
+        at = Math.max(at, to);
+        return to >= 0;
+    }
+
+    private @Nullable Policy policy() {
+        int from = peek() < 0 ? end : at;
+        if (!skipValue()) {
+            return null;
+        }
+        Policy known = POLICIES.get(new Span(bytes, from, at));
+        if (known != null) {
+            return known;
+        }
+        PlainJson in = new PlainJson(Arrays.copyOfRange(bytes, from, at), 0, at - from);
         return in.object() && in.attributesOnly && in.stated.size() == Attribute.ALL.size()
-                ? Policy.of(Terms.of(in.stated, null))
+                ? POLICIES.put(new Span(in.bytes, 0, in.end), PolicyJson.shared(Policy.of(Terms.of(in.stated, null))))
                 : null;
     }
 
@@ -194,13 +260,11 @@ public final class PlainJson {
 
     private @Nullable Expression value(Key key) {
         int from = peek() < 0 ? end : at;
-        int to = PlainText.valueEnd(bytes, from, end, MAX_VALUE_DEPTH);
-        if (to < 0) {
+        if (!skipValue()) {
             return null;
         }
-        at = to;
-        Expression known = key.values.get(new Span(bytes, from, to));
-        return known != null ? known : learn(key, Arrays.copyOfRange(bytes, from, to));
+        Expression known = key.values.get(new Span(bytes, from, at));
+        return known != null ? known : learn(key, Arrays.copyOfRange(bytes, from, at));
     }
 
     private static @Nullable Expression learn(Key key, byte[] json) {

@@ -91,15 +91,7 @@ public final class PolicyJson {
                 notes.isEmpty() ? null : Json.canonical(notes)));
     }
 
-    /** Reads the policy that fills a range of what Licet wrote. */
-    static Policy readOwn(byte[] bytes, int from, int to) {
-        Policy plain = PlainJson.policy(bytes, from, to);
-        return plain != null
-                ? shared(plain)
-                : read(Json.parseOwn(Arrays.copyOfRange(bytes, from, to)), Version.Kind.APPLICATION);
-    }
-
-    private static Policy shared(Policy policy) {
+    static Policy shared(Policy policy) {
         return POLICIES.get(policy, first -> first);
     }
 

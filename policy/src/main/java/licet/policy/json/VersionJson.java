@@ -3,16 +3,11 @@ package licet.policy.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +44,25 @@ public final class VersionJson {
      * @throws Refusal if it is not acceptable
      */
     public static Version read(Kind kind, JsonNode node, Arrival arrival, Consumer<String> warn) {
-        Version content = content(kind, node, arrival.owner());
+        return timed(content(kind, node, arrival.owner()), node, arrival, warn);
+    }
+
+    /** What {@link #read} gives for a plainly written consent that grants something and states no receipt; else null. */
+    public static @Nullable Version readPlainConsent(byte[] bytes, int from, int to, Arrival arrival) {
+        PlainJson.Parts parts = PlainJson.version(bytes, from, to);
+        return parts == null
+                ? null
+                : orNull(() -> {
+                    JsonNode rest = Json.parse(parts.rest());
+                    Version content =
+                            content(Kind.CONSENT, rest, arrival.owner()).withPolicies(parts.policies());
+                    return rest.has("recordedAt") || content.unreadable()
+                            ? null
+                            : timed(content, rest, arrival, warning -> {});
+                });
+    }
+
+    private static Version timed(Version content, JsonNode node, Arrival arrival, Consumer<String> warn) {
         Long timestamp;
         try {
             timestamp = timestamp(node, arrival);
@@ -118,33 +131,23 @@ public final class VersionJson {
                 node.path("timedOnReceipt").asBoolean());
     }
 
-    /** Reads what {@link #write} wrote, from a parser of the bytes that stands at its start. */
-    public static Version readOwn(byte[] bytes, JsonParser in) throws IOException {
-        ObjectNode node = Json.object();
-        List<Policy> policies = new ArrayList<>();
-        for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-            if (in.nextToken() == JsonToken.START_ARRAY && key.equals("simplePolicies")) {
-                while (in.nextToken() != JsonToken.END_ARRAY) {
-                    int start = (int) in.currentTokenLocation().getByteOffset();
-                    if (start < 0) {
-                        throw new Refusal("the record is not UTF-8");
-                    }
-                    policies.add(PolicyJson.readOwn(bytes, start, (int)
-                            in.skipChildren().currentLocation().getByteOffset()));
-                }
-            } else {
-                node.set(
-                        key,
-                        in.currentToken() == JsonToken.VALUE_STRING
-                                ? TextNode.valueOf(in.getText())
-                                : in.readValueAsTree());
-            }
-        }
+    /** Reads what {@link #write} wrote into a range. */
+    public static Version readOwn(byte[] bytes, int from, int to) {
+        PlainJson.Parts parts = PlainJson.version(bytes, from, to);
+        JsonNode node = Json.parseOwn(parts != null ? parts.rest() : Arrays.copyOfRange(bytes, from, to));
+        PolicyJson.requireObject("", node);
+        List<Policy> policies = parts != null
+                ? parts.policies()
+                : node.path("simplePolicies")
+                        .valueStream()
+                        .map(policy -> PolicyJson.read(policy, Kind.APPLICATION))
+                        .toList();
+        ((ObjectNode) node).remove("simplePolicies");
         if (!node.hasNonNull("timestamp")) {
             throw new Refusal("\"timestamp\" is missing");
         }
         return content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null)
-                .withPolicies(List.copyOf(policies))
+                .withPolicies(policies)
                 .timed(
                         requireNonNull(Times.optional("timestamp", node.get("timestamp"), null)),
                         Times.optional("expires", node.get("expires"), null),
@@ -152,7 +155,7 @@ public final class VersionJson {
     }
 
     /** The version as a user would write it, with its identity and receipt. */
-    public static void write(JsonGenerator json, Version version) throws IOException {
+    public static byte[] write(Version version) {
         JsonBytes out = new JsonBytes();
         Times.write(out.raw("{\"timestamp\":"), version.timestamp());
         out.raw(',').text(ownerKey(version.kind())).raw(':').text(version.owner());
@@ -180,7 +183,7 @@ public final class VersionJson {
         if (version.receipt().timesVersion()) {
             out.raw(",\"timedOnReceipt\":true");
         }
-        json.writeRawValue(new String(out.raw('}').finish(), UTF_8));
+        return out.raw('}').finish();
     }
 
     private static void write(JsonBytes out, List<Policy> policies) {

@@ -185,7 +185,7 @@ public final class RecordGraph {
                     + " does not match the hash in its IRI: it was cut short or edited, or exported with another"
                     + " subject prefix");
         }
-        return Json.tree(out -> VersionJson.write(out, version));
+        return Json.parseOwn(VersionJson.write(version));
     }
 
     /** A consent that merely lacks its policies is a withdrawal only in the whole form that SPECIAL writes. */

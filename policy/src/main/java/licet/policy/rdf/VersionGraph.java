@@ -20,6 +20,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
@@ -41,6 +42,9 @@ public final class VersionGraph {
     public static final IRI PSEUDONYM = VALUES.createIRI(Schema.LICET, "pseudonym");
 
     private static final int CACHED_POLICIES = 50_000;
+
+    /** By identity. A store hashes and compares each value many times, which is quickest on one shared object. */
+    private static final Memo<String, IRI> POLICY_NODES = new Memo<>(CACHED_POLICIES, (identity, iri) -> 1);
 
     private final String subjectPrefix;
 
@@ -77,7 +81,11 @@ public final class VersionGraph {
      * @param needed asked once about each policy and objection: whether its own triples are to be written too
      */
     public void write(Version version, Predicate<IRI> needed, Consumer<Statement> out) {
-        IRI node = node(version);
+        write(node(version), version, needed, out);
+    }
+
+    /** The same, given the version's {@link #node}. */
+    public void write(IRI node, Version version, Predicate<IRI> needed, Consumer<Statement> out) {
         IRI owner = owner(version.kind(), version.owner());
         BiConsumer<IRI, Value> add = (property, value) -> out.accept(VALUES.createStatement(node, property, value));
         out.accept(VALUES.createStatement(owner, HAS_VERSION, node));
@@ -169,7 +177,7 @@ public final class VersionGraph {
         List<String> identities = members.stream().map(Version::identityOf).toList();
         List<String> sorted = List.copyOf(new TreeSet<>(identities));
         for (String identity : sorted) {
-            IRI iri = VALUES.createIRI(Schema.POLICY_NODES + identity);
+            IRI iri = POLICY_NODES.get(identity, key -> VALUES.createIRI(Schema.POLICY_NODES + key));
             add.accept(property, iri);
             shared.put(iri, members.get(identities.indexOf(identity)));
         }

@@ -1,5 +1,7 @@
 package licet.policy.rdf;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashSet;
@@ -48,7 +50,9 @@ public final class VersionWriter {
     }
 
     public void write(Version version) throws IOException {
-        document.add(json -> VersionJson.write(json, version), out -> describe(version, out));
+        document.add(
+                json -> json.writeRawValue(new String(VersionJson.write(version), UTF_8)),
+                out -> describe(version, out));
     }
 
     /** Ends the document and flushes it. The stream stays open. */

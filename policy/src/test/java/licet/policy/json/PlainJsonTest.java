@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.fail;
 import java.util.List;
 import java.util.Random;
 import licet.policy.model.Event;
+import licet.policy.model.Version;
 import licet.policy.rdf.RandomVersions;
 import org.junit.jupiter.api.Test;
 
@@ -59,16 +60,8 @@ class PlainJsonTest {
         RandomVersions others = new RandomVersions(1);
         int read = 0;
         for (int i = 0; i < 60_000; i++) {
-            StringBuilder text =
-                    new StringBuilder(i % 10 == 0 ? new String(EventJson.write(others.event()), UTF_8) : USUAL);
-            for (int changes = random.nextInt(3); changes > 0 && text.length() > 1; changes--) {
-                int at = random.nextInt(text.length());
-                text.replace(
-                        at,
-                        at + random.nextInt(random.nextInt(5) == 0 ? 40 : 2),
-                        random.nextBoolean() ? "" : PIECES.get(random.nextInt(PIECES.size())));
-            }
-            byte[] json = text.toString().getBytes(UTF_8);
+            String text = mutated(i % 10 == 0 ? new String(EventJson.write(others.event()), UTF_8) : USUAL, random);
+            byte[] json = text.getBytes(UTF_8);
             byte[] amid = ("\"}" + text + "\"}1").getBytes(UTF_8);
 
             Event plain = PlainJson.event(amid, 2, 2 + json.length, NOW);
@@ -91,6 +84,46 @@ class PlainJsonTest {
 
             assertThat(EventJson.read(EventJson.write(event), NOW)).isEqualTo(event);
         }
+    }
+
+    @Test
+    void readPlainConsent_mutated_isWhatTheGeneralReaderGivesOrNothing() {
+        String policy =
+                "{\"dataCollection\":[\"svd:Health\",\"svd:Date\"],\"purpose\":\"svpu:News\",\"processing\":\"svpr:Copy\",\"recipient\":\"svr:Ours\",\"storage\":\"svl:EU\"}";
+        String consent =
+                "{\"timestamp\":1711786305133,\"evidence\":{\"simplePolicies\":[1]},\"unreadable\":0,\"simplePolicies\":[%s, %<s,%s],\"userID\":\"ana\",\"expires\":1811786305133}"
+                        .formatted(policy, policy.replace("News", "Arts"));
+        Random random = new Random(1);
+        Arrival arrival = Arrival.of(NOW, "test");
+        int read = 0;
+        for (int i = 0; i < 30_000; i++) {
+            String text = mutated(consent, random);
+            byte[] amid = ("]}" + text + "]}").getBytes(UTF_8);
+
+            Version plain = VersionJson.readPlainConsent(amid, 2, amid.length - 2, arrival);
+
+            if (plain != null) {
+                read++;
+                assertThatCode(() -> assertThat(plain)
+                                .isEqualTo(VersionJson.read(
+                                        Version.Kind.CONSENT, Json.parse(text), arrival, warning -> fail(warning))))
+                        .as("%s", text)
+                        .doesNotThrowAnyException();
+            }
+        }
+        assertThat(read).isBetween(10_000, 25_000);
+    }
+
+    private static String mutated(String record, Random random) {
+        StringBuilder text = new StringBuilder(record);
+        for (int changes = random.nextInt(3); changes > 0 && text.length() > 1; changes--) {
+            int at = random.nextInt(text.length());
+            text.replace(
+                    at,
+                    at + random.nextInt(random.nextInt(5) == 0 ? 40 : 2),
+                    random.nextBoolean() ? "" : PIECES.get(random.nextInt(PIECES.size())));
+        }
+        return text.toString();
     }
 
     private static Event general(byte[] json) {

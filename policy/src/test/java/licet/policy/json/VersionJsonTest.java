@@ -3,10 +3,7 @@ package licet.policy.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import licet.policy.model.Refusal;
@@ -94,12 +91,7 @@ class VersionJsonTest {
     }
 
     private static Version readBack(Version version) {
-        byte[] bytes = Json.write(out -> VersionJson.write(out, version));
-        try (JsonParser in = Json.ownParser(bytes)) {
-            in.nextToken();
-            return VersionJson.readOwn(bytes, in);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        byte[] bytes = VersionJson.write(version);
+        return VersionJson.readOwn(bytes, 0, bytes.length);
     }
 }

@@ -1,10 +1,10 @@
 package licet.runtime.kafka;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
+import java.util.Arrays;
 import licet.policy.json.Json;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
@@ -17,7 +17,9 @@ public sealed interface Change {
     int FORMAT = 1;
 
     /** A new version of a consent or of an application's policy. */
-    record NewVersion(Version version) implements Change {}
+    record NewVersion(Version version) implements Change {
+        private static final byte[] OPENING = ("{\"format\":" + FORMAT + ",\"version\":").getBytes(UTF_8);
+    }
 
     /**
      * A request to judge the events of a time range again.
@@ -42,13 +44,12 @@ public sealed interface Change {
     record Foreign(String reason) implements Change {}
 
     static byte[] write(Version version) {
-        return Json.write(out -> {
-            out.writeStartObject();
-            out.writeNumberField("format", FORMAT);
-            out.writeFieldName("version");
-            VersionJson.write(out, version);
-            out.writeEndObject();
-        });
+        byte[] opening = NewVersion.OPENING;
+        byte[] inner = VersionJson.write(version);
+        byte[] record = Arrays.copyOf(opening, opening.length + inner.length + 1);
+        System.arraycopy(inner, 0, record, opening.length, inner.length);
+        record[record.length - 1] = '}';
+        return record;
     }
 
     static byte[] write(Recheck recheck) {
@@ -75,14 +76,11 @@ public sealed interface Change {
         if (value == null) {
             return new Nothing();
         }
-        try (JsonParser in = Json.ownParser(value)) {
+        try {
             // A version is read without a tree, since every service reads every one.
-            if (in.nextToken() == JsonToken.START_OBJECT
-                    && "format".equals(in.nextFieldName())
-                    && in.nextIntValue(0) == FORMAT
-                    && "version".equals(in.nextFieldName())
-                    && in.nextToken() == JsonToken.START_OBJECT) {
-                return new NewVersion(VersionJson.readOwn(value, in));
+            int start = NewVersion.OPENING.length;
+            if (value.length > start && Arrays.mismatch(value, NewVersion.OPENING) == start) {
+                return new NewVersion(VersionJson.readOwn(value, start, value.length - 1));
             }
             JsonNode record = Json.parseOwn(value);
             NewerFormat.check(
@@ -100,8 +98,7 @@ public sealed interface Change {
                         recheck.path("reason").textValue());
             }
             return new Foreign("this topic is Licet's own; send consents to full-policies");
-        } catch (IOException e) {
-            return new Foreign(Json.malformed(e).reason());
+
         } catch (Refusal e) {
             return new Foreign(e.reason());
         }
