@@ -48,9 +48,12 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
         if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
             return null;
         }
-        String variable =
-                environment.get("LICET_" + key(option).replace('-', '_').toUpperCase(Locale.ROOT));
+        String variable = environment.get(variable(option));
         return variable != null && !variable.isEmpty() ? variable : file.get(key(option));
+    }
+
+    static String variable(OptionSpec option) {
+        return "LICET_" + key(option).replace('-', '_').toUpperCase(Locale.ROOT);
     }
 
     private void read(Path path, Set<String> keys) throws IOException {

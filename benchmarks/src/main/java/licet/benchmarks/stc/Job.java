@@ -1,0 +1,60 @@
+package licet.benchmarks.stc;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * One subtask, at the size at which it is to run.
+ *
+ * @param task what it is a subtask of
+ * @param label the value that it gives to what the task varies
+ * @param shrunk whether it is smaller or shorter than defined
+ */
+record Job(String name, Task task, String label, Kind kind, Load load, Setup setup, Duration duration, boolean shrunk) {
+    /** {@code varies} names what tells the subtasks apart. */
+    record Task(String name, String varies) {}
+
+    /** How a job is measured. */
+    enum Kind {
+        STREAM,
+        BATCH,
+        QUERIES,
+        CROWD,
+        MIXED,
+        THROUGHPUT,
+        POLICIES,
+        USERS,
+        LATENCY,
+        SUSTAINED,
+        INGESTION,
+        INDEXING,
+        DISK
+    }
+
+    private static final int TOPIC_BYTES = 500;
+    private static final int INDEX_BYTES = 600;
+    private static final int POLICY_BYTES = 600;
+
+    /** The most events a second that HTTP ingestion and its baseline are expected to write. */
+    private static final int INGESTED = 200_000;
+
+    /** A generous estimate of the disk that one copy of its data takes. */
+    double bytes() {
+        double events = load.events() + (kind == Kind.INGESTION ? INGESTED : load.rate()) * duration.toSeconds();
+        int repeats = switch (kind) {
+            case THROUGHPUT, POLICIES, USERS -> 2 * Targets.rounds(load);
+            case INDEXING -> 4;
+            case LATENCY -> 2;
+            default -> 1;
+        };
+        return repeats * events * (TOPIC_BYTES + (setup.indexes() ? INDEX_BYTES : 0))
+                + (double) load.users() * load.policies() * POLICY_BYTES;
+    }
+
+    String describe() {
+        boolean timed = load.rate() > 0
+                || List.of(Kind.QUERIES, Kind.CROWD, Kind.INGESTION).contains(kind);
+        return load.describe() + (timed ? ", for " + Words.time(duration) : "") + "; " + setup.describe()
+                + (shrunk ? "; shrunk" : "");
+    }
+}

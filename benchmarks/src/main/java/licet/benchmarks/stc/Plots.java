@@ -1,0 +1,159 @@
+package licet.benchmarks.stc;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import licet.benchmarks.stc.Outcome.Figure;
+import org.jspecify.annotations.Nullable;
+
+/** The plots of one task. A plot for which the task has no figures is left out, and so are invalid subtasks. */
+final class Plots {
+    private final List<Outcome> outcomes;
+    private final @Nullable Run other;
+    private final String task;
+    private final Map<String, String> drawn = new LinkedHashMap<>();
+
+    Plots(String task, List<Outcome> outcomes, @Nullable Run other) {
+        this.task = task;
+        this.outcomes = outcomes.stream()
+                .filter(outcome -> outcome.status() != Outcome.Status.INVALID)
+                .toList();
+        this.other = other;
+    }
+
+    /** By the names of their files. */
+    Map<String, String> draw() {
+        if (outcomes.isEmpty()) {
+            return drawn;
+        }
+        if (outcomes.get(0).checks().isEmpty()) {
+            boolean streams = outcomes.get(0).figure("latency p50").isPresent();
+            bySubtask(
+                    "latency",
+                    "latency (ms)",
+                    streams,
+                    "latency p50",
+                    "latency p95",
+                    "latency p99",
+                    "from receipt p50");
+            if (!streams) {
+                bySubtask(
+                        "throughput", "throughput (events/s)", true, Streaming.THROUGHPUT, "throughput into the index");
+            }
+            bySubtask("searchable", "time until searchable (ms)", false, "searchable p50", "searchable p95");
+            bySubtask(
+                    "concurrent",
+                    "concurrent queries (ms)",
+                    false,
+                    "concurrent p50",
+                    "concurrent p95",
+                    "concurrent p99");
+            bySubtask("mixed", "p95 of each kind of request (ms)", false, "lookup p95", "analysis p95", "update p95");
+            queries();
+        }
+        outcomes.forEach(this::baselines);
+        overTime("median-over-time", "median latency over time (ms)", outcomes, "(.*: )?latency p50");
+        overTime("p95-over-time", "p95 latency over time (ms)", outcomes, "(.*: )?latency p95");
+        return drawn;
+    }
+
+    /** The plots of one subtask's processes. */
+    static Collection<String> resources(Outcome outcome) {
+        Plots plots = new Plots(outcome.name(), List.of(outcome), null);
+        plots.overTime("cpu", "CPU (% of a core)", List.of(outcome), "(.*: )?CPU of .*");
+        plots.overTime("memory", "memory (MB)", List.of(outcome), "(.*: )?memory of .*");
+        plots.overTime("backlog", "backlog (s)", List.of(outcome), "(.*: )?backlog.*");
+        plots.overTime("verdicts", "verdicts so far", List.of(outcome), "(.*: )?verdicts");
+        return plots.drawn.values();
+    }
+
+    private void bySubtask(String file, String title, boolean published, String... figures) {
+        if (outcomes.get(0).figure(figures[0]).isEmpty()) {
+            return;
+        }
+        Plot plot = new Plot(
+                task + ": " + title,
+                outcomes.get(0).varies(),
+                outcomes.stream().map(Outcome::label).toList());
+        for (String figure : figures) {
+            plot.line(figure, i -> value(outcomes.get(i), figure), false);
+        }
+        if (published) {
+            plot.line(Published.NAME, i -> Published.of(outcomes.get(i).name()).map(Published.Result::value), true);
+        }
+        Run compared = other;
+        if (compared != null) {
+            plot.line(
+                    figures[0] + ", other run",
+                    i -> compared.outcome(outcomes.get(i).name()).flatMap(outcome -> value(outcome, figures[0])),
+                    true);
+        }
+        keep(file, plot);
+    }
+
+    private void queries() {
+        List<String> names = IntStream.rangeClosed(1, Queries.COUNT)
+                .mapToObj(number -> "Q" + number)
+                .toList();
+        Plot plot = new Plot(
+                task + ": mean query time (ms), by " + outcomes.get(0).varies(),
+                "Q1 to Q7 for one subject, Q8 to Q14 for the controller",
+                names);
+        outcomes.forEach(outcome -> plot.line(outcome.label(), i -> value(outcome, names.get(i) + " mean"), false));
+        keep("queries", plot);
+    }
+
+    private void baselines(Outcome outcome) {
+        Map<String, List<Outcome.Check>> byMeasure = outcome.checks().stream()
+                .collect(Collectors.groupingBy(Outcome.Check::measure, LinkedHashMap::new, Collectors.toList()));
+        byMeasure.forEach((measure, checks) -> {
+            Plot plot = new Plot(
+                    "%s: %s (%s)%s"
+                            .formatted(
+                                    outcome.label(), measure, checks.get(0).unit(), outcome.shrunk() ? ", shrunk" : ""),
+                    "",
+                    Stream.concat(Stream.of("Licet"), checks.stream().map(Outcome.Check::against))
+                            .toList());
+            plot.line(
+                    "",
+                    i -> Optional.of(
+                            i == 0 ? checks.get(0).value() : checks.get(i - 1).baseline()),
+                    false);
+            drawn.put(outcome.name() + "-" + measure, plot.bars());
+        });
+    }
+
+    private void overTime(String file, String title, List<Outcome> shown, String names) {
+        Plot plot = new Plot(task + ": " + title, "seconds", List.of());
+        for (Outcome outcome : shown) {
+            outcome.series().stream()
+                    .filter(series -> series.name().matches(names))
+                    .forEach(series -> {
+                        String own = series.name().replaceFirst("(: )?latency p\\d+|(CPU|memory) of ", "");
+                        plot.line(
+                                shown.size() > 1 || own.isEmpty() ? (outcome.label() + " " + own).strip() : own,
+                                series.seconds(),
+                                series.values(),
+                                false);
+                    });
+        }
+        keep(file, plot);
+    }
+
+    private void keep(String file, Plot plot) {
+        if (!plot.isEmpty()) {
+            drawn.put(task + "-" + file, plot.lines());
+        }
+    }
+
+    private static Optional<Double> value(Outcome outcome, String figure) {
+        return outcome.status() == Outcome.Status.INVALID
+                ? Optional.empty()
+                : outcome.figure(figure).map(Figure::value);
+    }
+}

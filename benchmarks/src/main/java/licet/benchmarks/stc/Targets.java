@@ -1,0 +1,154 @@
+package licet.benchmarks.stc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Measures Licet's own targets, each beside its baseline. */
+final class Targets {
+    private static final String LICET = "Licet";
+    private static final String PASS_THROUGH = "pass-through";
+    private static final String RATE = "events/s";
+
+    /** HermiT gets one event in so many. */
+    private static final int HERMITS_SHARE = 100;
+
+    private final Tasks tasks;
+    private final Installation licet;
+    private final Job job;
+    private final Findings findings;
+
+    Targets(Tasks tasks, Job job, Findings findings) {
+        this.tasks = tasks;
+        licet = tasks.licet;
+        this.job = job;
+        this.findings = findings;
+    }
+
+    /** A backlog that is over in seconds is measured several times, and the median counts. */
+    static int rounds(Load load) {
+        return load.events() <= 1_000_000 ? 3 : 1;
+    }
+
+    void throughput() throws IOException {
+        Traffic traffic = tasks.prepare(job.load());
+        long events = job.load().events();
+        double own = backlog(LICET, traffic, events, rounds(job.load()));
+        licet.run(Setup.HERMIT);
+        double hermit = backlog("HermiT", traffic, Math.max(500, Math.min(10_000, events / HERMITS_SHARE)), 1);
+        licet.run(Setup.PASS_THROUGH);
+        double ceiling = backlog(PASS_THROUGH, traffic, events, rounds(job.load()));
+        findings.atLeast("throughput", own, RATE, PASS_THROUGH, ceiling, 0.6);
+        findings.atLeast("throughput", own, RATE, "HermiT", hermit, 50);
+    }
+
+    void policies() throws IOException {
+        against(
+                "unions of 1",
+                Load.stored(job.load().users(), 1, job.load().events()),
+                "unions of " + job.load().policies(),
+                0.8);
+    }
+
+    void users() throws IOException {
+        against(
+                Words.number(Catalogue.USERS) + " users",
+                Load.stored(Catalogue.USERS, job.load().policies(), job.load().events()),
+                Words.number(job.load().users()) + " users",
+                0.6);
+    }
+
+    /** The smaller load goes first, in a process that has never held the larger one's consents. */
+    private void against(String baseline, Load smaller, String side, double ratio) throws IOException {
+        double base = backlog(baseline, tasks.prepare(smaller), smaller.events(), rounds(smaller));
+        Traffic traffic = tasks.prepare(job.load());
+        licet.cool();
+        double own = backlog(side, traffic, job.load().events(), rounds(job.load()));
+        findings.atLeast("throughput with " + side, own, RATE, baseline, base, ratio);
+    }
+
+    private double backlog(String side, Traffic traffic, long events, int rounds) throws IOException {
+        tasks.warmUp(traffic, true);
+        TreeMap<Double, Findings> byRate = new TreeMap<>();
+        for (int round = 0; round < rounds; round++) {
+            Findings part = new Findings();
+            double rate = new Batch(licet, traffic, event -> {}).run(events, part);
+            licet.progress.say(side + ": " + Words.number(rate) + " " + RATE);
+            byRate.put(rate, part);
+        }
+        double median = Findings.median(List.copyOf(byRate.keySet()));
+        findings.include(side, requireNonNull(byRate.get(median)));
+        return median;
+    }
+
+    void latency() throws IOException {
+        Traffic traffic = tasks.prepare(job.load());
+        Findings own = stream(LICET, traffic);
+        licet.run(Setup.PASS_THROUGH);
+        Findings ceiling = stream(PASS_THROUGH, traffic);
+        for (String figure : List.of(Streaming.LATENCY + " p50", Streaming.LATENCY + " p99")) {
+            findings.atMost(figure, own.get(figure), "ms", PASS_THROUGH, ceiling.get(figure), 1.5);
+        }
+    }
+
+    private Findings stream(String side, Traffic traffic) throws IOException {
+        tasks.warmUp(traffic, false);
+        Findings part = new Findings();
+        tasks.stream(traffic, part, () -> {});
+        findings.include(side, part);
+        return part;
+    }
+
+    void sustained() throws IOException {
+        tasks.stream(findings);
+        findings.atLeast(
+                "throughput",
+                findings.get(Streaming.THROUGHPUT),
+                RATE,
+                "offered",
+                job.load().rate(),
+                0.99);
+        findings.atMost("searchable p95", findings.get(Streaming.SEARCHABLE + " p95"), "ms", "limit", 2_000, 1);
+        List<Double> memory = findings.values("memory of " + Usage.LICET);
+        if (memory.isEmpty()) {
+            throw new IOException("the run was too short to measure memory");
+        }
+        findings.atMost(
+                "memory in the last quarter",
+                Findings.quarter(memory, 3),
+                "MB",
+                "second quarter",
+                Findings.quarter(memory, 1),
+                1.1);
+    }
+
+    void ingestion() throws IOException {
+        licet.run(job.setup());
+        Ingestion ingestion = new Ingestion(licet, tasks.traffic(job.load()), tasks.settings.warmUp(), job.duration());
+        Findings own = ingestion.overHttp();
+        Findings plain = ingestion.withProducer();
+        beside("HTTP ingestion", own, "plain producer", plain, 0.5);
+    }
+
+    void indexing() throws IOException {
+        Indexing indexing =
+                new Indexing(licet, tasks.prepare(job.load()), (int) job.load().events());
+        Findings plain = indexing.plain();
+        beside("indexing", indexing.byLicet(), "plain bulk", plain, 0.7);
+    }
+
+    private void beside(String measure, Findings own, String baseline, Findings plain, double ratio)
+            throws IOException {
+        findings.include(LICET, own);
+        findings.include(baseline, plain);
+        findings.atLeast(
+                measure, own.get(Streaming.THROUGHPUT), RATE, baseline, plain.get(Streaming.THROUGHPUT), ratio);
+    }
+
+    void disk() throws IOException {
+        tasks.batch(findings);
+        findings.atMost(Tasks.DISK, findings.get(Tasks.DISK), "bytes", "limit", 600, 1);
+    }
+}

@@ -1,0 +1,39 @@
+package licet.benchmarks.stc;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** How numbers are shown. */
+final class Words {
+    private Words() {}
+
+    /** About three digits, or all before the point. */
+    static String number(double value) {
+        double size = Math.abs(value);
+        return String.format(
+                Locale.ROOT, size >= 100 || value == Math.rint(value) ? "%,.0f" : size >= 10 ? "%.1f" : "%.2f", value);
+    }
+
+    static String number(long count) {
+        return number((double) count);
+    }
+
+    /** As in 100, 2.5K and 1B. */
+    static String brief(double value) {
+        int thousands = value < 1_000 ? 0 : Math.min(3, (int) (Math.log10(value) / 3));
+        return new BigDecimal(value / Math.pow(1_000, thousands))
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + List.of("", "K", "M", "B").get(thousands);
+    }
+
+    static String time(Duration time) {
+        return time.toSeconds() >= 120
+                ? number(time.toSeconds() / 60.0) + " min"
+                : number(time.toMillis() / 1e3) + " s";
+    }
+}

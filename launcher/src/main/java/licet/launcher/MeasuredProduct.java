@@ -1,0 +1,138 @@
+package licet.launcher;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import licet.benchmarks.Client;
+import licet.benchmarks.stc.Product;
+import licet.runtime.auth.Caller;
+import licet.runtime.auth.Role;
+import licet.runtime.auth.Secret;
+import licet.runtime.auth.Tokens;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.KafkaSettings;
+import licet.transparency.ElasticsearchSettings;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Tells the benchmark's driver how Licet is tuned, so that the baselines are too, and how the user's servers are reached. */
+final class MeasuredProduct implements Product {
+    /** The options that the driver sets for each process. */
+    private static final Set<String> DRIVERS = Set.of("--kafka", "--prefix");
+
+    /** As the bulk producer of {@link Cluster}. */
+    private static final int BULK_LINGER_MILLIS = 250;
+
+    /** As the checker's Streams application. */
+    private static final int COMMIT_MILLIS = 500;
+
+    private final ClusterOptions cluster;
+    private final List<String> arguments = new ArrayList<>();
+    private final Map<String, String> variables = new HashMap<>();
+
+    MeasuredProduct(ClusterOptions cluster, CommandLine command) {
+        this.cluster = cluster;
+        Defaults defaults = (Defaults) command.getDefaultValueProvider();
+        for (OptionSpec option : requireNonNull(
+                        command.getCommandSpec().mixins().get(BenchCommand.CLUSTER))
+                .options()) {
+            String name = option.longestName();
+            String otherwise = defaults.defaultValue(option);
+            if (DRIVERS.contains(name)) {
+                continue;
+            }
+            if (command.getParseResult().hasMatchedOption(name)) {
+                option.originalStringValues().forEach(value -> arguments.add(name + "=" + value));
+            } else if (otherwise != null) {
+                // What was kept off the command line may be a password, and stays off.
+                variables.put(Defaults.variable(option), otherwise);
+            }
+        }
+    }
+
+    @Override
+    public Path jar() {
+        return Path.of(URI.create(
+                Main.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+    }
+
+    @Override
+    public String version() {
+        return new Main.Release().getVersion()[0];
+    }
+
+    @Override
+    public @Nullable String kafka() {
+        return cluster.kafka;
+    }
+
+    @Override
+    public @Nullable Index elasticsearch() {
+        if (cluster.elasticsearch.isEmpty()) {
+            return null;
+        }
+        ElasticsearchSettings settings = cluster.elasticsearchSettings(cluster.elasticsearch);
+        return new Index(settings.nodes().get(0), settings.authorization(), settings.tls());
+    }
+
+    @Override
+    public String prefix() {
+        return cluster.prefix;
+    }
+
+    @Override
+    public Map<String, Object> settings(Client client, String servers) {
+        KafkaSettings kafka = cluster.kafkaSettings(servers);
+        return switch (client) {
+            case ADMIN -> kafka.clientSettings(Map.of());
+            case PRODUCER -> kafka.clientSettings(Cluster.producerSettings());
+            case BULK_PRODUCER -> {
+                Map<String, Object> bulk = new HashMap<>(Cluster.producerSettings());
+                bulk.put(ProducerConfig.LINGER_MS_CONFIG, BULK_LINGER_MILLIS);
+                yield kafka.clientSettings(bulk);
+            }
+            case CONSUMER -> kafka.clientSettings(Cluster.consumerSettings());
+            case STREAMS -> streams(kafka);
+        };
+    }
+
+    private static Map<String, Object> streams(KafkaSettings kafka) {
+        Map<String, Object> own = new HashMap<>(Map.of(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MILLIS));
+        Cluster.producerSettings()
+                .forEach((key, value) -> own.put(
+                        StreamsConfig.producerPrefix(key), kafka.client().getOrDefault(key, value.toString())));
+        Cluster.consumerSettings()
+                .forEach((key, value) -> own.put(
+                        StreamsConfig.mainConsumerPrefix(key), kafka.client().getOrDefault(key, value.toString())));
+        return kafka.clientSettings(own);
+    }
+
+    @Override
+    public List<String> arguments() {
+        return arguments;
+    }
+
+    @Override
+    public Map<String, String> variables() {
+        return variables;
+    }
+
+    @Override
+    public Issuer createSecret(Path file) throws IOException {
+        Tokens tokens = new Tokens(Secret.create(file));
+        return subject -> tokens.issue(
+                subject == null ? new Caller(Role.ADMIN, "stc-bench") : new Caller(Role.SUBJECT, subject),
+                Duration.ofDays(90));
+    }
+}
