@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A program that is no part of the JDK. */
@@ -24,6 +25,17 @@ record Tool(Path program) {
         assumeTrue(program.isPresent() || Boolean.getBoolean("licet.skipNothing"), names[0] + " is not on the PATH");
         assertThat(program).as(names[0] + " on the PATH").isPresent();
         return new Tool(program.get());
+    }
+
+    /** This, if what it says of its version has the pattern. An older one is treated as none. */
+    Tool ofVersion(String pattern, Object... question) throws IOException {
+        Run run = run(question);
+        String version = run.out() + run.err();
+        assumeTrue(
+                Pattern.compile(pattern).matcher(version).find() || Boolean.getBoolean("licet.skipNothing"),
+                program + " is too old: " + version);
+        assertThat(version).containsPattern(pattern);
+        return this;
     }
 
     ProcessBuilder command(Object... arguments) {
