@@ -64,7 +64,8 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--warm-up",
             paramLabel = "DURATION",
-            description = "Of each new process (default: 30s; with --quick 2s).")
+            description =
+                    "Of each new process (default: 30s; with --quick 2s, and five times that for the whole platform).")
     @Nullable
     Duration warmUp;
 

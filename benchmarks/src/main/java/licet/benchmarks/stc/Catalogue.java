@@ -266,7 +266,10 @@ final class Catalogue {
             users = users <= USERS ? users : USERS << Math.round(Math.log10(users / (double) USERS));
             events = Math.min(events, 2_500L << step);
         }
-        users = (int) Math.min(users, Math.max(USERS, Math.round(users * settings.scale())));
+        if (job.kind() != Kind.USERS && job.kind() != Kind.SUSTAINED) {
+            // Those targets are about their number of users.
+            users = (int) Math.min(users, Math.max(USERS, Math.round(users * settings.scale())));
+        }
         events = Math.min(events, Math.max(1_000, Math.round(events * settings.scale())));
         // A target names its rate; a task's follows from its users.
         double rate = job.kind() == Kind.SUSTAINED ? full.rate() : full.rate() * users / full.users();

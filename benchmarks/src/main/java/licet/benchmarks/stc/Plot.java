@@ -82,10 +82,11 @@ final class Plot {
                 points.append(String.format(Locale.ROOT, "%.1f,%.1f ", x(line.x.get(j)), y(line.y.get(j))));
                 if (!categories.isEmpty() || line.x.size() == 1) {
                     add(
-                            "<circle cx='%.1f' cy='%.1f' r='3.5' fill='%s'><title>%s</title></circle>",
+                            "<circle cx='%.1f' cy='%.1f' r='3' stroke='%s' stroke-width='1.5' fill='%s'><title>%s</title></circle>",
                             x(line.x.get(j)),
                             y(line.y.get(j)),
                             colour,
+                            line.foreign ? "#fff" : colour,
                             escapeXml10(line.name + ": " + Words.number(line.y.get(j))));
                 }
             }
@@ -102,19 +103,19 @@ final class Plot {
         return document(y + 12);
     }
 
-    /** The first line as a bar for each category, on a linear scale. */
-    String bars() {
+    /** The first line as a bar for each category, on a linear scale. The first so many are Licet's own, and the others grey. */
+    String bars(int own) {
         Line line = lines.get(0);
         double most = Math.max(1e-9, Collections.max(line.y));
         svg.setLength(0);
         for (int i = 0; i < line.y.size(); i++) {
-            double length = Math.max(1, line.y.get(i) / most * (WIDTH - 250));
+            double length = Math.max(1, line.y.get(i) / most * (WIDTH - 270));
             int y = TOP + 30 * i;
-            text(162, y + 15, "end", categories.get(line.x.get(i).intValue()));
+            text(182, y + 15, "end", categories.get(line.x.get(i).intValue()));
             add(
-                    "<rect x='170' y='%d' width='%.1f' height='22' fill='%s'/>",
-                    y, length, i == 0 ? COLOURS.get(0) : "#999");
-            text(176 + length, y + 15, "start", Words.number(line.y.get(i)));
+                    "<rect x='190' y='%d' width='%.1f' height='22' fill='%s'/>",
+                    y, length, i < own ? COLOURS.get(0) : "#999");
+            text(196 + length, y + 15, "start", Words.number(line.y.get(i)));
         }
         return document(TOP + 30 * line.y.size() + 6);
     }

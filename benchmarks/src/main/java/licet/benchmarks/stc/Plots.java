@@ -1,5 +1,6 @@
 package licet.benchmarks.stc;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,8 +77,12 @@ final class Plots {
         if (outcomes.get(0).figure(figures[0]).isEmpty()) {
             return;
         }
+        if (outcomes.size() == 1) {
+            alone(file, title, published, figures);
+            return;
+        }
         Plot plot = new Plot(
-                task + ": " + title,
+                task + ": " + title + (outcomes.stream().anyMatch(Outcome::shrunk) ? ", shrunk" : ""),
                 outcomes.get(0).varies(),
                 outcomes.stream().map(Outcome::label).toList());
         for (String figure : figures) {
@@ -94,6 +99,27 @@ final class Plots {
                     true);
         }
         keep(file, plot);
+    }
+
+    /** With one subtask there is nothing for a line to join. */
+    private void alone(String file, String title, boolean published, String... figures) {
+        Outcome outcome = outcomes.get(0);
+        Map<String, Double> bars = new LinkedHashMap<>();
+        Arrays.stream(figures).forEach(figure -> value(outcome, figure).ifPresent(value -> bars.put(figure, value)));
+        int own = bars.size();
+        Optional.ofNullable(other)
+                .flatMap(run -> run.outcome(outcome.name()))
+                .flatMap(before -> value(before, figures[0]))
+                .ifPresent(value -> bars.put(figures[0] + ", other run", value));
+        Published.of(outcome.name())
+                .filter(any -> published)
+                .map(Published.Result::value)
+                .ifPresent(value -> bars.put(Published.NAME, value));
+        List<Double> values = List.copyOf(bars.values());
+        Plot plot = new Plot(
+                outcome.name() + ": " + title + (outcome.shrunk() ? ", shrunk" : ""), "", List.copyOf(bars.keySet()));
+        plot.line("", i -> Optional.of(values.get(i)), false);
+        drawn.put(task + "-" + file, plot.bars(own));
     }
 
     private void queries() {
@@ -124,7 +150,7 @@ final class Plots {
                     i -> Optional.of(
                             i == 0 ? checks.get(0).value() : checks.get(i - 1).baseline()),
                     false);
-            drawn.put(outcome.name() + "-" + measure, plot.bars());
+            drawn.put(outcome.name() + "-" + measure, plot.bars(1));
         });
     }
 

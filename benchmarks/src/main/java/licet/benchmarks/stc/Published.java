@@ -27,7 +27,7 @@ final class Published {
         add("median 98 ms, growing queue", 98.0, "C-T4-4");
         add("not feasible", null, "C-T4-5");
         add("286 events/s", 286.0, "C-T5-1", "C-T5-1x10");
-        add("608 events/s", 608.0, "C-T5-3");
+        add("608 events/s", 608.0, "C-T5-3", "throughput-2");
         add("79 events/s", 79.0, "C-T5-1x1");
         add("median 75 s", 75_000.0, "C-T1-1x1");
         add("median 6 s", 6_000.0, "C-T1-1x2");

@@ -44,8 +44,8 @@ final class Report {
         h2 { margin-top: 2.2rem; border-bottom: 1px solid #ccc }
         .scroll { overflow-x: auto }
         table { border-collapse: collapse; margin: .6rem 0; font-variant-numeric: tabular-nums }
-        th, td { padding: .25rem .7rem; text-align: left; border-bottom: 1px solid #e4e4e4; vertical-align: bottom }
-        td:first-child, .number { white-space: nowrap }
+        th, td { padding: .25rem .55rem; text-align: left; border-bottom: 1px solid #e4e4e4; vertical-align: bottom }
+        td:first-child, td.number, td.bad { white-space: nowrap }
         .number { text-align: right }
         .bad { color: #b3261e; font-weight: 600 }
         .good { color: #146c2e; font-weight: 600 }

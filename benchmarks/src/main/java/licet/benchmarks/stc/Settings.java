@@ -29,12 +29,22 @@ public record Settings(
         List<String> jvmOptions,
         List<String> serveOptions) {
 
+    /** All of a quick run's tasks share one whole platform, so there is time to warm that up for longer. */
+    Duration warmUp(Setup setup) {
+        return warmUp.multipliedBy(quick && setup.indexes() ? 5 : 1);
+    }
+
     /** For the report. */
     Map<String, String> describe() {
         Map<String, String> lines = new LinkedHashMap<>();
         lines.put("sizes", quick ? "quick" : scale == 1 ? "STC-bench's" : "STC-bench's times " + scale);
         lines.put("duration", duration == null ? "each task's own" : Words.time(duration));
-        lines.put("warm-up", Words.time(warmUp));
+        lines.put(
+                "warm-up",
+                Words.time(warmUp)
+                        + (quick
+                                ? ", and " + Words.time(warmUp(Setup.PLATFORM)) + " for the whole platform"
+                                : ", and twice that at first, for the servers"));
         lines.put("preset", paper ? "paper" : "none");
         lines.put("seed", Long.toString(seed));
         lines.put("policies", drawing.name().toLowerCase(Locale.ROOT));

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
@@ -33,6 +34,7 @@ final class Site implements AutoCloseable {
     final Admin admin;
     final @Nullable Child servers;
     private final @Nullable Http elasticsearch;
+    private final AtomicBoolean warm = new AtomicBoolean();
     private volatile boolean ending;
 
     /** {@code folder} is the run's own, and empty. */
@@ -181,6 +183,11 @@ final class Site implements AutoCloseable {
     /** Embedded servers go with all their data, and Ctrl-C may have reached them already. */
     private boolean isGoing() {
         return servers != null && (ending || !servers.process.isAlive());
+    }
+
+    /** Whether no warm-up has run against these servers yet. True only once. */
+    boolean takeCold() {
+        return !warm.getAndSet(true);
     }
 
     /** Tells that the run is over. */

@@ -52,10 +52,11 @@ final class Tasks {
         Setup setup = licet.setup();
         ResultIndex index = setup.indexes() ? new ResultIndex(licet) : null;
         if (licet.takeCold() && !settings.warmUp().isZero()) {
-            licet.progress.say("warming up for " + Words.time(settings.warmUp()));
+            // Otherwise whichever side goes first would also pay for compiling the servers.
+            Duration time = settings.warmUp(setup).multipliedBy(licet.site.takeCold() && !settings.quick() ? 2 : 1);
+            licet.progress.say("warming up for " + Words.time(time));
             if (batch && index == null) {
-                for (long start = System.nanoTime();
-                        System.nanoTime() - start < settings.warmUp().toNanos(); ) {
+                for (long start = System.nanoTime(); System.nanoTime() - start < time.toNanos(); ) {
                     new Batch(licet, traffic, event -> {})
                             .run(Math.min(job.load().events(), setup.isSlow() ? 500 : 200_000), new Findings());
                 }
@@ -63,8 +64,7 @@ final class Tasks {
                 long indexed = index == null ? 0 : index.written();
                 // A slow stream would leave the code uncompiled for many minutes.
                 double rate = setup.isSlow() ? 100 : settings.quick() ? 500 : 2_000;
-                long sent = new Streaming(licet, traffic, rate, Duration.ZERO, settings.warmUp())
-                        .run(new Findings(), () -> {});
+                long sent = new Streaming(licet, traffic, rate, Duration.ZERO, time).run(new Findings(), () -> {});
                 if (index != null) {
                     index.await(indexed + sent);
                 }
@@ -150,7 +150,7 @@ final class Tasks {
         load(traffic, queries, loading);
         findings.figure(DISK, loading.get(DISK), "bytes");
         licet.progress.say("querying");
-        time(queries, settings.warmUp().dividedBy(licet.takeCold() ? 1 : 6));
+        time(queries, settings.warmUp().dividedBy(licet.takeCold() ? 1 : 3));
         return queries;
     }
 

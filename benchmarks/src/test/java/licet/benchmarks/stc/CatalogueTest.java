@@ -56,6 +56,12 @@ class CatalogueTest {
     }
 
     @Test
+    void scale_leavesTheUsersThatATargetIsAbout() {
+        assertThat(select(settings(0.01, false, false), "users", "sustained-2"))
+                .allMatch(job -> job.load().users() == 100_000);
+    }
+
+    @Test
     void quick_keepsEverySubtask() {
         assertThat(select(settings(1, true, false), "all", "C-T1"))
                 .hasSize(8 * 5 + 1 + 10 + 3)

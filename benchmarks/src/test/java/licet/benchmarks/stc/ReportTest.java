@@ -74,6 +74,8 @@ class ReportTest {
                 Map.of("processor", "any", "cores", "2"),
                 SETTINGS.describe(),
                 List.of(),
-                List.of(findings.of(CatalogueTest.select(SETTINGS, "C-T1-1").get(0))));
+                CatalogueTest.select(SETTINGS, "C-T1").stream()
+                        .map(findings::of)
+                        .toList());
     }
 }
