@@ -66,6 +66,7 @@ public final class ComplianceChecker implements Service {
         CheckerMeters meters = new CheckerMeters(node.metrics());
         Map<String, String> changelog = new HashMap<>(cluster.settings().expiry());
         changelog.put("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES));
+        changelog.put("min.insync.replicas", Cluster.inSyncCopies(cluster.replication()));
         // Streams takes next from the input whose head is oldest, and waits for one that it knows to have more. So
         // with these times no event is judged while a consent that was stored before it is unread.
         TimestampExtractor first = (record, previous) -> 0;

@@ -91,6 +91,11 @@ public final class Cluster implements AutoCloseable {
         return description(Topic.CONSENTS).partitions().get(0).replicas().size();
     }
 
+    /** The {@code min.insync.replicas} of a topic with so many copies: two, if that still lets one broker fail. */
+    public static String inSyncCopies(int replication) {
+        return replication >= 3 ? "2" : "1";
+    }
+
     /** The number of partitions of the topics that are partitioned by subject. */
     public int partitions() {
         return partitions;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefix put before every default name, so that installations can share servers
  * @param partitions for topics that do not exist yet; null to follow those that do
- * @param replication for topics that do not exist yet; null for as many copies as there are brokers, up to three
+ * @param replication for topics that do not exist yet; null to follow those that do, or else one copy a broker, up to three
  * @param erasurePeriod how long personal data may stay on a topic that is created now
  * @param client settings that the user gives to every Kafka client
  */

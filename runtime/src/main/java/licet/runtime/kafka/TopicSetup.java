@@ -27,12 +27,14 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Creates the topics that are missing, and checks those that are not. */
 final class TopicSetup {
     private static final int DEFAULT_PARTITIONS = 10;
+    private static final int DEFAULT_REPLICATION = 3;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final List<Topic> BY_SUBJECT = List.of(Topic.CONSENTS, Topic.POLICY_LOG, Topic.RECHECKS);
 
@@ -45,9 +47,8 @@ final class TopicSetup {
     }
 
     Map<Topic, TopicDescription> run() throws IOException {
-        int brokers = await(admin.describeCluster().nodes()).size();
-        int replication = Objects.requireNonNullElse(settings.replication(), Math.min(3, brokers));
         Map<Topic, TopicDescription> found = describe();
+        int replication = settings.replication() != null ? settings.replication() : usualReplication(found);
         int partitions = settings.partitions() != null
                 ? settings.partitions()
                 : BY_SUBJECT.stream()
@@ -75,6 +76,30 @@ final class TopicSetup {
         }
         requireCopartitioned(all, partitions);
         return all;
+    }
+
+    /** A broker that is late for the first start must not cost the topics a copy for ever. */
+    private int usualReplication(Map<Topic, TopicDescription> found) throws IOException {
+        TopicDescription consents = found.get(Topic.CONSENTS);
+        if (consents != null) {
+            return consents.partitions().get(0).replicas().size();
+        }
+        int listed = Math.min(
+                DEFAULT_REPLICATION,
+                Set.copyOf(List.of(settings.servers().split("[,\\s]+"))).size());
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (true) {
+            int brokers = await(admin.describeCluster().nodes()).size();
+            if (brokers >= listed) {
+                return Math.min(DEFAULT_REPLICATION, brokers);
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new IOException(
+                        "only %d of the brokers at %s are up, so new topics would lack copies; start the others, or give --replication %1$d"
+                                .formatted(brokers, settings.servers()));
+            }
+            LockSupport.parkNanos(200_000_000);
+        }
     }
 
     private void requireCopartitioned(Map<Topic, TopicDescription> found, int partitions) throws IOException {
@@ -113,7 +138,7 @@ final class TopicSetup {
         List<NewTopic> wanted = new ArrayList<>();
         for (Topic topic : topics) {
             Map<String, String> config = new HashMap<>(required(topic));
-            config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replication >= 3 ? "2" : "1");
+            config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Cluster.inSyncCopies(replication));
             config.putAll(settings.expiry());
             config.putIfAbsent(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Cluster.MAX_MESSAGE_BYTES));
             if (!config.containsKey(TopicConfig.CLEANUP_POLICY_CONFIG)) {
@@ -209,6 +234,12 @@ final class TopicSetup {
             return Unavailable.await(answer, PATIENCE, "Kafka at " + settings.servers());
         } catch (Unavailable e) {
             Throwable cause = e.getCause();
+            if (cause instanceof AuthorizationException) {
+                throw new IOException(
+                        e.getMessage() + " does not allow this user to create, describe and configure topics such as "
+                                + settings.name(Topic.CONSENTS) + "; docs/security.md lists the ACLs",
+                        cause);
+            }
             boolean silent = cause == null || cause.getClass().getSimpleName().equals("TimeoutException");
             throw new IOException(
                     e.getMessage() + (cause == null || silent ? " does not answer" : " says: " + cause.getMessage()),
