@@ -11,6 +11,9 @@
   <logger name="uk.ac.manchester" level="OFF"/>
   <!-- It reports, and then retries, the look-up of a topic that was created a moment ago. -->
   <logger name="org.apache.kafka.clients.admin.internals.PartitionLeaderStrategy" level="OFF"/>
+  <!-- These would repeat Elasticsearch's password. -->
+  <logger name="org.apache.http.headers" level="OFF"/>
+  <logger name="org.apache.http.wire" level="OFF"/>
   <root level="${LICET_LIBRARY_LOG_LEVEL:-ERROR}">
     <appender-ref ref="stderr"/>
   </root>

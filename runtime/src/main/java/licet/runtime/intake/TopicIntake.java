@@ -73,7 +73,9 @@ public final class TopicIntake {
         tally.count(node.metrics(), options.content(), "topic");
         for (String warning : tally.warnings.keySet()) {
             if (logged.size() < MAX_LOGGED_WARNINGS && logged.add(warning)) {
-                LOG.warn("{}-{}, offset {}: {}", record.topic(), record.partition(), record.offset(), warning);
+                // What a warning quotes may be about a person, and no erasure reaches a log.
+                String bare = warning.replaceFirst("(?s)\".*\"", "\"...\"");
+                LOG.warn("{}-{}, offset {}: {}", record.topic(), record.partition(), record.offset(), bare);
             }
         }
     }
