@@ -91,7 +91,7 @@ public final class HttpServer implements AutoCloseable {
                     "cannot listen on " + endpoint.host() + ":" + endpoint.port() + "; choose another --port", e);
         }
         if (https != null) {
-            https.followRenewals();
+            https.followRenewals(metrics);
         }
     }
 

@@ -1,10 +1,13 @@
 package licet.runtime.http;
 
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import licet.policy.model.Refusal;
@@ -30,6 +33,7 @@ public final class Https implements AutoCloseable {
     private final SslContextFactory.Server tls = new SslContextFactory.Server();
     private final Worker renewal = new Worker("licet-certificate", this::follow);
     private List<FileTime> loaded;
+    private volatile Instant expiry;
 
     /** Refuses files that will not do. */
     public Https(Path chain, Path key) throws IOException {
@@ -37,6 +41,7 @@ public final class Https implements AutoCloseable {
         this.key = key;
         loaded = changed();
         tls.setSslContext(Pem.serving(chain, key));
+        expiry = Pem.expiry(chain);
     }
 
     Connector connector(Server server, HttpConfiguration http, Endpoint endpoint) {
@@ -48,7 +53,10 @@ public final class Https implements AutoCloseable {
         return connector;
     }
 
-    void followRenewals() {
+    void followRenewals(MeterRegistry metrics) {
+        Gauge.builder("licet.certificate.expiry.seconds", () -> expiry.getEpochSecond())
+                .description("When the certificate in use lapses, since the epoch")
+                .register(metrics);
         renewal.start();
     }
 
@@ -66,6 +74,7 @@ public final class Https implements AutoCloseable {
         try {
             SSLContext renewed = Pem.serving(chain, key);
             tls.reload(factory -> factory.setSslContext(renewed));
+            expiry = Pem.expiry(chain);
             LOG.info("Serving the renewed certificate in {}", chain);
         } catch (Refusal e) {
             LOG.warn("The former certificate stays in use: {}", e.reason());

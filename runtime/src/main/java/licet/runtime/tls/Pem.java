@@ -14,7 +14,10 @@ import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -74,6 +77,14 @@ public final class Pem {
         }
     }
 
+    /** When the first of the certificates in a file lapses. */
+    public static Instant expiry(Path chainFile) throws IOException {
+        return Collections.min(certificates(chainFile).stream()
+                .map(certificate ->
+                        ((X509Certificate) certificate).getNotAfter().toInstant())
+                .toList());
+    }
+
     private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
@@ -120,7 +131,8 @@ public final class Pem {
         if (Files.isDirectory(file)) {
             throw new Refusal(file + " is a folder, not a PEM file");
         }
-        return Files.readString(file, ISO_8859_1);
+        // A byte order mark would hide the first line.
+        return Files.readString(file, ISO_8859_1).replaceFirst("^\u00EF\u00BB\u00BF", "");
     }
 
     /** Otherwise the server would start, and fail every handshake. */
