@@ -24,8 +24,10 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** An HTTP client of one node. */
 record Api(URI url, Tokens tokens, String token) {
-    private static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(Authority.TRUSTED.trust())
+            .build();
 
     record Reply(int status, String text, HttpHeaders headers) {
         JsonNode json() {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +23,10 @@ final class LicetProcess implements AutoCloseable {
 
     /** Starts it in a folder, which also takes its output. */
     LicetProcess(Path folder, String command, List<?> arguments) throws IOException {
+        this(folder, command, arguments, Map.of());
+    }
+
+    LicetProcess(Path folder, String command, List<?> arguments, Map<String, String> environment) throws IOException {
         List<String> words = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx768m",
@@ -32,8 +37,9 @@ final class LicetProcess implements AutoCloseable {
         arguments.forEach(argument -> words.add(argument.toString()));
         out = Files.createTempFile(folder, command, ".out");
         err = Files.createTempFile(folder, command, ".err");
-        process = new ProcessBuilder(words)
-                .directory(folder.toFile())
+        ProcessBuilder builder = new ProcessBuilder(words);
+        builder.environment().putAll(environment);
+        process = builder.directory(folder.toFile())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();

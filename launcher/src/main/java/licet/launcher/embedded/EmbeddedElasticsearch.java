@@ -40,13 +40,18 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
 
     /** Starts it, and returns without waiting. */
     public EmbeddedElasticsearch(Path relativeFolder, String heap) throws IOException {
+        this(relativeFolder, heap, Map.of());
+    }
+
+    /** With settings that override the usual ones. */
+    EmbeddedElasticsearch(Path relativeFolder, String heap, Map<String, String> overrides) throws IOException {
         Path folder = Files.createDirectories(relativeFolder).toRealPath();
         awaitPredecessor(folder.resolve("data/node.lock"));
         Path home = ElasticsearchHome.in(folder);
         int port = Ports.free();
         url = URI.create("http://" + Ports.LOOPBACK + ":" + port);
         log = Files.createDirectories(folder.resolve("logs")).resolve("console.log");
-        configure(home.resolve("config"), folder, port, heap);
+        configure(home.resolve("config"), folder, port, heap, overrides);
         Path temporary = Files.createDirectories(folder.resolve("tmp"));
         Path javaHome = Path.of(System.getProperty("java.home"));
         List<String> command = new ArrayList<>(Unprivileged.prefix(folder, javaHome));
@@ -110,7 +115,8 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
         }
     }
 
-    private static void configure(Path config, Path folder, int port, String heap) throws IOException {
+    private static void configure(Path config, Path folder, int port, String heap, Map<String, String> overrides)
+            throws IOException {
         // JSON is YAML, and quotes any path.
         ObjectNode settings = Json.object()
                 .put("cluster.name", "licet")
@@ -126,6 +132,7 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
                 .put("cluster.routing.allocation.disk.watermark.low", "1gb")
                 .put("cluster.routing.allocation.disk.watermark.high", "750mb")
                 .put("cluster.routing.allocation.disk.watermark.flood_stage", "500mb");
+        overrides.forEach(settings::put);
         Files.writeString(config.resolve("elasticsearch.yml"), settings.toPrettyString());
         // A heap dump would be one more place that holds personal data.
         Files.write(

@@ -23,6 +23,11 @@ public final class EmbeddedKafka implements AutoCloseable {
 
     /** Returns once it takes requests. Port 0 picks a free one. */
     public EmbeddedKafka(Path folder, int port) throws IOException {
+        this(folder, port, Uuid.randomUuid(), Map.of());
+    }
+
+    /** A node of the given cluster, with settings that override the usual ones. */
+    EmbeddedKafka(Path folder, int port, Uuid cluster, Map<String, String> overrides) throws IOException {
         String logs = Files.createDirectories(folder).toAbsolutePath().toString();
         if (logs.contains(",")) {
             throw new Refusal("--data", "Kafka cannot keep its data under a path with a comma: " + logs);
@@ -47,9 +52,11 @@ public final class EmbeddedKafka implements AutoCloseable {
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
         config.put("log.cleaner.backoff.ms", "5000");
         config.put("log.retention.check.interval.ms", "5000");
+        config.putAll(overrides);
         try {
-            format(folder, logs);
-            server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
+            KafkaConfig settings = new KafkaConfig(config, false);
+            format(folder, logs, cluster, settings.nodeId());
+            server = new KafkaRaftServer(settings, Time.SYSTEM);
             server.startup();
         } catch (Exception e) {
             throw new IOException("Kafka did not start in " + folder + ": " + e.getMessage(), e);
@@ -61,12 +68,12 @@ public final class EmbeddedKafka implements AutoCloseable {
         return address;
     }
 
-    private static void format(Path folder, String logs) throws Exception {
+    private static void format(Path folder, String logs, Uuid cluster, int node) throws Exception {
         if (!Files.exists(folder.resolve("meta.properties"))) {
             new Formatter()
                     .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                    .setNodeId(1)
-                    .setClusterId(Uuid.randomUuid().toString())
+                    .setNodeId(node)
+                    .setClusterId(cluster.toString())
                     .addDirectory(logs)
                     .setMetadataLogDirectory(logs)
                     .setControllerListenerName("CONTROLLER")

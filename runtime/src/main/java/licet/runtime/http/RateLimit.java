@@ -32,8 +32,8 @@ final class RateLimit {
             if (debt > SECOND) {
                 throw new Problem(
                         429,
-                        "each caller may send " + perSecond
-                                + " requests a second; slow down, or send records in batches");
+                        "each caller's requests are limited to " + perSecond
+                                + " a second; slow down, or send records in batches");
             }
             if (paid.compareAndSet(before, now + debt)) {
                 return;

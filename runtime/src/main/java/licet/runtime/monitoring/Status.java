@@ -97,10 +97,10 @@ final class Status {
             problems.add("Kafka does not answer");
         }
         if (kafka.offlinePartitions() > 0) {
-            problems.add(kafka.offlinePartitions() + " partitions have no leader");
+            problems.add("partitions without a leader: " + kafka.offlinePartitions());
         }
         if (kafka.underReplicatedPartitions() > 0) {
-            problems.add(kafka.underReplicatedPartitions() + " partitions are under-replicated");
+            problems.add("under-replicated partitions: " + kafka.underReplicatedPartitions());
         }
         if (kafka.stages().stream().anyMatch(stage -> stage.lag() == null)) {
             problems.add("Kafka does not tell the lag of every stage");
