@@ -120,6 +120,18 @@ class ThreeHostsIT {
     }
 
     @Test
+    void prometheus_acceptsItsSettings_andScrapesEveryProcess() throws IOException {
+        Path monitoring = Deployment.hosts().resolve("monitoring");
+
+        Tool.named("promtool").output("check", "config", monitoring.resolve("prometheus.yml"));
+
+        assertThat(Files.readAllLines(monitoring.resolve("targets.yml")))
+                .filteredOn(line -> line.contains("127.0.0."))
+                .hasSize(12)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void configure_again_keepsTheSecrets_andRenewsTheCertificates(@TempDir Path folder) throws IOException {
         Path first = Deployment.hosts();
         FileUtils.copyDirectory(
