@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -19,6 +20,8 @@ final class DataFolder implements AutoCloseable {
     static final String SECRET = "licet.secret";
 
     private static final int FORMAT = 1;
+    private static final String MARKER = "licet.json";
+    private static final String LOCK = "licet.lock";
 
     private final Path path;
     private final FileChannel lock;
@@ -29,12 +32,9 @@ final class DataFolder implements AutoCloseable {
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw new Refusal("--data", path + " is a file, not a folder");
         }
-        Path marker = Files.createDirectories(path).resolve("licet.json");
-        if (Files.exists(marker)) {
-            NewerFormat.check(
-                    "the data folder " + path, read(marker).path("format").asInt(), FORMAT);
-        }
-        lock = FileChannel.open(path.resolve("licet.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        requireKnownFormat(path);
+        Path marker = Files.createDirectories(path).resolve(MARKER);
+        lock = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
             throw new IOException(
@@ -49,6 +49,25 @@ final class DataFolder implements AutoCloseable {
             Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
         }
         id = read(marker).path("id").asText();
+    }
+
+    /** Refuses a folder that a later release wrote, without touching it. */
+    static void requireKnownFormat(Path path) throws IOException {
+        if (Files.exists(path.resolve(MARKER))) {
+            NewerFormat.check(
+                    "the data folder " + path,
+                    read(path.resolve(MARKER)).path("format").asInt(),
+                    FORMAT);
+        }
+    }
+
+    /** Whether another process has the folder. */
+    static boolean isInUse(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.READ)) {
+            return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+        } catch (NoSuchFileException e) {
+            return false;
+        }
     }
 
     /** Tells this process from the others of its installation, across restarts. */

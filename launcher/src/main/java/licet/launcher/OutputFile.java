@@ -18,6 +18,11 @@ import licet.policy.model.Refusal;
 
 /** A file that the user named to be written. It gets its name, and replaces any other, only once it is whole. */
 record OutputFile(Path path) {
+    /** Makes what the file is to hold. */
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     /** Fails if the file cannot be made, so that a command can know before it starts. */
     OutputFile {
         if (Files.isDirectory(path)) {
@@ -42,19 +47,26 @@ record OutputFile(Path path) {
                     length = text.read(buffer)) {
                 standardOutput.write(buffer, 0, length);
             }
-        } else if (Files.exists(path) && !Files.isRegularFile(path)) {
-            // A pipe or a device is written to, never replaced.
-            copy(in, path);
         } else {
-            replace(in, Files.exists(path) ? path.toRealPath() : path);
+            write(in::transferTo);
         }
     }
 
-    private static void replace(InputStream in, Path target) throws IOException {
+    /** Takes bytes as they are made. A new file is for its owner only. */
+    void write(Content content) throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            // A pipe or a device is written to, never replaced.
+            copy(content, path);
+        } else {
+            replace(content, Files.exists(path) ? path.toRealPath() : path);
+        }
+    }
+
+    private static void replace(Content content, Path target) throws IOException {
         Path draft = Files.createTempFile(folder(target), "licet-", ".partial");
         draft.toFile().deleteOnExit();
         try {
-            copy(in, draft);
+            copy(content, draft);
             try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
                 written.force(true);
             }
@@ -64,9 +76,9 @@ record OutputFile(Path path) {
         }
     }
 
-    private static void copy(InputStream in, Path target) throws IOException {
+    private static void copy(Content content, Path target) throws IOException {
         try (OutputStream out = Files.newOutputStream(target)) {
-            in.transferTo(out);
+            content.writeTo(out);
         }
     }
 

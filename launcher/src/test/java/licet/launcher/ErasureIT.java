@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import licet.policy.json.Json;
 import licet.runtime.auth.Role;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
@@ -113,7 +114,7 @@ class ErasureIT {
     }
 
     @Test
-    void cleanUp_leavesNoByteOfTheId(@TempDir Path folder) throws IOException {
+    void cleanUp_leavesNoByteOfTheId(@TempDir Path folder, @TempDir Path elsewhere) throws IOException {
         Path data = folder.resolve("licet-data");
         try (LicetProcess serve = new LicetProcess(
                 folder,
@@ -143,6 +144,19 @@ class ErasureIT {
                     .contains(
                             "kafka/consents-", "kafka/rejected-", "changelog", "elasticsearch/data", "values/data.mdb");
 
+            Path keys = elsewhere.resolve("licet.keys");
+            Run backup = Run.licet("backup", folder.resolve("licet.backup"), "--backup-keys", keys, "--data", data);
+            assertThat(backup.status()).as(backup.err()).isZero();
+            String pseudonym = Secret.read(data.resolve("licet.secret")).pseudonym(ID);
+            List<String> own = Files.readAllLines(keys).stream()
+                    .filter(line -> line.contains(pseudonym))
+                    .map(line -> Json.parse(line).get("key").asText())
+                    .toList();
+            assertThat(own)
+                    .isNotEmpty()
+                    .allSatisfy(
+                            key -> assertThat(filesWith(key, data).toString()).contains("licet-backup-keys"));
+
             JsonNode receipt = api.delete("/v1/subjects/" + ID).ok();
 
             assertThat(receipt.get("goneNow")).hasSize(2);
@@ -153,6 +167,8 @@ class ErasureIT {
             assertThat(api.get("/v1/subjects/" + ID + "/export").ok().toString())
                     .doesNotContain("Health", "not JSON");
             Api.eventually(() -> assertThat(filesWith(ID, folder)).isEmpty());
+            Api.eventually(() -> assertThat(own)
+                    .allSatisfy(key -> assertThat(filesWith(key, data)).isEmpty()));
             assertThat(filesWith("bystander", data).toString()).contains("values/data.mdb", ".sst", "kafka/consents-");
             assertThat(api.get("/v1/subjects/bystander/consent")
                             .ok()
@@ -163,6 +179,41 @@ class ErasureIT {
             assertThat(api.get("/metrics").text()).doesNotContain(ID);
         }
         assertThat(filesWith(ID, folder)).isEmpty();
+    }
+
+    @Test
+    void erasure_leavesAnAuditEntry_andKeepsAReplayOffTheLiveStream() throws IOException, InterruptedException {
+        try (Installation licet = new Installation()) {
+            Api api = licet.start("all", "--partitions", 1);
+            api.post(
+                            "/v1/events",
+                            List.of(
+                                    event("own", ID, T0, "health").toString(),
+                                    event("other", "bystander", T0, "health").toString()))
+                    .ok();
+            api.awaitSettled(2);
+            api.as(Role.CONTROLLER, "officer").delete("/v1/subjects/" + ID).ok();
+
+            Api.eventually(() -> assertThat(
+                            api.get("/v1/audit?subject=" + ID).ok().get("items"))
+                    .singleElement()
+                    .satisfies(entry -> {
+                        assertThat(entry.get("action").asText()).isEqualTo("erasure");
+                        assertThat(entry.toString()).contains("officer").doesNotContain(ID);
+                    }));
+            try (LiveStream stream = new LiveStream(api, "").reading()) {
+                // One partition keeps their order, so the bystander's result comes after the other was passed over.
+                licet.topics.sendAll(
+                        "checked-application-logs",
+                        "userID",
+                        licet.topics.values("checked-application-logs").stream()
+                                .map(JsonNode::toString)
+                                .toList());
+                Api.eventually(
+                        () -> assertThat(reasons(List.copyOf(stream.results))).containsKey("other"));
+                assertThat(stream.results).hasSize(1);
+            }
+        }
     }
 
     private static void assertOnlyTheBystanderIsLeft(Api front, Api api, String... events) {

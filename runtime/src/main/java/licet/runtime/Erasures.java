@@ -48,6 +48,11 @@ public final class Erasures {
         return time <= times.getOrDefault(pseudonym, Long.MIN_VALUE);
     }
 
+    /** The time of a subject's latest erasure; 0 if there is none. */
+    public long timeOf(String pseudonym) {
+        return times.getOrDefault(pseudonym, 0L);
+    }
+
     public boolean covers(Version version) {
         return version.kind() == Version.Kind.CONSENT && covers(version.owner(), version.earliest());
     }

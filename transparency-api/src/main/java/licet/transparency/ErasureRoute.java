@@ -15,6 +15,7 @@ import licet.runtime.Unavailable;
 import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
 import licet.runtime.http.Routes;
+import licet.runtime.kafka.BackupKeys;
 import licet.runtime.kafka.ChangeLog;
 
 /** {@code DELETE /v1/subjects/{id}}. */
@@ -40,6 +41,7 @@ final class ErasureRoute {
         String subject = call.subject();
         Duration period = node.erasures().period();
         List<String> longLived = node.cluster().topicsKeepingLongerThan(period);
+        boolean backedUp = new BackupKeys(node.cluster()).isUsed();
         long at = System.currentTimeMillis();
         node.erasures().add(new ChangeLog(node.cluster(), node.secret()).erase(subject, at));
 
@@ -52,6 +54,10 @@ final class ErasureRoute {
         remaining
                 .add("Copies on Kafka's topics, which expire")
                 .add("Deleted data in the files of the stores and the index, which are rewritten");
+        if (backedUp) {
+            remaining.add(
+                    "Encrypted copies in backups, which cannot be read once the operator has replaced the key file");
+        }
         if (!longLived.isEmpty()) {
             receipt.put(
                     "warning",

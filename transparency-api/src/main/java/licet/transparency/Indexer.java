@@ -30,7 +30,7 @@ final class Indexer implements Subscriber.Handler {
     private static final int MAX_BULK_BYTES = 8 << 20;
 
     /** Elasticsearch's word for a document that is wrong in itself. Any other failure may pass. */
-    private static final Set<String> HOPELESS =
+    static final Set<String> HOPELESS =
             Set.of("document_parsing_exception", "mapper_parsing_exception", "strict_dynamic_mapping_exception");
 
     private record Item(ConsumerRecord<byte[], byte[]> record, Document document) {}

@@ -6,12 +6,13 @@ import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
 import co.elastic.clients.elasticsearch._types.Time;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
-import co.elastic.clients.elasticsearch.core.BulkResponse;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.MsearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchResponse;
 import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
 import co.elastic.clients.elasticsearch.core.msearch.MultisearchBody;
+import co.elastic.clients.elasticsearch.core.search.Hit;
 import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import co.elastic.clients.transport.rest_client.RestClientTransport;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,22 +28,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Unavailable;
 import org.apache.http.entity.ContentType;
 import org.apache.http.nio.entity.NByteArrayEntity;
 import org.apache.http.util.EntityUtils;
+import org.elasticsearch.client.HttpAsyncResponseConsumerFactory.HeapBufferedResponseConsumerFactory;
 import org.elasticsearch.client.Response;
 import org.elasticsearch.client.ResponseException;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
 
-/** This installation's indices in Elasticsearch. Their names carry the format of their documents. */
+/** This installation's indices in Elasticsearch. Their names carry the format of their documents. After a
+ * {@link Reindex}, such a name is an alias. */
 final class Indices implements AutoCloseable {
     /** A family of indices with one mapping. */
     enum Family {
@@ -50,6 +53,8 @@ final class Indices implements AutoCloseable {
         VERSIONS,
         REJECTED,
         AUDIT;
+
+        static final Set<Family> PERSONAL = Set.of(RESULTS, VERSIONS, REJECTED);
 
         String key() {
             return name().toLowerCase(Locale.ROOT);
@@ -60,6 +65,8 @@ final class Indices implements AutoCloseable {
     private static final int FIRST_YEAR = 2010;
     private static final int LAST_YEAR = 2059;
 
+    private static final int DELETIONS = 1_000;
+    private static final int MAX_REPLY_BYTES = 16 << 20;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Time VIEW_LIFE = Time.of(time -> time.time("10m"));
 
@@ -103,12 +110,6 @@ final class Indices implements AutoCloseable {
         } catch (Unavailable e) {
             return false;
         }
-    }
-
-    /** Sends operations, each of which may fail by itself. */
-    BulkResponse bulk(List<BulkOperation> operations) {
-        install();
-        return send(() -> client.bulk(bulk -> bulk.operations(operations)));
     }
 
     /**
@@ -205,11 +206,73 @@ final class Indices implements AutoCloseable {
 
     /** The family's monthly indices that exist. */
     Map<YearMonth, String> months(Family family) {
-        return send(() -> client.indices().resolveIndex(resolve -> resolve.name(stem(family) + "*"))).indices().stream()
-                .map(index -> index.name())
-                .filter(name -> name.substring(stem(family).length()).matches("\\d{4}-(0[1-9]|1[0-2])"))
-                .collect(Collectors.toMap(
-                        name -> YearMonth.parse(name.substring(stem(family).length())), name -> name));
+        Map<YearMonth, String> months = new HashMap<>();
+        members(family).forEach((name, index) -> {
+            String month = name.substring(stem(family).length());
+            if (month.matches("\\d{4}-(0[1-9]|1[0-2])")) {
+                months.put(YearMonth.parse(month), index);
+            }
+        });
+        return months;
+    }
+
+    /** For each {@link #name} in use, the index that it stands for. */
+    Map<String, String> members(Family family) {
+        var found = send(() -> client.indices().resolveIndex(resolve -> resolve.name(stem(family) + "*")));
+        Map<String, String> members = new TreeMap<>();
+        found.indices().forEach(index -> members.put(index.name(), index.name()));
+        found.aliases()
+                .forEach(alias -> members.put(alias.name(), alias.indices().get(0)));
+        return members;
+    }
+
+    /** Any request, for the rare ones. Its reply must be smaller than {@link #MAX_REPLY_BYTES}. */
+    JsonNode call(String method, String path, @Nullable JsonNode body) {
+        var request = new org.elasticsearch.client.Request(method, path);
+        request.setOptions(request.getOptions().toBuilder()
+                .setHttpAsyncResponseConsumerFactory(new HeapBufferedResponseConsumerFactory(MAX_REPLY_BYTES)));
+        if (body != null) {
+            request.setEntity(new NByteArrayEntity(Json.bytes(body), ContentType.APPLICATION_JSON));
+        }
+        return send(() -> body(rest.performRequest(request)));
+    }
+
+    /** As {@link #call}, but what does not exist gives an empty object. */
+    JsonNode callIfFound(String method, String path, @Nullable JsonNode body) {
+        try {
+            return call(method, path, body);
+        } catch (Unavailable e) {
+            if (answered(e, 404)) {
+                return Json.object();
+            }
+            throw e;
+        }
+    }
+
+    /** Deletes the searchable documents that a query selects. The embedded server lacks the module for {@code _delete_by_query}. */
+    void deleteAll(String pattern, Query query) {
+        while (true) {
+            List<Hit<ObjectNode>> hits = read(() -> client.search(
+                            search -> search.index(pattern)
+                                    .allowPartialSearchResults(false)
+                                    .query(query)
+                                    .size(DELETIONS)
+                                    .source(source -> source.fetch(false)),
+                            ObjectNode.class))
+                    .hits()
+                    .hits();
+            if (hits.isEmpty()) {
+                return;
+            }
+            List<BulkOperation> deletions = hits.stream()
+                    .map(hit -> BulkOperation.of(operation -> operation.delete(
+                            delete -> delete.index(hit.index()).id(hit.id()).routing(hit.routing()))))
+                    .toList();
+            if (send(() -> client.bulk(bulk -> bulk.operations(deletions))).errors()) {
+                throw new Unavailable("Elasticsearch did not delete every document of an erased subject");
+            }
+            refresh(List.of(pattern));
+        }
     }
 
     /** Deletes an index, unless it is gone already. */
@@ -244,12 +307,10 @@ final class Indices implements AutoCloseable {
     }
 
     private List<String> personal() {
-        return Stream.of(Family.RESULTS, Family.VERSIONS, Family.REJECTED)
-                .map(family -> stem(family) + "*")
-                .toList();
+        return Family.PERSONAL.stream().map(family -> stem(family) + "*").toList();
     }
 
-    private void refresh(List<String> patterns) {
+    void refresh(List<String> patterns) {
         var outcome = send(() -> client.indices().refresh(refresh -> refresh.index(patterns)))
                 .shards();
         if (outcome != null && outcome.failed().intValue() > 0) {
@@ -276,17 +337,19 @@ final class Indices implements AutoCloseable {
         installed = true;
     }
 
-    private String stem(Family family) {
+    /** What the names of a family's indices start with. */
+    String stem(Family family) {
         return prefix + "licet-" + family.key() + "-v1-";
     }
 
-    /** A new index cannot be read until its shards have started, which takes a moment at the start of every month. */
+    /** A new index cannot be read until its shards have started, which takes a moment at the start of
+     * every month, and one that a {@link Reindex} replaces is gone for a search that had begun. */
     private static <T> T read(Request<T> request) {
         for (Duration pause = Duration.ofMillis(50); ; pause = pause.multipliedBy(2)) {
             try {
                 return send(request);
             } catch (Unavailable e) {
-                if (!answered(e, 503) || pause.toSeconds() >= 2) {
+                if (!(answered(e, 503) || answered(e, 404)) || pause.toSeconds() >= 2) {
                     throw e;
                 }
                 LockSupport.parkNanos(pause.toNanos());

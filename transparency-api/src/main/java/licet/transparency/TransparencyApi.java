@@ -29,6 +29,7 @@ public final class TransparencyApi implements Service {
     private final LiveResults live;
     private final StreamRoute stream;
     private final Optional<Worker> sweeper;
+    private final Worker drafts;
 
     /**
      * Connects to nothing yet.
@@ -53,6 +54,8 @@ public final class TransparencyApi implements Service {
         exports = new ExportRoutes(node, indices);
         live = new LiveResults(node, new Documents(node, indices));
         stream = new StreamRoute(node.engine().vocabulary(), live);
+        drafts = new Worker(
+                "licet-drafts", new Drafts(indices, cluster.settings().prefix()));
         sweeper = Optional.ofNullable(retention)
                 .map(period -> new Worker("licet-retention", new Retention(indices, period)));
     }
@@ -76,6 +79,7 @@ public final class TransparencyApi implements Service {
         indexer.start();
         repairer.start();
         eraser.start();
+        drafts.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -93,6 +97,7 @@ public final class TransparencyApi implements Service {
     public void close() {
         live.close();
         sweeper.ifPresent(Worker::close);
+        drafts.close();
         eraser.close();
         repairer.close();
         indexer.close();

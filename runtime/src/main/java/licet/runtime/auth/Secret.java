@@ -37,6 +37,13 @@ public final class Secret {
     public static Secret create(Path file) throws IOException {
         byte[] root = new byte[BYTES];
         new SecureRandom().nextBytes(root);
+        Secret secret = new Secret(root);
+        secret.write(file);
+        return secret;
+    }
+
+    /** Writes it so that only the file's owner can read it. Never replaces a file. */
+    public void write(Path file) throws IOException {
         Path folder =
                 Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
         Path draft = Files.createTempFile(
@@ -45,23 +52,31 @@ public final class Secret {
                 "",
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try {
-            String text = Json.object()
-                            .put("format", FORMAT)
-                            .put("secret", Base64.getEncoder().encodeToString(root)) + "\n";
-            Files.writeString(draft, text, StandardOpenOption.SYNC);
+            Files.writeString(draft, export() + "\n", StandardOpenOption.SYNC);
             Files.move(draft, file);
         } catch (FileAlreadyExistsException e) {
             throw new IOException(file + " exists already, and replacing it would void every token", e);
         } finally {
             Files.deleteIfExists(draft);
         }
-        return new Secret(root);
+    }
+
+    /** What its file holds. */
+    public JsonNode export() {
+        return Json.object()
+                .put("format", FORMAT)
+                .put("secret", Base64.getEncoder().encodeToString(root));
     }
 
     public static Secret read(Path file) throws IOException {
+        return parse(Files.readAllBytes(file), file);
+    }
+
+    /** Reads what {@link #export} gave, which was found in that file. */
+    public static Secret parse(byte[] exported, Path file) throws IOException {
         byte[] root;
         try {
-            JsonNode content = Json.parse(Files.readAllBytes(file));
+            JsonNode content = Json.parse(exported);
             NewerFormat.check(file.toString(), content.path("format").asInt(), FORMAT);
             root = Base64.getDecoder().decode(content.path("secret").asText());
         } catch (Refusal | IllegalArgumentException e) {
@@ -87,11 +102,12 @@ public final class Secret {
         return HexFormat.of().formatHex(key("fingerprint"), 0, 8);
     }
 
-    byte[] key(String use) {
+    /** The key for one use. */
+    public byte[] key(String use) {
         return hmac(root).doFinal(("licet/" + use + "/" + FORMAT).getBytes(UTF_8));
     }
 
-    private static Mac hmac(byte[] key) {
+    public static Mac hmac(byte[] key) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");
             mac.init(new SecretKeySpec(key, "HmacSHA256"));

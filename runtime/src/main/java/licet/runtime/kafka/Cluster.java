@@ -13,14 +13,17 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import licet.runtime.Unavailable;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -56,20 +59,35 @@ public final class Cluster implements AutoCloseable {
 
     /** Connects, and creates the topics that are missing. */
     public static Cluster connect(KafkaSettings settings) throws IOException {
-        Admin admin;
+        Admin admin = admin(settings);
         try {
-            admin = Admin.create(settings.clientSettings(Map.of()));
+            return new Cluster(settings, admin, new TopicSetup(admin, settings).run());
+        } catch (IOException e) {
+            admin.close(Duration.ZERO);
+            throw e;
+        }
+    }
+
+    private static Admin admin(KafkaSettings settings) throws IOException {
+        try {
+            return Admin.create(settings.clientSettings(Map.of()));
         } catch (KafkaException e) {
             throw new IOException(
                     "--kafka " + settings.servers() + ": "
                             + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
                     e);
         }
+    }
+
+    /** Whether an installation has been set up under these names. Creates nothing. */
+    public static boolean exists(KafkaSettings settings) throws IOException {
+        Admin admin = admin(settings);
         try {
-            return new Cluster(settings, admin, new TopicSetup(admin, settings).run());
-        } catch (IOException e) {
+            return Unavailable.await(
+                            admin.listTopics().names(), PATIENCE, "Kafka at " + settings.servers() + " does not answer")
+                    .contains(settings.name(Topic.REGISTRY));
+        } finally {
             admin.close(Duration.ZERO);
-            throw e;
         }
     }
 
@@ -126,6 +144,11 @@ public final class Cluster implements AutoCloseable {
     /** Starts a batch of writes. */
     public Outbox outbox() {
         return new Outbox(producer, bulkProducer);
+    }
+
+    /** Starts a large batch of writes that each partition stores in the order in which they are added. */
+    public Outbox orderedOutbox() {
+        return new Outbox(bulkProducer, bulkProducer);
     }
 
     /** What every producer is set to: durable, without duplicates, and quick to send. */
@@ -202,7 +225,11 @@ public final class Cluster implements AutoCloseable {
 
     /** Has a {@link #follower} read all that its partitions hold now. */
     void readToEnd(KafkaConsumer<byte[], byte[]> follower, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        Offsets ends = new Offsets(follower.endOffsets(follower.assignment(), PATIENCE));
+        readUntil(follower, new Offsets(follower.endOffsets(follower.assignment(), PATIENCE)), reader);
+    }
+
+    private static void readUntil(
+            KafkaConsumer<byte[], byte[]> follower, Offsets ends, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
         Instant lastNews = Instant.now();
         while (!Offsets.positions(follower).reach(ends)) {
             ConsumerRecords<byte[], byte[]> batch = follower.poll(Duration.ofMillis(100));
@@ -212,6 +239,41 @@ public final class Cluster implements AutoCloseable {
                 throw new Unavailable("Kafka does not deliver " + follower.assignment());
             }
         }
+    }
+
+    /** Reads a topic from some offsets up to others, as far as it still holds those records. */
+    public void read(Topic topic, Offsets from, Offsets to, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        List<TopicPartition> wanted = partitions(topic).stream()
+                .filter(partition -> from.of(partition) < to.of(partition))
+                .toList();
+        if (wanted.isEmpty()) {
+            return;
+        }
+        KafkaConsumer<byte[], byte[]> consumer = consumer(Map.of());
+        try {
+            consumer.assign(wanted);
+            wanted.forEach(partition -> consumer.seek(partition, from.of(partition)));
+            readUntil(
+                    consumer,
+                    new Offsets(wanted.stream().collect(Collectors.toMap(partition -> partition, to::of))),
+                    record -> {
+                        if (record.offset() < to.of(new TopicPartition(record.topic(), record.partition()))) {
+                            reader.accept(record);
+                        }
+                    });
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    /** Sets where a group, which must have no member now, goes on reading. */
+    public void commit(Group group, Offsets offsets) {
+        Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
+        offsets.next().forEach((partition, offset) -> next.put(partition, new OffsetAndMetadata(offset)));
+        Unavailable.await(
+                admin.alterConsumerGroupOffsets(settings.name(group), next).all(),
+                PATIENCE,
+                "Kafka did not store the position of " + settings.name(group));
     }
 
     /** The topics with personal data whose settings, as they are now, let it outlive a period. */

@@ -42,8 +42,8 @@ public final class Registry implements Service {
 
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
     private static final int FORMAT = 1;
-    private static final String INSTALLATION = "installation";
-    private static final String INSTANCE = "instance/";
+    static final String INSTALLATION = "installation";
+    static final String INSTANCE = "instance/";
     private static final String UNTIL = "until";
     private static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
@@ -68,6 +68,11 @@ public final class Registry implements Service {
         self = INSTANCE + instance;
         consumer = node.cluster().follower(Topic.REGISTRY);
         catchUp();
+        if (facts.containsKey(RegistryView.RESTORING)) {
+            consumer.close();
+            throw new IOException(
+                    "a restore into this installation has not finished; wait for it, or run the same 'licet restore' again");
+        }
         if (!facts.containsKey(INSTALLATION)) {
             write(
                     INSTALLATION,
@@ -80,6 +85,7 @@ public final class Registry implements Service {
         if (!facts.containsKey(VocabularyArchive.key(vocabulary.version()))) {
             VocabularyArchive.store(node.cluster(), vocabulary);
         }
+        write(RegistryView.VOCABULARY, fact().put("vocabulary", vocabulary.version()));
         Gauge.builder("licet.vocabulary.mismatches", () -> otherVocabularies().size())
                 .description("Other vocabularies that running instances use")
                 .register(node.metrics());
@@ -246,7 +252,7 @@ public final class Registry implements Service {
         }
     }
 
-    private static ObjectNode fact() {
+    static ObjectNode fact() {
         return Json.object().put("format", FORMAT);
     }
 

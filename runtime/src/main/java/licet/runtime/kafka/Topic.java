@@ -18,7 +18,9 @@ public enum Topic {
     /** Who asked for personal data. */
     AUDIT("licet-audit"),
     /** Facts about the installation: its settings, vocabularies and running instances. */
-    REGISTRY("licet-registry");
+    REGISTRY("licet-registry"),
+    /** The keys under which backups hold each subject's data. */
+    BACKUP_KEYS("licet-backup-keys");
 
     private final String defaultName;
 

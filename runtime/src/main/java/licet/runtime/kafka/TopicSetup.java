@@ -38,6 +38,8 @@ final class TopicSetup {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final List<Topic> BY_SUBJECT = List.of(Topic.CONSENTS, Topic.POLICY_LOG, Topic.RECHECKS);
 
+    private static final Set<Topic> UNDIVIDED = Set.of(Topic.REGISTRY, Topic.REJECTED, Topic.AUDIT, Topic.BACKUP_KEYS);
+
     private final Admin admin;
     private final KafkaSettings settings;
 
@@ -150,7 +152,7 @@ final class TopicSetup {
                 // With no second copy, only the disk keeps a withdrawal through a power cut.
                 config.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
             }
-            int count = topic == Topic.REGISTRY || topic == Topic.REJECTED || topic == Topic.AUDIT ? 1 : partitions;
+            int count = UNDIVIDED.contains(topic) ? 1 : partitions;
             wanted.add(new NewTopic(settings.name(topic), count, (short) replication).configs(config));
         }
         for (Future<Void> created : admin.createTopics(wanted).values().values()) {
@@ -187,11 +189,10 @@ final class TopicSetup {
         List<String> names = new ArrayList<>();
         configs(EnumSet.complementOf(EnumSet.of(Topic.REGISTRY, Topic.AUDIT))).forEach((topic, config) -> {
             Function<String, Long> millis = key -> Long.valueOf(config.get(key).value());
+            boolean compacted = topic == Topic.CONSENTS || topic == Topic.BACKUP_KEYS;
             long kept = millis.apply(
-                    topic == Topic.CONSENTS
-                            ? TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG
-                            : TopicConfig.RETENTION_MS_CONFIG);
-            boolean expires = topic == Topic.CONSENTS
+                    compacted ? TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG : TopicConfig.RETENTION_MS_CONFIG);
+            boolean expires = compacted
                     || config.get(TopicConfig.CLEANUP_POLICY_CONFIG)
                             .value()
                             .contains(TopicConfig.CLEANUP_POLICY_DELETE);
@@ -219,7 +220,7 @@ final class TopicSetup {
         String size = Integer.toString(Cluster.MAX_MESSAGE_BYTES);
         return switch (topic) {
             case APPLICATION_LOGS, FULL_POLICIES -> Map.of();
-            case CONSENTS, REGISTRY ->
+            case CONSENTS, REGISTRY, BACKUP_KEYS ->
                 Map.of(
                         TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
                         size,

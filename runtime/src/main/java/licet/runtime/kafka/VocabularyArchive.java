@@ -67,6 +67,11 @@ final class VocabularyArchive {
         try (KafkaConsumer<byte[], byte[]> consumer = cluster.follower(Topic.REGISTRY)) {
             cluster.readToEnd(consumer, record -> records.put(new String(record.key(), UTF_8), record.value()));
         }
+        return assemble(records, version);
+    }
+
+    /** The zip among the registry's records; null if there is none. */
+    static byte @Nullable [] assemble(Map<String, byte[]> records, String version) {
         byte[] found = records.get(key(version));
         if (found == null) {
             return null;

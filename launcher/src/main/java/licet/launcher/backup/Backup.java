@@ -1,0 +1,230 @@
+package licet.launcher.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import licet.policy.json.Arrival;
+import licet.policy.json.EventJson;
+import licet.policy.json.Json;
+import licet.policy.model.Event;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.runtime.Node;
+import licet.runtime.Unavailable;
+import licet.runtime.kafka.BackupKey;
+import licet.runtime.kafka.BackupKeys;
+import licet.runtime.kafka.Change;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Group;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.RegistryView;
+import licet.runtime.kafka.Topic;
+import licet.transparency.IndexContents;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/**
+ * Copies an installation into an archive while it runs.
+ *
+ * <p>Records move on meanwhile, but a service commits past a record only once its effect is stored downstream. So each
+ * stage is read from where its reader had committed, and before the stage that it feeds: a record may be met twice, which
+ * changes nothing, but is never missed. The consent log is read to its end last, so it has every version that a result
+ * names.
+ */
+public final class Backup implements AutoCloseable {
+    /** How long a service may leave a public topic unread. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final String id = UUID.randomUUID().toString();
+    private final Node node;
+    private final Cluster cluster;
+    private final RegistryView facts;
+    private final IndexContents index;
+    private final BackupKeys keys;
+    private final KeyTable keysBySubjects = new KeyTable();
+    private final Outbox newKeys;
+    private final ArchiveWriter archive;
+    private final Contents contents = new Contents();
+
+    public Backup(Node node, RegistryView facts, IndexContents index, OutputStream target) throws IOException {
+        this.node = node;
+        this.facts = facts;
+        this.index = index;
+        cluster = node.cluster();
+        keys = new BackupKeys(cluster);
+        newKeys = cluster.outbox();
+        archive = new ArchiveWriter(target, node.secret(), id, this::keyOf);
+    }
+
+    /** Writes all that was acknowledged before the call, stores its keys, and says what that is. */
+    public String run() throws IOException {
+        awaitIntake(Group.LOG_INGEST, Topic.APPLICATION_LOGS);
+        awaitIntake(Group.CONSENT_STORE, Topic.FULL_POLICIES);
+        // The erasures stay as they are from here until all personal data is under its key. A later one ends that key.
+        facts.catchUp();
+        keys.read(
+                (name, key) -> {
+                    if (key.isCurrent(node.erasures())) {
+                        keysBySubjects.put(name(key.subjects()), key.bytes());
+                    }
+                },
+                backup -> {});
+
+        Offsets repaired = cluster.committed(Group.REPAIR);
+        cluster.read(Topic.CONSENTS, Offsets.NONE, repaired, this::addVersion);
+        archive.flush();
+        readFrom(cluster.committed(Group.COMPLIANCE_CHECKER), Topic.POLICY_LOG, this::addEvent);
+        Offsets indexed = cluster.committed(Group.INDEXER);
+        readUnindexed(indexed, Topic.RESULTS, IndexContents.Kind.RESULT);
+        readUnindexed(indexed, Topic.REJECTED, IndexContents.Kind.REFUSED);
+        readUnindexed(indexed, Topic.AUDIT, IndexContents.Kind.AUDIT);
+        index.read(this::addDocument);
+        Set<ByteBuffer> broadcast = new HashSet<>();
+        readFrom(repaired, Topic.CONSENTS, record -> addChange(record, broadcast));
+        archive.flush();
+
+        facts.catchUp();
+        facts.portable().forEach((key, value) -> add(Entry.Kind.FACT, key, value, List.of()));
+        archive.finish();
+        newKeys.awaitStored();
+        Outbox completion = cluster.outbox();
+        completion.add(keys.completion(id));
+        completion.awaitStored();
+        return contents.toString();
+    }
+
+    /** A record of a public topic has no subject, and perhaps no time, until its service has read it. */
+    private void awaitIntake(Group group, Topic topic) {
+        Offsets ends = cluster.ends(topic);
+        long least = Long.MAX_VALUE;
+        Instant deadline = Instant.MAX;
+        for (long behind = cluster.committed(group).behind(ends);
+                behind > 0;
+                behind = cluster.committed(group).behind(ends)) {
+            if (behind < least) {
+                least = behind;
+                deadline = Instant.now().plus(PATIENCE);
+            } else if (Instant.now().isAfter(deadline)) {
+                throw new Unavailable(
+                        "%s holds %d records that %s has not read, which the backup would miss; start that service"
+                                .formatted(
+                                        cluster.name(topic),
+                                        behind,
+                                        group.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+            }
+            LockSupport.parkNanos(100_000_000);
+        }
+    }
+
+    private void readFrom(Offsets from, Topic topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        cluster.read(topic, from, cluster.ends(topic), reader);
+    }
+
+    private void readUnindexed(Offsets indexed, Topic topic, IndexContents.Kind kind) {
+        readFrom(indexed, topic, record -> index.readUnindexed(kind, record, this::addDocument));
+    }
+
+    /** Every partition has the applications' policies, so the first one speaks for all. */
+    private void addVersion(ConsumerRecord<byte[], byte[]> record) {
+        if (Change.read(record.value()) instanceof Change.NewVersion added
+                && (added.version().kind() == Version.Kind.CONSENT || record.partition() == 0)) {
+            addVersion(Entry.Kind.VERSION, record, added.version());
+        }
+    }
+
+    /** What stands on every partition is outstanding if it is on any. Erasures are among the registry's facts. */
+    private void addChange(ConsumerRecord<byte[], byte[]> record, Set<ByteBuffer> broadcast) {
+        Change change = Change.read(record.value());
+        if (change instanceof Change.NewVersion added && added.version().kind() == Version.Kind.CONSENT) {
+            addVersion(Entry.Kind.CHANGE, record, added.version());
+        } else if ((change instanceof Change.NewVersion || change instanceof Change.Recheck)
+                && broadcast.add(ByteBuffer.wrap(record.value()))) {
+            add(Entry.Kind.CHANGE, new String(record.key(), UTF_8), record.value(), List.of());
+        }
+    }
+
+    private void addVersion(Entry.Kind kind, ConsumerRecord<byte[], byte[]> record, Version version) {
+        if (!node.erasures().covers(version)) {
+            add(
+                    kind,
+                    new String(record.key(), UTF_8),
+                    record.value(),
+                    version.kind() == Version.Kind.CONSENT
+                            ? List.of(node.secret().pseudonym(version.owner()))
+                            : List.of());
+        }
+    }
+
+    /** Reads it as the checker will, since one without a time takes that of its record. */
+    private void addEvent(ConsumerRecord<byte[], byte[]> record) {
+        Event event;
+        try {
+            if (record.value() == null) {
+                throw new Refusal("the record is null");
+            }
+            event = EventJson.read(
+                    Json.parse(record.value()), Arrival.of(record.timestamp(), "policy-log"), warning -> {});
+        } catch (Refusal e) {
+            index.readRefused(record, e.reason(), this::addDocument);
+            return;
+        }
+        if (!node.erasures().covers(event.subject(), Math.min(event.timestamp(), record.timestamp()))) {
+            add(
+                    Entry.Kind.EVENT,
+                    event.subject(),
+                    EventJson.write(event),
+                    List.of(node.secret().pseudonym(event.subject())));
+        }
+    }
+
+    private void addDocument(IndexContents.Kind kind, String name, byte[] source, List<String> subjects) {
+        add(
+                switch (kind) {
+                    case RESULT -> Entry.Kind.RESULT;
+                    case REFUSED -> Entry.Kind.REFUSED;
+                    case AUDIT -> Entry.Kind.AUDIT;
+                },
+                name,
+                source,
+                subjects);
+    }
+
+    private void add(Entry.Kind kind, String name, byte[] value, List<String> subjects) {
+        Entry entry = new Entry(kind, name, value);
+        archive.add(entry, subjects);
+        contents.add(entry);
+    }
+
+    private byte[] keyOf(List<String> subjects) throws IOException {
+        byte[] known = keysBySubjects.get(name(subjects));
+        if (known != null) {
+            return known;
+        }
+        BackupKey key = BackupKey.create(subjects, node.erasures());
+        newKeys.add(keys.storing(HexFormat.of().formatHex(Sealing.name(key.bytes())), key));
+        keysBySubjects.put(name(subjects), key.bytes());
+        return key.bytes();
+    }
+
+    private static byte[] name(List<String> subjects) {
+        return Sealing.name(String.join(" ", subjects).getBytes(UTF_8));
+    }
+
+    @Override
+    public void close() throws IOException {
+        archive.close();
+        keysBySubjects.close();
+    }
+}

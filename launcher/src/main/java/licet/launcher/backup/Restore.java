@@ -1,0 +1,125 @@
+package licet.launcher.backup;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicBoolean;
+import licet.policy.model.Refusal;
+import licet.runtime.Node;
+import licet.runtime.auth.Secret;
+import licet.runtime.kafka.BackupKeys;
+import licet.runtime.kafka.Change;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.RegistryView;
+import licet.runtime.kafka.Topic;
+import licet.transparency.IndexContents;
+
+/**
+ * Copies an archive into an empty installation whose processes are stopped. Every write can be repeated, so a restore that
+ * failed is finished by running it again.
+ */
+public final class Restore {
+    private final KeyFile keyFile;
+    private final Archive archive;
+
+    /**
+     * Reads both files to their ends, and writes nothing.
+     *
+     * @throws Refusal if they are not whole, or do not belong together
+     */
+    public Restore(Path archive, Path keys) throws IOException {
+        keyFile = new KeyFile(keys);
+        this.archive = new Archive(archive, keyFile.secret());
+        if (!keyFile.backups().contains(this.archive.id())) {
+            throw new Refusal(
+                    "--backup-keys",
+                    keys + " was written before " + archive + " and may lack its keys; use the current key file");
+        }
+    }
+
+    public Secret secret() {
+        return keyFile.secret();
+    }
+
+    /** When the backup began. It holds all that was acknowledged by then. */
+    public Instant time() {
+        return archive.startedAt();
+    }
+
+    /** Decrypts all that the keys open, and says what that is. */
+    public String rehearse() throws IOException {
+        Contents contents = new Contents();
+        try (KeyTable keys = new KeyTable()) {
+            keyFile.forEachKey(key -> keys.put(Sealing.name(key.bytes()), key.bytes()));
+            archive.read(keys, contents::add);
+        }
+        return contents.toString();
+    }
+
+    /** Refuses an installation that cannot be restored into, and keeps processes from starting in any other. */
+    public void begin(Node node, RegistryView facts, IndexContents index) {
+        keyFile.erasures().forEach(node.erasures()::add);
+        // A second attempt under other erasures would leave what the first wrote of those people.
+        String source = archive.id() + "/"
+                + node.erasures().since(Long.MIN_VALUE).stream()
+                        .mapToLong(Change.Erasure::at)
+                        .sum();
+        if (facts.restoring() == null) {
+            if (!index.isEmpty() || holdsRecords(node.cluster())) {
+                throw new Refusal(
+                        "the installation is not empty; restore into a new --data folder, or on a cluster under a new --prefix");
+            }
+        } else if (!source.equals(facts.restoring())) {
+            throw new Refusal(
+                    "the installation holds an unfinished restore from another archive or other keys; finish that one, or restore into an empty installation");
+        }
+        if (facts.isRunning()) {
+            throw new Refusal(
+                    "Licet is running there, and would answer from half the consents; stop its processes, but not Kafka or Elasticsearch. One that was killed counts for 30 s.");
+        }
+        facts.beginRestore(source);
+    }
+
+    /** Writes everything after {@link #begin}, and says what that is. */
+    public String write(Node node, RegistryView facts, IndexContents index) throws IOException {
+        Restoring restoring = new Restoring(node.cluster(), index, archive.id());
+        Contents contents = new Contents();
+        keyFile.marks().forEach((key, value) -> restoring.add(new Entry(Entry.Kind.FACT, key, value)));
+        try (KeyTable keys = new KeyTable()) {
+            // The keys go along, so that the next key file still opens the earlier backups.
+            BackupKeys topic = new BackupKeys(node.cluster());
+            Outbox outbox = node.cluster().orderedOutbox();
+            keyFile.forEachKey(key -> {
+                if (!key.isEnded(node.erasures())) {
+                    byte[] name = Sealing.name(key.bytes());
+                    keys.put(name, key.bytes());
+                    outbox.add(topic.storing(HexFormat.of().formatHex(name), key));
+                }
+            });
+            keyFile.backups().forEach(backup -> outbox.add(topic.completion(backup)));
+            outbox.awaitStored();
+            archive.read(keys, entry -> {
+                restoring.add(entry);
+                contents.add(entry);
+            });
+        }
+        restoring.finish();
+        facts.endRestore(node.secret());
+        return contents.toString();
+    }
+
+    private static boolean holdsRecords(Cluster cluster) {
+        AtomicBoolean found = new AtomicBoolean(Offsets.NONE.behind(cluster.ends(Topic.RESULTS)) > 0);
+        if (!found.get()) {
+            cluster.read(Topic.CONSENTS, Offsets.NONE, cluster.ends(Topic.CONSENTS), record -> {
+                if (Change.read(record.value()) instanceof Change.NewVersion) {
+                    found.set(true);
+                }
+            });
+        }
+        return found.get();
+    }
+}

@@ -1,0 +1,52 @@
+package licet.transparency;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.stream.Stream;
+import licet.policy.json.Json;
+import licet.runtime.Erasures;
+import licet.transparency.Indices.Family;
+
+/** A document apart from its place, which follows from its content. */
+record Stored(Family family, String id, ObjectNode source) {
+    /** The pseudonyms of those whose erasure removes it, in order. */
+    List<String> subjects() {
+        return switch (family) {
+            case RESULTS, VERSIONS -> List.of(search().path("subject").asText());
+            case REJECTED ->
+                Stream.of(source.path("subject"), search().path("mentions"))
+                        .flatMap(JsonNode::valueStream)
+                        .map(JsonNode::asText)
+                        .distinct()
+                        .sorted()
+                        .toList();
+            case AUDIT -> List.of();
+        };
+    }
+
+    boolean isErased(Erasures erasures) {
+        long time = family == Family.REJECTED
+                ? time() - Eraser.IN_FLIGHT_MILLIS
+                : search().path("earliest").asLong();
+        return subjects().stream().anyMatch(subject -> erasures.coversPseudonym(subject, time));
+    }
+
+    long time() {
+        return search().path("time").asLong();
+    }
+
+    Document in(String index) {
+        boolean routed = family == Family.RESULTS || family == Family.VERSIONS;
+        return new Document(
+                index,
+                id,
+                routed ? Documents.routing(source.path("userID").asText()) : null,
+                source.path("revision").asInt(1),
+                Json.bytes(source));
+    }
+
+    private JsonNode search() {
+        return source.path(Documents.SEARCH);
+    }
+}
