@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import licet.benchmarks.Client;
 import licet.benchmarks.stc.Product;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
