@@ -1,5 +1,8 @@
 package licet.launcher;
 
+import java.util.Locale;
+
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -68,6 +71,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // Kafka Streams formats numbers for every record, which in any other locale takes a tenth of the checker's
+        // time.
+        Locale.setDefault(Locale.Category.FORMAT, Locale.US);
         PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
         System.exit(run(args, System.getenv(), out, new PrintWriter(System.err, true, UTF_8)));
     }
