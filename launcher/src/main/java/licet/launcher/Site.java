@@ -23,7 +23,9 @@ import licet.runtime.NewerFormat;
 import licet.runtime.Node;
 import licet.runtime.auth.Secret;
 import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.KafkaAccess;
 import licet.runtime.kafka.RegistryView;
+import licet.transparency.ElasticsearchProbe;
 import licet.transparency.ElasticsearchSettings;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -96,6 +98,9 @@ final class Site implements AutoCloseable {
         Path data = options.installation.data();
         List<URI> named = options.cluster.elasticsearch;
         if (options.cluster.kafka != null) {
+            ElasticsearchSettings elasticsearch = options.cluster.elasticsearchSettings(named);
+            new ElasticsearchProbe(elasticsearch).requireAccess();
+            KafkaAccess.require(options.cluster.kafkaSettings(options.cluster.kafka));
             return new Servers(options.cluster.kafka, named);
         }
         if (!create && DataFolder.isInUse(data)) {

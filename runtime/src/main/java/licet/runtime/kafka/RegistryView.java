@@ -8,7 +8,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,8 +29,6 @@ public final class RegistryView {
 
     /** Names the vocabulary of the process that started last. */
     static final String VOCABULARY = "current-vocabulary";
-
-    private static final Duration SILENCE = Duration.ofSeconds(30);
 
     private final Cluster cluster;
     private final Erasures erasures;
@@ -107,7 +104,7 @@ public final class RegistryView {
 
     /** Whether some process of the installation has been heard lately, and has not stopped since. */
     public boolean isRunning() {
-        long recently = System.currentTimeMillis() - SILENCE.toMillis();
+        long recently = System.currentTimeMillis() - Registry.SILENCE.toMillis();
         return values.keySet().stream()
                 .anyMatch(key -> key.startsWith(Registry.INSTANCE)
                         && get(key).path("seenAt").asLong() > recently);
