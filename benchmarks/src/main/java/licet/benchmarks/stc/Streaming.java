@@ -183,6 +183,11 @@ final class Streaming {
                 THROUGHPUT,
                 all.getTotalCount() * 1e9 / (Math.max(lastResult, due(sent.get())) - due(unmeasured) + 1),
                 "events/s");
+        // A run of a few seconds has too few samples of its backlog to show the growth.
+        double late = (lastResult - due(sent.get())) / 1e9;
+        if (findings.isSound() && all.getTotalCount() > 0 && late > Math.max(1, duration.toSeconds() / 10.0)) {
+            findings.notSustained("the last result came " + Words.number(late) + " s after the end");
+        }
         findings.times(LATENCY, all);
         findings.times("from receipt", fromReceipt);
         if (probe != null) {
