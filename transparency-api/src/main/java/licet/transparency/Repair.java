@@ -29,6 +29,7 @@ import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Has results judged again when a version arrives after events that it governs.
@@ -38,6 +39,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
  * Those of the right owner and time that do not name the version go through the checker again. A batch is committed
  * when its revisions are indexed, so a crash only repeats it. One member of the group has each partition, so no two
  * revisions of a result are ever under way at once.
+ *
+ * <p>A checker that was paused or cut off may still write verdicts that it reached without the version, after another
+ * has taken its partition. So the events that are stored by then must be committed too, which only the new owner can
+ * do. A stale verdict then either came before the new owner's, and is found, or meets it in the index, and is dropped.
  */
 final class Repair implements Subscriber.Handler {
     /** Each change is up to four clauses, and Elasticsearch may allow as few as 1,024. */
@@ -83,6 +88,7 @@ final class Repair implements Subscriber.Handler {
     @Override
     public void handle(ConsumerRecords<byte[], byte[]> batch, Worker worker) {
         await(Group.COMPLIANCE_CHECKER, Offsets.after(batch), worker);
+        await(Group.COMPLIANCE_CHECKER, eventsBeside(batch), worker);
         Map<ConsumerRecord<byte[], byte[]>, Change> changes = new LinkedHashMap<>();
         batch.forEach(record -> changes.put(record, Change.read(record.value())));
         erase(changes, worker);
@@ -94,6 +100,14 @@ final class Repair implements Subscriber.Handler {
                 settle(worker);
             }
         }
+    }
+
+    /** The end of the events on the partitions of these changes. */
+    private Offsets eventsBeside(ConsumerRecords<byte[], byte[]> batch) {
+        Offsets ends = cluster.ends(Topic.POLICY_LOG);
+        return new Offsets(batch.partitions().stream()
+                .map(changes -> new TopicPartition(cluster.name(Topic.POLICY_LOG), changes.partition()))
+                .collect(Collectors.toMap(events -> events, ends::of)));
     }
 
     /** An erasure waits for everything that was on its way to the index. */
@@ -216,8 +230,17 @@ final class Repair implements Subscriber.Handler {
     }
 
     private void await(Group group, Offsets target, Worker worker) {
-        while (!cluster.committed(group).reach(target)) {
+        while (!hasCommitted(group, target)) {
             requireRunning(worker.pause(POLL));
+        }
+    }
+
+    /** Not while Kafka is silent. To fail then would start the batch again, after a rebalance. */
+    private boolean hasCommitted(Group group, Offsets target) {
+        try {
+            return cluster.committed(group).reach(target);
+        } catch (Unavailable e) {
+            return false;
         }
     }
 
