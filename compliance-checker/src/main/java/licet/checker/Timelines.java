@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
@@ -57,7 +58,9 @@ final class Timelines {
             return;
         }
         String prefix = prefix(version.kind(), version.owner());
-        store.putIfAbsent(prefix + version.identity(), record);
+        String key = prefix + version.identity();
+        // Written even if it is there: after a crash the disk may have a version that never reached the changelog.
+        store.put(key, Objects.requireNonNullElse(store.get(key), record));
         LoadingCache<String, CompiledTimeline> cache = version.kind() == Version.Kind.CONSENT ? consents : applications;
         CompiledTimeline cached = cache.getIfPresent(version.owner());
         var room = cache.policy().eviction().orElseThrow();
