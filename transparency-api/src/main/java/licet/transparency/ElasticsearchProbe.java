@@ -1,5 +1,7 @@
 package licet.transparency;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -99,11 +101,12 @@ public final class ElasticsearchProbe {
         }
     }
 
-    /** Whether the node says anything at all. */
+    /** Whether the node says anything, other than that it has no master. Without one, it would search outdated copies. */
     boolean answers(URI node) {
         try {
-            get(node, OWN_HEALTH, BRIEF);
-            return true;
+            HttpResponse<byte[]> reply =
+                    get(node, "/_cluster/state/master_node?local=true&filter_path=master_node", BRIEF);
+            return reply.statusCode() != 200 || new String(reply.body(), UTF_8).contains("\":\"");
         } catch (IOException e) {
             return false;
         }
