@@ -117,7 +117,7 @@ public final class ComplianceChecker implements Service {
         Cluster.consumerSettings()
                 .forEach((key, value) ->
                         settings.put(StreamsConfig.mainConsumerPrefix(key), user.getOrDefault(key, value.toString())));
-        settings.putAll(cluster.settings().clientSettings(Map.of()));
+        settings.putAll(cluster.settings().clientSettings(Cluster.connectionSettings()));
         return settings;
     }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import licet.runtime.auth.Secret;
 import org.apache.commons.io.FileUtils;
-import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +50,7 @@ class ThreeHostsIT {
                 .allMatch(milliseconds -> Long.parseLong(milliseconds) <= 6_000);
         assertThat(Deployment.properties(node.resolve("services/kafka.properties"))
                         .stringPropertyNames())
-                .isSubsetOf(ProducerConfig.configNames());
+                .isSubsetOf(ConsumerConfig.configNames());
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import licet.runtime.Unavailable;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -70,7 +71,7 @@ public final class Cluster implements AutoCloseable {
 
     private static Admin admin(KafkaSettings settings) throws IOException {
         try {
-            return Admin.create(settings.clientSettings(Map.of()));
+            return Admin.create(settings.clientSettings(connectionSettings()));
         } catch (KafkaException e) {
             throw new IOException(
                     "--kafka " + settings.servers() + ": "
@@ -151,6 +152,24 @@ public final class Cluster implements AutoCloseable {
         return new Outbox(bulkProducer, bulkProducer);
     }
 
+    /**
+     * What every client is set to. A broker that is cut off, or has lost its power, closes no connection, and Kafka's
+     * clients would wait half a minute on it before they looked for its successor.
+     */
+    public static Map<String, Object> connectionSettings() {
+        return Map.of(
+                CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG,
+                3_000,
+                CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG,
+                1_000L,
+                CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS_CONFIG,
+                2_500L,
+                // An idle client would not learn of the loss. And only this wakes an admin client to see that a request
+                // is overdue.
+                CommonClientConfigs.METADATA_MAX_AGE_CONFIG,
+                2_000L);
+    }
+
     /** What every producer is set to: durable, without duplicates, and quick to send. */
     public static Map<String, Object> producerSettings() {
         return Map.of(
@@ -169,18 +188,28 @@ public final class Cluster implements AutoCloseable {
     /** What every consumer is set to: it misses nothing, and a dead one is noticed within seconds. */
     public static Map<String, Object> consumerSettings() {
         return Map.of(
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
-                ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000,
-                ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000,
-                ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                "earliest",
+                ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+                "read_committed",
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                5_000,
+                ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+                6_000,
+                ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
+                500,
+                // The only limit on a request to join a group, which otherwise waits as long as a member may take
+                // between polls.
+                ConsumerConfig.CONNECTIONS_MAX_IDLE_MS_CONFIG,
+                15_000L);
     }
 
     Producer<byte[], byte[]> producer(Map<String, Object> more) {
         Map<String, Object> config = new HashMap<>(producerSettings());
+        config.putAll(connectionSettings());
 
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
-        config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
+
         config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);
         config.putAll(more);
         return new KafkaProducer<>(
@@ -196,6 +225,7 @@ public final class Cluster implements AutoCloseable {
 
     KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
         Map<String, Object> config = new HashMap<>(consumerSettings());
+        config.putAll(connectionSettings());
 
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);

@@ -5,6 +5,7 @@ import java.util.Map;
 import licet.runtime.Service;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
+import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaSettings;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -27,7 +28,7 @@ public final class KafkaWatch implements Service {
     private volatile boolean answers = true;
 
     public KafkaWatch(KafkaSettings settings) {
-        Map<String, Object> config = settings.clientSettings(Map.of());
+        Map<String, Object> config = settings.clientSettings(Cluster.connectionSettings());
         config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, BROKER_MILLIS);
         config.put(AdminClientConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, BROKER_MILLIS);
         config.put(AdminClientConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS_CONFIG, BROKER_MILLIS);
