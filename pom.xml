@@ -240,6 +240,16 @@
   </build>
 
   <profiles>
+    <!-- The fault suite instead of the tests. See docs/operations.md. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <test>None</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>FaultSuite</it.test>
+        <jvm>${maven.multiModuleProjectDirectory}/launcher/src/test/faults/bin/java</jvm>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as the licet script does. -->
     <profile>
       <id>lint</id>
