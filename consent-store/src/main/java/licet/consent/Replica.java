@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.binder.cache.CaffeineCacheMetrics;
 import java.io.BufferedReader;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.Channels;
@@ -167,6 +168,12 @@ final class Replica implements AutoCloseable {
                 following.lock();
                 try {
                     publish(reader.advance());
+                } catch (RuntimeException e) {
+                    if (String.valueOf(e.getMessage()).contains("No space left on device")) {
+                        // To try again would crash the JVM: the store goes on with a transaction that LMDB has freed.
+                        throw new IOError(new IOException("the disk of " + folder + " is full", e));
+                    }
+                    throw e;
                 } finally {
                     following.unlock();
                 }
