@@ -107,7 +107,8 @@ final class MeasuredProduct implements Product {
     }
 
     private static Map<String, Object> streams(KafkaSettings kafka) {
-        Map<String, Object> own = new HashMap<>(Map.of(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MILLIS));
+        Map<String, Object> own = new HashMap<>(Cluster.connectionSettings());
+        own.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MILLIS);
         Cluster.producerSettings()
                 .forEach((key, value) -> own.put(
                         StreamsConfig.producerPrefix(key), kafka.client().getOrDefault(key, value.toString())));
