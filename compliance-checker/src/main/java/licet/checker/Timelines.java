@@ -126,6 +126,8 @@ final class Timelines {
 
     private CompiledTimeline read(String prefix) {
         List<Version> versions = versions(prefix);
+        // A store restored from its changelog may lack a deletion that a crash kept from getting there.
+        versions.removeIf(erasures::covers);
         return versions.isEmpty() ? nothing : judge.compile(Timeline.of(versions));
     }
 
