@@ -73,6 +73,19 @@ class ElasticsearchFaultsIT {
     }
 
     @Test
+    void indexer_withABacklog_whoseRequestsFailInTurn_storesEachOnce() {
+        proxy.fault = (path, body) -> DOWN;
+        send("backlog", T0, 3_500);
+        Api.eventually(() -> assertThat(uncommitted()).isEqualTo(3_500));
+
+        AtomicInteger requests = new AtomicInteger();
+        proxy.fault = (path, body) -> path.equals("/_bulk") && requests.incrementAndGet() % 2 == 0 ? 429 : PASS;
+
+        awaitStored("backlog", 3_500);
+        assertThat(requests).hasValueGreaterThan(4);
+    }
+
+    @Test
     void indexer_whileElasticsearchIsSlow_waits() throws Exception {
         CountDownLatch held = new CountDownLatch(1);
         CountDownLatch released = new CountDownLatch(1);

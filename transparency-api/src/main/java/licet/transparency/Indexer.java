@@ -3,10 +3,15 @@ package licet.transparency;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import licet.policy.model.Refusal;
 import licet.runtime.Node;
 import licet.runtime.Unavailable;
@@ -16,6 +21,7 @@ import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.slf4j.Logger;
@@ -28,12 +34,18 @@ import org.slf4j.LoggerFactory;
 final class Indexer implements Subscriber.Handler {
     private static final Logger LOG = LoggerFactory.getLogger(Indexer.class);
     private static final int MAX_BULK_BYTES = 8 << 20;
+    private static final int MAX_BULK_DOCUMENTS = 1_000;
+
+    /** Requests under way while the next is made. Their order does not matter, since each document has a version. */
+    private static final int IN_FLIGHT = 2;
 
     /** Elasticsearch's word for a document that is wrong in itself. Any other failure may pass. */
     static final Set<String> HOPELESS =
             Set.of("document_parsing_exception", "mapper_parsing_exception", "strict_dynamic_mapping_exception");
 
     private record Item(ConsumerRecord<byte[], byte[]> record, Document document) {}
+
+    private record Bulk(List<Item> items, Supplier<List<JsonNode>> outcomes) {}
 
     private final Cluster cluster;
     private final Indices indices;
@@ -50,6 +62,7 @@ final class Indexer implements Subscriber.Handler {
     @Override
     public void handle(ConsumerRecords<byte[], byte[]> batch, Worker worker) {
         Outbox outbox = cluster.outbox();
+        Deque<Bulk> underWay = new ArrayDeque<>();
         List<Item> items = new ArrayList<>();
         long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : batch) {
@@ -62,33 +75,61 @@ final class Indexer implements Subscriber.Handler {
             } catch (Refusal e) {
                 reject(record, e.reason(), outbox);
             }
-            if (bytes > MAX_BULK_BYTES) {
-                store(items, outbox, worker);
+            if (bytes > MAX_BULK_BYTES || items.size() == MAX_BULK_DOCUMENTS) {
+                if (underWay.size() == IN_FLIGHT) {
+                    store(underWay.remove(), outbox, worker);
+                }
+                underWay.add(sendNow(items));
                 items = new ArrayList<>();
                 bytes = 0;
             }
         }
-        store(items, outbox, worker);
+        store(sendLater(items), outbox, worker);
+        underWay.forEach(bulk -> store(bulk, outbox, worker));
         outbox.awaitStored();
     }
 
-    private void store(List<Item> items, Outbox outbox, Worker worker) {
-        List<Item> left = attempt(items, outbox);
+    /** A request that goes out when its outcome is wanted. */
+    private Bulk sendLater(List<Item> items) {
+        return new Bulk(
+                items,
+                () -> items.isEmpty()
+                        ? List.of()
+                        : indices.store(items.stream().map(Item::document).toList()));
+    }
+
+    private Bulk sendNow(List<Item> items) {
+        FutureTask<List<JsonNode>> request = new FutureTask<>(sendLater(items).outcomes::get);
+        Thread sender = new Thread(request, "licet-bulk");
+        sender.setDaemon(true);
+        sender.start();
+        return new Bulk(items, () -> {
+            try {
+                return request.get();
+            } catch (ExecutionException e) {
+                throw ExceptionUtils.asRuntimeException(e.getCause());
+            } catch (InterruptedException e) {
+                throw Unavailable.interrupted(e);
+            }
+        });
+    }
+
+    private void store(Bulk bulk, Outbox outbox, Worker worker) {
+        List<Item> left = attempt(bulk, outbox);
         for (long pause = 100; !left.isEmpty(); pause = Math.min(2 * pause, 5_000)) {
             if (!worker.pause(Duration.ofMillis(pause))) {
                 throw new Unavailable("Licet is stopping");
             }
-            left = attempt(left, outbox);
+            left = attempt(sendLater(left), outbox);
         }
     }
 
     /** Returns the items to try again. */
-    private List<Item> attempt(List<Item> items, Outbox outbox) {
+    private List<Item> attempt(Bulk bulk, Outbox outbox) {
+        List<Item> items = bulk.items;
         List<JsonNode> outcomes;
         try {
-            outcomes = items.isEmpty()
-                    ? List.of()
-                    : indices.store(items.stream().map(Item::document).toList());
+            outcomes = bulk.outcomes.get();
         } catch (Unavailable e) {
             LOG.warn("{} documents wait to be indexed: {}", items.size(), e.getMessage());
             return items;
@@ -125,8 +166,8 @@ final class Indexer implements Subscriber.Handler {
         if (items.size() == 1) {
             reject(items.get(0).record, "Elasticsearch cannot store it: " + refusal.reason(), outbox);
         } else {
-            again.addAll(attempt(items.subList(0, items.size() / 2), outbox));
-            again.addAll(attempt(items.subList(items.size() / 2, items.size()), outbox));
+            again.addAll(attempt(sendLater(items.subList(0, items.size() / 2)), outbox));
+            again.addAll(attempt(sendLater(items.subList(items.size() / 2, items.size())), outbox));
         }
         return again;
     }

@@ -21,8 +21,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * yields the documents; then they are sent as ready-made bulk requests; then Licet finds the results on its topic again.
  */
 final class Indexing {
-    /** Licet's indexer sends what one poll gives, one request at a time. */
-    private static final int IN_FLIGHT = 1;
+    /** As in Licet's indexer. */
+    private static final int IN_FLIGHT = 2;
+
+    /** Likewise. */
+    private static final int BULK = 1_000;
 
     private final Installation licet;
     private final ResultIndex index;
@@ -47,15 +50,14 @@ final class Indexing {
             }
         }
         index.await(count);
-        copyDocuments(Integer.parseInt(
-                String.valueOf(licet.site.settings(Product.Client.CONSUMER).get("max.poll.records"))));
+        copyDocuments();
     }
 
-    private void copyDocuments(int bulk) throws IOException {
+    private void copyDocuments() throws IOException {
         JsonNode page = elasticsearch.json(
                 "POST",
                 "/" + licet.resultsStem() + "*/_search?scroll=5m",
-                "{\"sort\":[\"_doc\"],\"version\":true,\"size\":" + Math.min(bulk, 10_000) + "}");
+                "{\"sort\":[\"_doc\"],\"version\":true,\"size\":" + BULK + "}");
         String scroll =
                 Json.object().put("scroll_id", page.path("_scroll_id").asText()).toString();
         for (;
