@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import licet.benchmarks.Pace;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.SynchronizedHistogram;
@@ -19,6 +20,7 @@ final class Probe {
     final Histogram micros = new SynchronizedHistogram(3);
     private final ResultIndex index;
     private final Queue<Sample> pending = new ConcurrentLinkedQueue<>();
+    private final AtomicLong taken = new AtomicLong();
     private long lastTaken = System.nanoTime() - GAP_NANOS;
 
     Probe(ResultIndex index) {
@@ -30,6 +32,7 @@ final class Probe {
         if (now - lastTaken >= GAP_NANOS) {
             lastTaken = now;
             pending.add(new Sample(Verdicts.member(result, "\"identity\":\""), due));
+            taken.incrementAndGet();
         }
     }
 
@@ -39,8 +42,9 @@ final class Probe {
         return oldest == null ? 0 : (System.nanoTime() - oldest.due) / 1e9;
     }
 
-    boolean isWaiting() {
-        return !pending.isEmpty();
+    /** The number of samples so far, found or not. */
+    long taken() {
+        return taken.get();
     }
 
     void look() throws IOException {

@@ -162,9 +162,9 @@ final class Streaming {
             return verdicts.distinct();
         });
         if (probe != null) {
-            licet.await("searchable samples", Long.MAX_VALUE, () -> {
+            licet.await("searchable samples", probe.taken(), () -> {
                 requireRunning(threads);
-                return probe.isWaiting() ? probe.micros.getTotalCount() : Long.MAX_VALUE;
+                return probe.micros.getTotalCount();
             });
         }
         running = false;
