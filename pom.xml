@@ -39,6 +39,8 @@
     <!-- Tests on the conformance data are skipped where this folder is absent, unless licet.skipNothing is set. -->
     <licet.conformance>${maven.multiModuleProjectDirectory}/../shared/data</licet.conformance>
     <licet.skipNothing>false</licet.skipNothing>
+    <!-- Test JVMs at once. Each starts servers of its own, and spends much of its time waiting for them. -->
+    <licet.forks>2</licet.forks>
   </properties>
 
   <dependencyManagement>
@@ -204,6 +206,7 @@
           <configuration>
             <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC</argLine>
+            <forkCount>${licet.forks}</forkCount>
             <systemPropertyVariables>
               <licet.root>${maven.multiModuleProjectDirectory}</licet.root>
               <licet.conformance>${licet.conformance}</licet.conformance>
@@ -217,6 +220,7 @@
           <configuration>
             <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC</argLine>
+            <forkCount>${licet.forks}</forkCount>
             <systemPropertyVariables>
               <licet.root>${maven.multiModuleProjectDirectory}</licet.root>
               <licet.conformance>${licet.conformance}</licet.conformance>
