@@ -17,8 +17,8 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Indexes the same results three times, each into an empty index. The first pass warms Licet and Elasticsearch up, and
- * yields the documents; then they are sent as ready-made bulk requests; then Licet finds the results on its topic again.
+ * Indexes the same results again and again, each time into an empty index. The first pass warms Licet and Elasticsearch
+ * up, and yields the documents. In the others they are sent as ready-made bulk requests, or Licet finds them on its topic.
  */
 final class Indexing {
     /** As in Licet's indexer. */
@@ -118,6 +118,7 @@ final class Indexing {
         });
         findings.figure(Streaming.THROUGHPUT, count / usage.seconds(), "events/s");
         usage.finish(count);
+        licet.progress.say(Words.number(findings.get(Streaming.THROUGHPUT)) + " documents/s");
         Background.await(working);
         index.await(count);
         return findings;

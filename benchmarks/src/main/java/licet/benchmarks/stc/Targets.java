@@ -3,6 +3,7 @@ package licet.benchmarks.stc;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -71,16 +72,24 @@ final class Targets {
 
     private double backlog(String side, Traffic traffic, long events, int rounds) throws IOException {
         tasks.warmUp(traffic, true);
-        TreeMap<Double, Findings> byRate = new TreeMap<>();
+        List<Findings> parts = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
             Findings part = new Findings();
             double rate = new Batch(licet, traffic, event -> {}).run(events, part);
             licet.progress.say(side + ": " + Words.number(rate) + " " + RATE);
-            byRate.put(rate, part);
+            parts.add(part);
         }
-        double median = Findings.median(List.copyOf(byRate.keySet()));
-        findings.include(side, requireNonNull(byRate.get(median)));
-        return median;
+        Findings median = median(parts);
+        findings.include(side, median);
+        return median.get(Streaming.THROUGHPUT);
+    }
+
+    private static Findings median(List<Findings> rounds) throws IOException {
+        TreeMap<Double, Findings> byRate = new TreeMap<>();
+        for (Findings round : rounds) {
+            byRate.put(round.get(Streaming.THROUGHPUT), round);
+        }
+        return requireNonNull(byRate.get(Findings.median(List.copyOf(byRate.keySet()))));
     }
 
     void latency() throws IOException {
@@ -132,11 +141,17 @@ final class Targets {
         beside("HTTP ingestion", own, "plain producer", plain, 0.5);
     }
 
+    /** Elasticsearch gets faster for minutes, so the two sides take turns. */
     void indexing() throws IOException {
         Indexing indexing =
                 new Indexing(licet, tasks.prepare(job.load()), (int) job.load().events());
-        Findings plain = indexing.plain();
-        beside("indexing", indexing.byLicet(), "plain bulk", plain, 0.7);
+        List<Findings> own = new ArrayList<>();
+        List<Findings> plain = new ArrayList<>();
+        for (int round = 0; round < rounds(job.load()); round++) {
+            own.add(indexing.byLicet());
+            plain.add(indexing.plain());
+        }
+        beside("indexing", median(own), "plain bulk", median(plain), 0.7);
     }
 
     private void beside(String measure, Findings own, String baseline, Findings plain, double ratio)
