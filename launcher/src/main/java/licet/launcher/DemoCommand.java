@@ -11,6 +11,7 @@ import licet.generator.BeFit;
 import licet.policy.json.Json;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
+import licet.runtime.tls.Pem;
 import licet.transparency.web.WebRoutes;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,7 +44,9 @@ final class DemoCommand implements Callable<Integer> {
             }
             Platform.Access access = platform.start();
             Remote licet = new Remote(
-                    access.url(), access.tokens().issue(new Caller(Role.ADMIN, "demo"), Duration.ofDays(365)));
+                    access.url(),
+                    access.tokens().issue(new Caller(Role.ADMIN, "demo"), Duration.ofDays(365)),
+                    options.certificateFile == null ? null : Pem.trustingOwn(options.certificateFile));
             feedHistory(licet);
             PrintWriter out = spec.commandLine().getOut();
             ServeCommand.announce(access, out);

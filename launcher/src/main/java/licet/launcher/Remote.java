@@ -27,10 +27,6 @@ final class Remote {
     private final String url;
     private final String token;
 
-    Remote(URI url, String token) {
-        this(url, token, null);
-    }
-
     /** Without {@code tls}, it trusts the JDK's authorities. */
     Remote(URI url, String token, @Nullable SSLContext tls) {
         HttpClient.Builder builder =

@@ -3,7 +3,12 @@ package licet.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -121,6 +126,28 @@ class ClientOptionsTest {
                         .getServerSocketFactory()
                         .getDefaultCipherSuites())
                 .isNotEmpty();
+    }
+
+    @Test
+    void ownCertificate_isTrustedUnderAnyName_andNoOtherIs() throws IOException {
+        Authority authority = new Authority("private");
+        Authority.Identity own = authority.issue(Authority.inDays(1));
+        Path chain = file(own.certificate() + authority.certificate);
+        Path sibling = file(authority.issue(Authority.inDays(1)).certificate() + authority.certificate);
+        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(Pem.serving(chain, file(own.key()))));
+        server.start();
+        try {
+            URI url = URI.create("https://localhost:" + server.getAddress().getPort());
+            Remote itself = new Remote(url, "token", Pem.trustingOwn(chain));
+            Remote stranger = new Remote(url, "token", Pem.trustingOwn(sibling));
+
+            assertThatThrownBy(() -> itself.json("GET", "/", new byte[0])).hasMessageContaining("answered 404");
+            assertThatThrownBy(() -> stranger.json("GET", "/", new byte[0]))
+                    .hasRootCauseMessage("not the certificate that this process started with");
+        } finally {
+            server.stop(0);
+        }
     }
 
     private String https(Path certificate, Path key) {

@@ -23,6 +23,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import licet.policy.model.Refusal;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -53,6 +54,22 @@ public final class Pem {
             return context;
         } catch (GeneralSecurityException e) {
             throw new Refusal(authorities + " cannot be used: " + e.getMessage());
+        }
+    }
+
+    /** For a client of its own process, which serves the first certificate in the file. */
+    public static SSLContext trustingOwn(Path chainFile) throws IOException {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(
+                    null,
+                    new TrustManager[] {
+                        new OwnCertificate(certificates(chainFile).get(0))
+                    },
+                    null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new Refusal(chainFile + " cannot be used: " + e.getMessage());
         }
     }
 
