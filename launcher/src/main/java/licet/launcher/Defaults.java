@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.model.NearMiss;
@@ -23,6 +24,9 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Takes an option that the command line lacks from its {@code LICET_} variable, or else from the config file. */
 final class Defaults implements CommandLine.IDefaultValueProvider {
     static final String FILE_OPTION = "--config-file";
+
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'");
+    private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("(" + QUOTED.pattern() + ")|(?:^|\\h)#.*");
 
     private final Map<String, String> environment;
     private final Map<String, String> file = new HashMap<>();
@@ -63,9 +67,11 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
                 .toList();
         List<String> errors = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
-            String[] pair = lines.get(i).strip().split("\\s*=\\s*", 2);
+            String line =
+                    QUOTED_OR_COMMENT.matcher(lines.get(i)).replaceAll("$1").replaceAll("^\\h+|\\h+$", "");
+            String[] pair = line.split("\\h*=\\h*", 2);
             String place = path + ":" + (i + 1) + ": ";
-            if (lines.get(i).isBlank() || pair[0].startsWith("#")) {
+            if (line.isBlank()) {
                 continue;
             }
             if (pair.length < 2) {
@@ -75,12 +81,16 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
             } else {
                 // A Kafka setting may hold commas.
                 String separator = KafkaClientOptions.SETTING.equals("--" + pair[0]) ? "\n" : ",";
-                file.merge(pair[0], pair[1], (first, second) -> first + separator + second);
+                file.merge(pair[0], unquoted(pair[1]), (first, second) -> first + separator + second);
             }
         }
         if (!errors.isEmpty()) {
             throw new Refusal(String.join("\n", errors));
         }
+    }
+
+    private static String unquoted(String value) {
+        return QUOTED.matcher(value).matches() ? value.substring(1, value.length() - 1) : value;
     }
 
     private static Stream<String> keys(CommandLine command) {
