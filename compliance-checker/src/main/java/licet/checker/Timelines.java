@@ -78,7 +78,7 @@ final class Timelines {
         String prefix = prefixOfName(Version.Kind.CONSENT, erasure.pseudonym());
         for (Version version : versions(prefix)) {
             if (erasures.covers(version)) {
-                store.delete(prefix + version.identity());
+                Deletions.delete(store, prefix + version.identity());
                 consents.invalidate(version.owner());
             }
         }
@@ -96,6 +96,7 @@ final class Timelines {
                         || Long.parseLong(new String(last, UTF_8))
                                 > now - erasures.period().toMillis())) {
             nextCleanUp = now + erasures.cleanUpInterval().toMillis();
+            Deletions.repeat(store);
             // Kafka compacts closed segments only, and closes the changelog's when a record arrives.
             store.put(LAST_ERASURE, last);
             Compaction.run(store);
