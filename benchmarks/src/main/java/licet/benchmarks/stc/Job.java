@@ -34,20 +34,27 @@ record Job(String name, Task task, String label, Kind kind, Load load, Setup set
     private static final int TOPIC_BYTES = 500;
     private static final int INDEX_BYTES = 600;
     private static final int POLICY_BYTES = 600;
+    private static final int FAST_STREAM_BYTES = 700;
+
+    /** Below 10,000 events a second, batches are too small to compress well. */
+    private static final int SLOW_STREAM_BYTES = 1_900;
 
     /** The most events a second that HTTP ingestion and its baseline are expected to write. */
     private static final int INGESTED = 200_000;
 
     /** A generous estimate of the disk that one copy of its data takes. */
     double bytes() {
-        double events = load.events() + (kind == Kind.INGESTION ? INGESTED : load.rate()) * duration.toSeconds();
+        double batched = load.events() + (kind == Kind.INGESTION ? INGESTED * duration.toSeconds() : 0);
+        double streamed = load.rate() * duration.toSeconds();
+        double topics =
+                batched * TOPIC_BYTES + streamed * (load.rate() < 10_000 ? SLOW_STREAM_BYTES : FAST_STREAM_BYTES);
         int repeats = switch (kind) {
             case THROUGHPUT, POLICIES, USERS -> 2 * Targets.rounds(load);
-            case INDEXING -> 4;
+            case INDEXING -> 1 + 2 * Targets.rounds(load);
             case LATENCY -> 2;
             default -> 1;
         };
-        return repeats * events * (TOPIC_BYTES + (setup.indexes() ? INDEX_BYTES : 0))
+        return repeats * (topics + (setup.indexes() ? (batched + streamed) * INDEX_BYTES : 0))
                 + (double) load.users() * load.policies() * POLICY_BYTES;
     }
 
