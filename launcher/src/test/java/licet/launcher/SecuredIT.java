@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import javax.management.ObjectName;
 import licet.launcher.embedded.SecuredElasticsearch;
 import licet.launcher.embedded.SecuredKafka;
 import licet.policy.json.Json;
@@ -94,10 +96,8 @@ class SecuredIT {
     @Test
     @Order(2)
     void writes_needTwoOfThreeCopies_andResumeAfterAnOutage() throws Exception {
-        ServeOptions options = new ServeOptions();
         Map<String, Object> impatient = Map.of("--kafka-setting", "request.timeout.ms=2000\ndelivery.timeout.ms=3000");
-        Main.configure(new CommandLine(options)).parseArgs(arguments(impatient).toArray(String[]::new));
-        try (Platform platform = new Platform(options)) {
+        try (Platform platform = platform(impatient)) {
             FutureTask<Platform.Access> started = new FutureTask<>(platform::start);
             new Thread(started).start();
             assertThatThrownBy(() -> started.get(2, TimeUnit.SECONDS))
@@ -105,7 +105,7 @@ class SecuredIT {
                     .isInstanceOf(TimeoutException.class);
             kafka.run(3);
             Api api = new Api(started.get().url(), tokens);
-            assertCopies("policy-log", "consents", "checked-application-logs");
+            assertCopies(3, "2", "policy-log", "consents", "checked-application-logs");
 
             kafka.run(2);
             Api.eventually(() -> send(api, "two-copies").ok());
@@ -192,7 +192,7 @@ class SecuredIT {
             Api.eventually(() -> assertThat(
                             Records.reasons(api.as(Role.SUBJECT, person).events("")))
                     .isEqualTo(Map.of("yes", "permitted", "no", "not-covered")));
-            assertCopies("licet-compliance-checker-versions-v1-changelog");
+            assertCopies(3, "2", "licet-compliance-checker-versions-v1-changelog");
 
             Path token = file(api.token() + "\n");
             Api.eventually(() -> assertThat(
@@ -211,7 +211,35 @@ class SecuredIT {
                                 .contains("time", "level", "logger", "message"));
     }
 
-    private static void assertCopies(String... topics) {
+    @Test
+    @Order(5)
+    void replicationTwo_makesTwoCopies_andASecondCheckerStandsBy() throws Exception {
+        kafka.run(3);
+        Map<String, Object> options =
+                Map.of("--prefix", PREFIX + "two-", "--replication", 2, "--services", "compliance-checker");
+        try (Platform first = platform(options);
+                Platform second = platform(options)) {
+            first.start();
+            second.start();
+
+            assertCopies(
+                    2, "1", "two-policy-log", "two-consents", "two-licet-compliance-checker-versions-v1-changelog");
+            // There is one partition, so the second thread that holds its task is the standby.
+            ObjectName holders =
+                    new ObjectName("kafka.streams:type=stream-task-metrics,task-id=0_0,thread-id=" + PREFIX + "two-*");
+            Api.eventually(
+                    () -> assertThat(ManagementFactory.getPlatformMBeanServer().queryNames(holders, null))
+                            .hasSize(2));
+        }
+    }
+
+    private static Platform platform(Map<String, Object> changes) throws IOException {
+        ServeOptions options = new ServeOptions();
+        Main.configure(new CommandLine(options)).parseArgs(arguments(changes).toArray(String[]::new));
+        return new Platform(options);
+    }
+
+    private static void assertCopies(int copies, String needed, String... topics) {
         try (Admin admin = kafka.admin()) {
             for (String topic : topics) {
                 ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, PREFIX + topic);
@@ -221,13 +249,13 @@ class SecuredIT {
                         .satisfies(configs -> assertThat(configs.get(resource)
                                         .get("min.insync.replicas")
                                         .value())
-                                .isEqualTo("2")));
+                                .isEqualTo(needed)));
                 Api.eventually(() -> assertThat(
                                 admin.describeTopics(List.of(resource.name())).allTopicNames())
                         .succeedsWithin(Duration.ofMinutes(1))
                         .satisfies(
                                 found -> assertThat(found.get(resource.name()).partitions())
-                                        .allMatch(partition -> partition.isr().size() == 3)));
+                                        .allMatch(partition -> partition.isr().size() == copies)));
             }
         }
     }
