@@ -1,5 +1,7 @@
 package licet.checker;
 
+import java.util.ArrayList;
+import licet.runtime.kafka.Bundling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +20,7 @@ import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Topic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -30,6 +33,9 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     static final String REROUTED = "rerouted";
     static final String REJECTED = "rejected";
 
+    /** A bundle's results are sent in bursts. One by one, they would leave in many small requests. */
+    private static final int BURST_BYTES = 2 << 20;
+
     private final Node node;
     private final Cluster cluster;
     private final Judge judge;
@@ -37,6 +43,8 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     private final CheckerMeters meters;
     private final String changes;
     private final String rechecks;
+    private final List<Record<byte[], byte[]>> results = new ArrayList<>();
+    private long resultBytes;
 
     @SuppressWarnings("NullAway.Init") // Streams calls init first.
     private ProcessorContext<byte[], byte[]> context;
@@ -66,47 +74,58 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        var source = context.recordMetadata().orElseThrow();
-        byte[] value = record.value();
-        if (source.topic().equals(changes)) {
-            Change change = Change.read(value);
-            if (change instanceof Change.NewVersion added) {
-                timelines.add(added.version(), value);
-            } else if (change instanceof Change.Erasure erasure) {
-                timelines.erase(erasure);
-            }
-            return;
+        Bundling.Bundle bundle = Bundling.open(record.headers());
+        if (bundle.topic().equals(changes)) {
+            bundle.forEach(this::apply);
+        } else {
+            bundle.forEachByKey(this::check);
+            sendResults();
         }
+    }
+
+    private void apply(ConsumerRecord<byte[], byte[]> record) {
+        Change change = Change.read(record.value());
+        if (change instanceof Change.NewVersion added) {
+            timelines.add(added.version(), record.value());
+        } else if (change instanceof Change.Erasure erasure) {
+            timelines.erase(erasure);
+        }
+    }
+
+    private void check(ConsumerRecord<byte[], byte[]> record) {
+        byte[] value = record.value();
+        // A record from an old producer may have no time.
+        long arrivedAt = Math.max(1, record.timestamp());
         try {
             if (value == null) {
                 throw new Refusal("the record is null");
             }
-            judge(record, source.topic().equals(rechecks), source.partition());
+            judge(value, arrivedAt, record.topic().equals(rechecks), record.partition());
         } catch (Refusal e) {
             Rejection rejection = new Rejection(
-                    source.topic(), source.partition(), source.offset(), e.reason(), value == null ? 0 : value.length);
+                    record.topic(), record.partition(), record.offset(), e.reason(), value == null ? 0 : value.length);
             meters.refused.increment();
             context.forward(
                     new Record<>(
                             Rejection.key(record.key()),
                             Rejection.value(value),
-                            record.timestamp(),
+                            arrivedAt,
                             rejection.headers()),
                     REJECTED);
         }
     }
 
-    private void judge(Record<byte[], byte[]> record, boolean again, int partition) {
-        JsonNode earlier = again ? Json.parseOwn(record.value()) : null;
-        Event event = earlier != null ? EventJson.within(earlier) : EventJson.read(record.value(), record.timestamp());
-        long seen = earlier != null ? earlier.path("checkedAt").asLong() : record.timestamp();
+    private void judge(byte[] value, long arrivedAt, boolean again, int partition) {
+        JsonNode earlier = again ? Json.parseOwn(value) : null;
+        Event event = earlier != null ? EventJson.within(earlier) : EventJson.read(value, arrivedAt);
+        long seen = earlier != null ? earlier.path("checkedAt").asLong() : arrivedAt;
         if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), seen))) {
             return;
         }
         byte[] key = event.subject().getBytes(UTF_8);
         if (cluster.partitionOf(key) != partition) {
             meters.rerouted.increment();
-            send(REROUTED, key, EventJson.write(event), record);
+            context.forward(record(key, EventJson.write(event), arrivedAt), REROUTED);
             return;
         }
         Result result = judge.judge(
@@ -118,19 +137,29 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
         if (written == null) {
             return;
         }
-        send(RESULTS, key, written, record);
+        results.add(record(key, written, arrivedAt));
+        resultBytes += written.length;
+        if (resultBytes > BURST_BYTES) {
+            sendResults();
+        }
         if (again) {
             meters.revisions.increment();
         } else {
-            meters.count(result, record.timestamp());
+            meters.count(result, arrivedAt);
         }
     }
 
-    private void send(String sink, byte[] key, byte[] value, Record<byte[], byte[]> cause) {
+    private void sendResults() {
+        results.forEach(result -> context.forward(result, RESULTS));
+        results.clear();
+        resultBytes = 0;
+    }
+
+    private static Record<byte[], byte[]> record(byte[] key, byte[] value, long time) {
         // Kafka's refusal would come later, and fail this partition again at every restart.
         if (value.length > Cluster.MAX_MESSAGE_BYTES - (1 << 16)) {
             throw new Refusal("the event's result would be larger than " + Cluster.MAX_MESSAGE_BYTES + " bytes");
         }
-        context.forward(new Record<>(key, value, cause.timestamp()), sink);
+        return new Record<>(key, value, time);
     }
 }

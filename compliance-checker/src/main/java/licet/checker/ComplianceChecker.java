@@ -104,20 +104,10 @@ public final class ComplianceChecker implements Service {
         settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replication());
         settings.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
         settings.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
-        // The repair of late consents waits for these commits.
-        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
         settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, cluster.replication() > 1 ? 1 : 0);
         settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedMemory.class);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
-        // A setting with a client's prefix would beat the user's, which has none.
-        Map<String, String> user = cluster.settings().client();
-        Cluster.producerSettings()
-                .forEach((key, value) ->
-                        settings.put(StreamsConfig.producerPrefix(key), user.getOrDefault(key, value.toString())));
-        Cluster.consumerSettings()
-                .forEach((key, value) ->
-                        settings.put(StreamsConfig.mainConsumerPrefix(key), user.getOrDefault(key, value.toString())));
-        settings.putAll(cluster.settings().clientSettings(Cluster.connectionSettings()));
+        settings.putAll(StreamsSettings.of(cluster.settings()));
         return settings;
     }
 

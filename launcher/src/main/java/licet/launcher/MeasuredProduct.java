@@ -1,5 +1,6 @@
 package licet.launcher;
 
+import licet.checker.StreamsSettings;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -32,9 +33,6 @@ final class MeasuredProduct implements Product {
 
     /** As the bulk producer of {@link Cluster}. */
     private static final int BULK_LINGER_MILLIS = 250;
-
-    /** As the checker's Streams application. */
-    private static final int COMMIT_MILLIS = 500;
 
     private final ClusterOptions cluster;
     private final List<String> arguments = new ArrayList<>();
@@ -102,20 +100,8 @@ final class MeasuredProduct implements Product {
                 yield kafka.clientSettings(bulk);
             }
             case CONSUMER -> kafka.clientSettings(Cluster.consumerSettings());
-            case STREAMS -> streams(kafka);
+            case STREAMS -> StreamsSettings.of(kafka);
         };
-    }
-
-    private static Map<String, Object> streams(KafkaSettings kafka) {
-        Map<String, Object> own = new HashMap<>(Cluster.connectionSettings());
-        own.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MILLIS);
-        Cluster.producerSettings()
-                .forEach((key, value) -> own.put(
-                        StreamsConfig.producerPrefix(key), kafka.client().getOrDefault(key, value.toString())));
-        Cluster.consumerSettings()
-                .forEach((key, value) -> own.put(
-                        StreamsConfig.mainConsumerPrefix(key), kafka.client().getOrDefault(key, value.toString())));
-        return kafka.clientSettings(own);
     }
 
     @Override

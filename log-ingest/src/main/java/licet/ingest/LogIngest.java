@@ -35,7 +35,7 @@ public final class LogIngest implements Service {
         this.node = node;
         topic = new TopicIntake(node, Content.EVENTS);
         subscriber = new Subscriber(
-                node.cluster(), Group.LOG_INGEST, List.of(Topic.APPLICATION_LOGS), (batch, worker) -> relay(batch));
+                node.cluster(), Group.LOG_INGEST, List.of(Topic.APPLICATION_LOGS), Subscriber.Pace.BRISK, (batch, worker) -> relay(batch));
     }
 
     @Override

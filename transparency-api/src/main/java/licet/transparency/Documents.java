@@ -1,5 +1,6 @@
 package licet.transparency;
 
+import licet.policy.json.ResultSummary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -47,10 +48,12 @@ final class Documents {
 
     private final Node node;
     private final Indices indices;
+    private final SearchFields searchFields;
 
     Documents(Node node, Indices indices) {
         this.node = node;
         this.indices = indices;
+        searchFields = new SearchFields(node);
     }
 
     /**
@@ -81,7 +84,7 @@ final class Documents {
      */
     ObjectNode searchable(byte @Nullable [] value) {
         ObjectNode result = readResult(value);
-        return result.setAll((ObjectNode) Json.parseOwn(search(EventJson.within(result), result)));
+        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result))));
     }
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
@@ -98,28 +101,33 @@ final class Documents {
     }
 
     private @Nullable Document result(byte @Nullable [] value) {
-        JsonNode result = readResult(value);
-        Event event = EventJson.within(result);
-        if (node.erasures().covers(event.subject(), earliest(event, result))) {
-            return null;
+        ResultSummary plain = value == null ? null : ResultSummary.ofPlain(value);
+        if (value != null && plain != null) {
+            return result(plain, value);
         }
-        byte[] search = search(event, result);
+        JsonNode result = readResult(value);
         // A line break would end the document within a bulk request.
-        byte[] line = value != null
+        boolean oneLine = value != null
                         && value[0] == '{'
                         && value[value.length - 1] == '}'
-                        && !ArrayUtils.contains(value, (byte) '\n')
-                ? value
-                : Json.bytes(result);
+                        && !ArrayUtils.contains(value, (byte) '\n');
+        return result(ResultSummary.of(result), oneLine ? requireNonNull(value) : Json.bytes(result));
+    }
+
+    private @Nullable Document result(ResultSummary result, byte[] line) {
+        if (node.erasures().covers(result.subject(), result.earliest())) {
+            return null;
+        }
+        byte[] search = searchFields.of(result);
         // Joins the two objects: the result's closing brace and the other's opening one become a comma.
         byte[] document = Arrays.copyOf(line, line.length - 1 + search.length);
         System.arraycopy(search, 0, document, line.length - 1, search.length);
         document[line.length - 1] = ',';
         return store(
-                indices.name(Family.RESULTS, event.timestamp()),
-                result.get("identity").asText(),
-                event.subject(),
-                result.get("revision").asInt(),
+                indices.name(Family.RESULTS, result.timestamp()),
+                result.identity(),
+                result.subject(),
+                result.revision(),
                 document);
     }
 
@@ -138,40 +146,6 @@ final class Documents {
         }
         NewerFormat.check(thing, record.get("format").intValue(), format);
         return (ObjectNode) record;
-    }
-
-    /** An object whose one member is {@link #SEARCH}. */
-    private byte[] search(Event event, JsonNode result) {
-        return Json.write(out -> {
-            out.writeStartObject();
-            out.writeObjectFieldStart(SEARCH);
-            out.writeNumberField("time", event.timestamp());
-            out.writeNumberField("earliest", earliest(event, result));
-            out.writeStringField("subject", node.secret().pseudonym(event.subject()));
-            out.writeNumberField("partition", node.cluster().partitionOf(event.subject()));
-            writeTerms(out, event.terms());
-            out.writeEndObject();
-            out.writeEndObject();
-        });
-    }
-
-    /** An erasure covers what was dated, or was here, by its time. */
-    private static long earliest(Event event, JsonNode result) {
-        return Math.min(event.timestamp(), result.path("checkedAt").asLong());
-    }
-
-    private void writeTerms(JsonGenerator out, Terms terms) throws IOException {
-        for (Attribute attribute : Attribute.ALL) {
-            Expression value = terms.get(attribute);
-            if (value != null) {
-                List<String> names = new ArrayList<>();
-                value.forEachTerm(
-                        attribute.property(),
-                        (property, term) -> names.add(indexed(node.engine().vocabulary(), property, term)));
-                out.writeFieldName(attribute.key());
-                out.writeArray(names.toArray(String[]::new), 0, names.size());
-            }
-        }
     }
 
     private @Nullable Document version(byte @Nullable [] value) {

@@ -47,9 +47,9 @@ public final class TransparencyApi implements Service {
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
-                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
+                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT), Subscriber.Pace.GATHERING,
                 new Indexer(node, indices));
-        repairer = new Subscriber(cluster, Group.REPAIR, List.of(Topic.CONSENTS), repair);
+        repairer = new Subscriber(cluster, Group.REPAIR, List.of(Topic.CONSENTS), Subscriber.Pace.PROMPT, repair);
         queries = new QueryRoutes(node, indices, repair);
         exports = new ExportRoutes(node, indices);
         live = new LiveResults(node, new Documents(node, indices));

@@ -31,6 +31,7 @@ final class Installation implements AutoCloseable {
     static final String CHECKERS_EVENTS = "policy-log";
     static final String RESULTS = "checked-application-logs";
     private static final String CONSENTS = "consents";
+    private static final String PASS_THROUGH = "licet.launcher.PassThrough";
     private static final String READY = "Licet is ready at (\\S+)";
 
     /** So long without any progress fails a run. */
@@ -168,11 +169,11 @@ final class Installation implements AutoCloseable {
         streams.setProperty("application.id", group);
         streams.setProperty("state.dir", folder.resolve("pass-through").toString());
         Child child =
-                start("pass-through", PassThrough.class.getName(), List.of(topic(CHECKERS_EVENTS), topic(RESULTS)));
+                start("pass-through", PASS_THROUGH, List.of(topic(CHECKERS_EVENTS), topic(RESULTS)));
         try (OutputStream input = child.process.getOutputStream()) {
             streams.store(input, null);
         }
-        child.await(PassThrough.READY);
+        child.await("The pass-through is (ready)");
     }
 
     private synchronized Child start(String node, String main, List<String> arguments) throws IOException {

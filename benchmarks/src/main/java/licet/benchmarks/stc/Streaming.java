@@ -33,6 +33,10 @@ final class Streaming {
     /** A change of consent is sent so long before it takes effect, so that each event has just one right verdict. */
     private static final long NOTICE_NANOS = 1_000_000_000;
 
+    /** Above this rate, sending each event by itself would take much of the cores that the whole platform needs. */
+    private static final int MOST_SINGLY = 2_000;
+
+    private static final int BURSTS_A_SECOND = 50;
     private static final int HOPELESS_SECONDS = 60;
     private static final int MOST_POINTS = 300;
 
@@ -51,6 +55,9 @@ final class Streaming {
 
     /** One event in so many is timed from its receipt. Whichever of its two stamps comes first waits here for the other. */
     private final int stride;
+
+    /** So many events leave together, when the last of them is due. */
+    private final int burst;
 
     private final Map<Long, Long> stamps = new ConcurrentHashMap<>();
     private final AtomicLong sent = new AtomicLong();
@@ -72,6 +79,7 @@ final class Streaming {
         first = traffic.reserve(count);
         verdicts = new Verdicts(traffic, first, count, licet.setup().judges(), event -> {});
         probe = licet.setup().indexes() ? new Probe(new ResultIndex(licet)) : null;
+        burst = licet.setup().indexes() && rate > MOST_SINGLY ? (int) (rate / BURSTS_A_SECOND) : 1;
         stride = (int) Math.max(1, rate / 1_000);
     }
 
@@ -216,7 +224,7 @@ final class Streaming {
     private void send(Producer<byte[], byte[]> producer, String topic) {
         for (long place = 0; place < count && sending; place++) {
             ProducerRecord<byte[], byte[]> record = traffic.record(topic, first + place);
-            Pace.until(due(place));
+            Pace.until(due(Math.min(count, (place / burst + 1) * burst) - 1));
             while (changes.get() < traffic.changesBefore(first + place) && sending) {
                 Pace.sleep(1);
             }

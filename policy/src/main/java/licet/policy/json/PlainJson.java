@@ -1,5 +1,6 @@
 package licet.policy.json;
 
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.StandardCharsets;
@@ -32,11 +33,14 @@ public final class PlainJson {
     private static final byte[] POLICIES_KEY = "\"simplePolicies\"".getBytes(UTF_8);
 
     /** Many people agree to the same few policies. */
-    private static final Memo<Span, Policy> POLICIES = new Memo<>(8 << 20, (span, policy) -> span.to + policy.weight());
+    private static final Spellings<Policy> POLICIES = new Spellings<>(8 << 20, Policy::weight);
 
     /** A version's policies, of which there is at least one, and its record with an empty list in their place. */
     @SuppressWarnings("ArrayRecordComponent") // They are never compared.
     record Parts(List<Policy> policies, byte[] rest) {}
+
+    /** The event at the start of a larger object, and the position after its last member. */
+    record Leading(Event event, int end) {}
 
     private enum Field {
         TIMESTAMP,
@@ -49,38 +53,16 @@ public final class PlainJson {
 
     /** {@code name} has its quotes; {@code bit} is shared by an attribute's two keys. */
     @SuppressWarnings("ArrayRecordComponent") // Keys are never compared.
-    private record Key(byte[] name, Field field, int bit, Attribute attribute, Memo<Span, Expression> values) {}
+    private record Key(byte[] name, Field field, int bit, Attribute attribute, Spellings<Expression> values) {}
 
-    /** Some bytes, compared by content. */
-    private static final class Span {
-        private final byte[] bytes;
-        private final int from;
-        private final int to;
-
-        Span(byte[] bytes, int from, int to) {
-            this.bytes = bytes;
-            this.from = from;
-            this.to = to;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Span that && Arrays.equals(bytes, from, to, that.bytes, that.from, that.to);
-        }
-
-        @Override
-        public int hashCode() {
-            return PlainText.hash(bytes, from, to);
-        }
-    }
-
-    private static final Key[] KEYS = keys();
+    /** By their first letter. */
+    private static final Key[][] KEYS = keys();
 
     private final byte[] bytes;
     private final int end;
     private int at;
 
-    private final Map<Attribute, Expression> stated = new EnumMap<>(Attribute.class);
+    private final Terms.Builder stated = new Terms.Builder();
     private boolean attributesOnly = true;
     private long timestamp;
     private @Nullable String eventId;
@@ -98,9 +80,18 @@ public final class PlainJson {
     public static @Nullable Event event(byte[] bytes, int from, int to, long now) {
         PlainJson in = new PlainJson(bytes, from, to);
         in.timestamp = now;
-        return in.object() && in.subject != null
-                ? new Event(in.timestamp, in.eventId, in.subject, in.application, in.type, Terms.of(in.stated, null))
-                : null;
+        return in.object() ? in.event() : null;
+    }
+
+    private @Nullable Event event() {
+        return subject == null ? null : new Event(timestamp, eventId, subject, application, type, stated.build());
+    }
+
+    /** Reads up to the first key that is not an event's. Null for an event without a time. */
+    static @Nullable Leading leadingEvent(byte[] bytes) {
+        PlainJson in = new PlainJson(bytes, 0, Math.min(bytes.length, MAX_BYTES));
+        Event event = in.members() && in.timestamp != 0 ? in.event() : null;
+        return event == null ? null : new Leading(event, in.at);
     }
 
     /** The parts of the version that fills a range, if each policy has the five attributes and nothing else. */
@@ -145,6 +136,13 @@ public final class PlainJson {
 
     private boolean skipValue() {
         int from = peek() < 0 ? end : at;
+        if (from < end && bytes[from] == '"') {
+            int quote = PlainText.end(bytes, from + 1, end);
+            if (quote < end && bytes[quote] == '"') {
+                at = quote + 1;
+                return true;
+            }
+        }
         while (at < end && bytes[at] >= '0' && bytes[at] <= '9') {
             at++;
         }
@@ -158,42 +156,41 @@ public final class PlainJson {
         if (!skipValue()) {
             return null;
         }
-        Policy known = POLICIES.get(new Span(bytes, from, at));
+        Policy known = POLICIES.get(bytes, from, at);
         if (known != null) {
             return known;
         }
         PlainJson in = new PlainJson(Arrays.copyOfRange(bytes, from, at), 0, at - from);
-        return in.object() && in.attributesOnly && in.stated.size() == Attribute.ALL.size()
-                ? POLICIES.put(new Span(in.bytes, 0, in.end), PolicyJson.shared(Policy.of(Terms.of(in.stated, null))))
-                : null;
+        Terms terms = in.object() && in.attributesOnly ? in.stated.build() : Terms.NONE;
+        return terms.isComplete() ? POLICIES.put(in.bytes, PolicyJson.shared(Policy.of(terms))) : null;
     }
 
     private boolean object() {
-        if (end - at > MAX_BYTES || !take('{')) {
-            return false;
-        }
-        int seen = 0;
-        do {
-            Key key = key();
-            if (key == null || (seen & key.bit) != 0 || !take(':') || !field(key)) {
-                return false;
-            }
+        return end - at <= MAX_BYTES && members() && take('}') && peek() < 0;
+    }
+
+    /** Opens an object, and stops after the last of its leading members that have known keys. */
+    private boolean members() {
+        Key key = take('{') ? key() : null;
+        for (int seen = 0; key != null && (seen & key.bit) == 0 && take(':') && field(key); ) {
             seen |= key.bit;
-        } while (take(','));
-        return take('}') && peek() < 0;
+            int after = at;
+            key = take(',') ? key() : null;
+            if (key == null) {
+                at = after;
+                return true;
+            }
+        }
+        return false;
     }
 
     private @Nullable Key key() {
-        if (peek() != '"') {
+        if (peek() != '"' || at + 1 == end) {
             return null;
         }
-        int after = PlainText.end(bytes, at + 1, end) + 1;
-        for (Key key : KEYS) {
-            if (key.name.length == after - at
-                    && after <= end
-                    && key.name[1] == bytes[at + 1]
-                    && Arrays.equals(key.name, 0, key.name.length, bytes, at, after)) {
-                at = after;
+        for (Key key : KEYS[bytes[at + 1] & 0xff]) {
+            if (PlainText.startsWith(bytes, at, end, key.name)) {
+                at += key.name.length;
                 return key;
             }
         }
@@ -263,14 +260,14 @@ public final class PlainJson {
         if (!skipValue()) {
             return null;
         }
-        Expression known = key.values.get(new Span(bytes, from, at));
+        Expression known = key.values.get(bytes, from, at);
         return known != null ? known : learn(key, Arrays.copyOfRange(bytes, from, at));
     }
 
     private static @Nullable Expression learn(Key key, byte[] json) {
         try {
             return key.values.put(
-                    new Span(json, 0, json.length), new ValueReader().attribute("", key.attribute, Json.parse(json)));
+                    json, new ValueReader().attribute("", key.attribute, Json.parse(json)));
         } catch (Refusal e) {
             return null;
         }
@@ -293,7 +290,7 @@ public final class PlainJson {
         return -1;
     }
 
-    private static Key[] keys() {
+    private static Key[][] keys() {
         Map<String, Field> fields = new TreeMap<>(Map.of(
                 "timestamp",
                 Field.TIMESTAMP,
@@ -316,8 +313,10 @@ public final class PlainJson {
                     field,
                     1 << place,
                     attribute,
-                    new Memo<>(2 << 20, (span, value) -> span.to + value.weight())));
+                    new Spellings<>(2 << 20, Expression::weight)));
         });
-        return keys.toArray(Key[]::new);
+        return IntStream.range(0, 256)
+                .mapToObj(letter -> keys.stream().filter(key -> key.name[1] == letter).toArray(Key[]::new))
+                .toArray(Key[][]::new);
     }
 }

@@ -1,5 +1,6 @@
 package licet.policy.json;
 
+import java.util.Arrays;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -72,6 +73,23 @@ public final class PlainText {
             depth += sign == '{' || sign == '[' ? 1 : sign == '}' || sign == ']' ? -1 : 0;
         } while (depth > 0 && depth <= maxDepth);
         return depth == 0 && at <= to ? at : -1;
+    }
+
+    /** Whether a range starts with some bytes. For so few, this is several times as quick as {@code Arrays.equals}. */
+    static boolean startsWith(byte[] bytes, int from, int to, byte[] start) {
+        if (start.length > to - from) {
+            return false;
+        }
+        int last = start.length - Long.BYTES;
+        if (last < 0) {
+            return Arrays.equals(start, 0, start.length, bytes, from, from + start.length);
+        }
+        for (int at = 0; at < last; at += Long.BYTES) {
+            if (word(start, at) != word(bytes, from + at)) {
+                return false;
+            }
+        }
+        return word(start, last) == word(bytes, from + last);
     }
 
     static int hash(byte[] bytes, int from, int to) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a policy, an objection or an event states: a value for some of the five attributes, and whatever else an OWL
- * policy demands. Its hash is computed once, since it is the key of every cache on the checker's path.
+ * policy demands. Its hash is computed at most once, since it is the key of many caches.
  */
 @SuppressWarnings("EnumOrdinal") // The array is private, and its order is never stored.
 public final class Terms {
@@ -19,12 +19,26 @@ public final class Terms {
 
     private final @Nullable Expression[] values;
     private final @Nullable Expression also;
-    private final int hash;
+
+    /** Zero until it is wanted. A race only computes it twice. */
+    private int hash;
 
     private Terms(@Nullable Expression[] values, @Nullable Expression also) {
         this.values = values;
         this.also = also;
-        hash = 31 * Arrays.hashCode(values) + Objects.hashCode(also);
+    }
+
+    /** Gathers the values of attributes, for one use. */
+    public static final class Builder {
+        private final @Nullable Expression[] values = new Expression[Attribute.ALL.size()];
+
+        public void put(Attribute attribute, Expression value) {
+            values[attribute.ordinal()] = value;
+        }
+
+        public Terms build() {
+            return new Terms(values, null);
+        }
     }
 
     public static Terms of(Map<Attribute, Expression> values, @Nullable Expression also) {
@@ -129,14 +143,19 @@ public final class Terms {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Terms that
-                && hash == that.hash
+                && hashCode() == that.hashCode()
                 && Arrays.equals(values, that.values)
                 && Objects.equals(also, that.also);
     }
 
     @Override
     public int hashCode() {
-        return hash;
+        int known = hash;
+        if (known == 0) {
+            known = 31 * Arrays.hashCode(values) + Objects.hashCode(also);
+            hash = known;
+        }
+        return known;
     }
 
     @Override

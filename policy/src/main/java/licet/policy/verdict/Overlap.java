@@ -1,5 +1,6 @@
 package licet.policy.verdict;
 
+import licet.policy.model.Memo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Overlap {
     private final Vocabulary vocabulary;
     private final boolean everyoneIsOurs;
+    private final Memo<Expression, Boolean> ours = new Memo<>(1 << 20, (recipient, answer) -> recipient.weight());
 
     Overlap(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
@@ -42,7 +44,7 @@ final class Overlap {
     }
 
     boolean shares(Terms usage) {
-        return !isOurs(usage.getOrAny(Attribute.RECIPIENT));
+        return !ours.get(usage.getOrAny(Attribute.RECIPIENT), this::isOurs);
     }
 
     private boolean isOurs(Expression recipient) {

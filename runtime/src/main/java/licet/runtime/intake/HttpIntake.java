@@ -63,7 +63,7 @@ public final class HttpIntake {
     public void acceptMany(Arrival arrival, RecordHandler handler, Runnable store) throws IOException {
         Tally tally = read(arrival, handler);
         store.run();
-        tally.count(metrics, options.content(), "http");
+        tally.count(RecordCounters.of(metrics, options.content(), "http"));
         ObjectNode reply = report(tally);
         if (tally.accepted == 0) {
             throw new Problem(400, "nothing was acceptable: " + firstCause(tally), reply);

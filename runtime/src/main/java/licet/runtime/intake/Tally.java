@@ -113,14 +113,9 @@ final class Tally implements RecordSink {
         }
     }
 
-    void count(MeterRegistry metrics, InputOptions.Content content, String source) {
-        String kind = content.name().toLowerCase(Locale.ROOT);
-        metrics.counter("licet.records", "kind", kind, "source", source, "outcome", "accepted")
-                .increment((double) accepted);
-        if (refused > 0) {
-            metrics.counter("licet.records", "kind", kind, "source", source, "outcome", "refused")
-                    .increment((double) refused);
-        }
+    void count(RecordCounters counters) {
+        counters.accepted().increment((double) accepted);
+        counters.refused().increment((double) refused);
     }
 
     private void refuse(long line, String reason, @Nullable JsonNode record) {

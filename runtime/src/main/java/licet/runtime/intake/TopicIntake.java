@@ -27,11 +27,13 @@ public final class TopicIntake {
 
     private final Node node;
     private final InputOptions options;
+    private final RecordCounters counters;
     private final Set<String> logged = new HashSet<>();
 
     public TopicIntake(Node node, InputOptions.Content content) {
         this.node = node;
         options = new InputOptions(content, null, node.reading());
+        counters = RecordCounters.of(node.metrics(), content, "topic");
     }
 
     /** The record's time, and its key as the subject of a consent that names none. */
@@ -70,7 +72,7 @@ public final class TopicIntake {
                     .collect(Collectors.joining("; "));
             outbox.add(Rejection.record(node.cluster(), record, reason));
         }
-        tally.count(node.metrics(), options.content(), "topic");
+        tally.count(counters);
         for (String warning : tally.warnings.keySet()) {
             if (logged.size() < MAX_LOGGED_WARNINGS && logged.add(warning)) {
                 // What a warning quotes may be about a person, and no erasure reaches a log.

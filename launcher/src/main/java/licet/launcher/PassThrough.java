@@ -1,14 +1,26 @@
-package licet.benchmarks.stc;
+package licet.launcher;
 
+import licet.runtime.kafka.Bundling;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
 import java.io.IOException;
 import java.util.Properties;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
 
-/** The ceiling of any checker: a Kafka Streams application that copies records unread. It runs as a process of its own. */
+/** The ceiling of any checker: a Kafka Streams application that copies records unread. The benchmark runs it as a process of its own. */
 public final class PassThrough {
-    static final String READY = "The pass-through is (ready)";
+
+    /** Takes records in bundles and by key, as the checker does. */
+    @SuppressWarnings("JavaLangClash") // Record is the name that Kafka Streams gives it.
+    private static final class Copying extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
+        @Override
+        public void process(Record<byte[], byte[]> bundle) {
+            Bundling.open(bundle.headers())
+                    .forEachByKey(record -> context().forward(new Record<>(record.key(), record.value(), record.timestamp())));
+        }
+    }
 
     private PassThrough() {}
 
@@ -19,7 +31,7 @@ public final class PassThrough {
         settings.put("default.key.serde", Serdes.ByteArraySerde.class);
         settings.put("default.value.serde", Serdes.ByteArraySerde.class);
         KafkaStreams streams = new KafkaStreams(
-                new Topology().addSource("events", args[0]).addSink("results", args[1], "events"), settings);
+                new Topology().addSource("events", args[0]).addProcessor("copy", Copying::new, "events").addSink("results", args[1], "copy"), settings);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.RUNNING) {
                 System.out.println("The pass-through is ready");

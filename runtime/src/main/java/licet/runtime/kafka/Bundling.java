@@ -1,0 +1,151 @@
+package licet.runtime.kafka;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
+/**
+ * Hands Kafka Streams what its consumer has read as bundles of a partition's records, since its work for each record costs
+ * more than a verdict. A bundle has the offset and time of its first record, so no commit passes one that is still to be
+ * handled. For the consumer's thread only.
+ */
+public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
+    static final int MAX_RECORDS = 2_500;
+
+    /** Streams commits, and gives up partitions, only between bundles. So slow records come in small ones. */
+    private static final long BUNDLE_NANOS = 100_000_000;
+
+    /** The pace of about so much of the latest work counts. */
+    private static final long MEMORY_NANOS = 1_000_000_000;
+
+    private static final String KEY = "licet.bundle";
+
+    /** Some consecutive records. It exists in memory only, as a header, which Streams passes on as it is. */
+    public final class Bundle implements Header {
+        private final List<ConsumerRecord<byte[], byte[]>> records;
+
+        private Bundle(List<ConsumerRecord<byte[], byte[]>> records) {
+            this.records = records;
+        }
+
+        public String topic() {
+            return records.get(0).topic();
+        }
+
+        public void forEach(Consumer<ConsumerRecord<byte[], byte[]>> handler) {
+            long start = clock.getAsLong();
+            records.forEach(handler);
+            took(records.size(), start);
+        }
+
+        /** Handles the records of each key together, and in their order. What is written for them then compresses well. */
+        public void forEachByKey(Consumer<ConsumerRecord<byte[], byte[]>> handler) {
+            long start = clock.getAsLong();
+            for (long place : byKey()) {
+                handler.accept(records.get((int) place));
+            }
+            took(records.size(), start);
+        }
+
+        private long[] byKey() {
+            long[] places = new long[records.size()];
+            for (int i = 0; i < places.length; i++) {
+                places[i] = (long) Arrays.hashCode(records.get(i).key()) << Integer.SIZE | i;
+            }
+            Arrays.sort(places);
+            return places;
+        }
+
+        @Override
+        public String key() {
+            return KEY;
+        }
+
+        @Override
+        public byte[] value() {
+            return new byte[0];
+        }
+    }
+
+    private final LongSupplier clock;
+    private long handled;
+    private long nanos;
+
+    /** Kafka makes it by name. */
+    public Bundling() {
+        this(System::nanoTime);
+    }
+
+    Bundling(LongSupplier clock) {
+        this.clock = clock;
+    }
+
+    /** The bundle that has these headers. */
+    public static Bundle open(Headers headers) {
+        if (headers.lastHeader(KEY) instanceof Bundle bundle) {
+            return bundle;
+        }
+        throw new IllegalStateException("The consumer does not bundle its records");
+    }
+
+    @Override
+    public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> read) {
+        int size = (int) Math.max(1, Math.min(MAX_RECORDS, handled * BUNDLE_NANOS / Math.max(BUNDLE_NANOS, nanos)));
+        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> all = new HashMap<>();
+        for (TopicPartition partition : read.partitions()) {
+            List<ConsumerRecord<byte[], byte[]>> records = read.records(partition);
+            List<ConsumerRecord<byte[], byte[]>> bundles = new ArrayList<>();
+            for (int from = 0; from < records.size(); from += size) {
+                bundles.add(bundle(List.copyOf(records.subList(from, Math.min(from + size, records.size())))));
+            }
+            all.put(partition, bundles);
+        }
+        return new ConsumerRecords<>(all, read.nextOffsets());
+    }
+
+    private ConsumerRecord<byte[], byte[]> bundle(List<ConsumerRecord<byte[], byte[]>> records) {
+        ConsumerRecord<byte[], byte[]> first = records.get(0);
+        return new ConsumerRecord<>(
+                first.topic(),
+                first.partition(),
+                first.offset(),
+                first.timestamp(),
+                first.timestampType(),
+                ConsumerRecord.NULL_SIZE,
+                ConsumerRecord.NULL_SIZE,
+                null,
+                null,
+                new RecordHeaders(new Header[] {new Bundle(records)}),
+                first.leaderEpoch());
+    }
+
+    private void took(int records, long start) {
+        if (nanos > MEMORY_NANOS) {
+            handled /= 2;
+            nanos /= 2;
+        }
+        handled += records;
+        nanos += clock.getAsLong() - start;
+    }
+
+    @Override
+    public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+
+    @Override
+    public void configure(Map<String, ?> settings) {}
+
+    @Override
+    public void close() {}
+}
