@@ -57,7 +57,7 @@ final class CheckRoutes {
         Arrival arrival = intake.arrival();
         JsonNode warnings = intake.requireAll(
                 new Arrival(UNTIMED, arrival.by(), arrival.zone(), null),
-                new EventHandler(node.engine(), (event, at, warn) -> {
+                new EventHandler(node.engine(), (event, json, at, warn) -> {
                     if (events.size() == MAX_BATCH) {
                         throw new Problem(413, "one request can check at most " + MAX_BATCH + " events");
                     }

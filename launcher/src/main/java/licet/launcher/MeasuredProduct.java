@@ -1,5 +1,6 @@
 package licet.launcher;
 
+import licet.launcher.embedded.Jit;
 import licet.checker.StreamsSettings;
 import static java.util.Objects.requireNonNull;
 
@@ -62,6 +63,11 @@ final class MeasuredProduct implements Product {
     public Path jar() {
         return Path.of(URI.create(
                 Main.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+    }
+
+    @Override
+    public List<String> jvmOptions() {
+        return Jit.OPTIONS;
     }
 
     @Override

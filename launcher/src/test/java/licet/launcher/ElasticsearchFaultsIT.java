@@ -137,6 +137,13 @@ class ElasticsearchFaultsIT {
                 path.equals("/_bulk") && new String(body, UTF_8).contains("\"_id\":\"huge\"") ? 413 : PASS;
         Stream.of(
                         "not JSON",
+                        licet.topics.values("checked-application-logs").stream()
+                                .filter(value -> value.path("userID").asText().equals("odd"))
+                                .findFirst()
+                                .orElseThrow()
+                                .toString()
+                                .replace("\"identity\":\"", "\"identity\":\"broken")
+                                .replace("\"explanation\":{", "\"explanation\":{,"),
                         result.deepCopy()
                                 .put("identity", "wrong")
                                 .put("compliant", "maybe")
@@ -151,6 +158,7 @@ class ElasticsearchFaultsIT {
                         api.get("/v1/rejected").ok().get("items").findValuesAsText("reason"))
                 .satisfiesExactlyInAnyOrder(
                         reason -> assertThat(reason).startsWith("not valid JSON"),
+                        reason -> assertThat(reason).contains("cannot store it", "failed to parse"),
                         reason -> assertThat(reason).contains("cannot store it", "[compliant]"),
                         reason -> assertThat(reason).contains("cannot store it", "too long"),
                         reason -> assertThat(reason).contains("cannot store it", "too large")));

@@ -27,6 +27,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 public final class LogIngest implements Service {
     public static final String NAME = "log-ingest";
 
+    private static final int FEW_RECORDS = 50;
+
     private final Node node;
     private final TopicIntake topic;
     private final Subscriber subscriber;
@@ -47,30 +49,34 @@ public final class LogIngest implements Service {
     public void addRoutes(Routes routes) {
         routes.post("/v1/events", Set.of(Role.APPLICATION), InputOptions.PARAMETERS, call -> {
             HttpIntake intake = new HttpIntake(call, Content.EVENTS, node);
-            Outbox outbox = node.cluster().outbox();
+            Outbox outbox = outbox(intake.isLarge());
             intake.acceptMany(intake.arrival(), into(outbox), outbox::awaitStored);
         });
     }
 
     private void relay(ConsumerRecords<byte[], byte[]> batch) {
-        Outbox outbox = node.cluster().outbox();
+        Outbox outbox = outbox(batch.count() > FEW_RECORDS);
         RecordHandler handler = into(outbox);
         batch.forEach(record -> topic.read(record, outbox, handler, refused -> {}));
         outbox.awaitStored();
     }
 
+    private Outbox outbox(boolean large) {
+        return large ? node.cluster().gatheringOutbox() : node.cluster().outbox();
+    }
+
     private RecordHandler into(Outbox outbox) {
-        return new EventHandler(node.engine(), (event, arrival, warn) -> {
+        return new EventHandler(node.engine(), (event, json, arrival, warn) -> {
             if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), arrival.at()))) {
                 warn.accept(Erasures.warning());
                 return;
             }
-            byte[] canonical = EventJson.write(event);
-            if (canonical.length > Limits.RECORD_BYTES) {
+            byte[] full = json.get();
+            if (full.length > Limits.RECORD_BYTES) {
                 throw new Refusal(
                         "with its terms spelled in full, " + Json.tooLarge().reason());
             }
-            outbox.add(node.cluster().bySubject(Topic.POLICY_LOG, event.subject(), canonical));
+            outbox.add(node.cluster().bySubject(Topic.POLICY_LOG, event.subject(), full));
         });
     }
 

@@ -23,14 +23,15 @@ final class Child implements AutoCloseable {
     private final Path log;
 
     /** {@code arguments} are the JVM's options, the main class and its arguments. */
-    Child(String name, Path jar, List<String> arguments, Map<String, String> variables, Path log) throws IOException {
+    Child(String name, Product product, List<String> arguments, Map<String, String> variables, Path log) throws IOException {
         this.name = name;
         this.log = log;
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+ExitOnOutOfMemoryError",
                 "-cp",
-                jar.toString()));
+                product.jar().toString()));
+        command.addAll(product.jvmOptions());
         command.addAll(arguments);
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());

@@ -17,7 +17,9 @@ final class Ingestion {
     private static final int BATCH = 2_000;
 
     private static final int BATCHES = 25;
-    private static final int CONNECTIONS = 2;
+
+    /** Enough that Licet has work while some wait for Kafka. */
+    private static final int CONNECTIONS = 4;
 
     /** Sends events for a time, and returns how many were stored. */
     private interface Sender {
@@ -25,17 +27,13 @@ final class Ingestion {
     }
 
     private final Installation licet;
-    private final Duration warmUp;
-    private final Duration duration;
 
     // Made beforehand, so that neither side pays for the generator.
     private final List<ProducerRecord<byte[], byte[]>> records;
     private final List<byte[]> bodies = new ArrayList<>();
 
-    Ingestion(Installation licet, Traffic traffic, Duration warmUp, Duration duration) {
+    Ingestion(Installation licet, Traffic traffic) {
         this.licet = licet;
-        this.warmUp = warmUp;
-        this.duration = duration;
         String topic = licet.topic(Installation.CHECKERS_EVENTS);
         records = IntStream.range(0, BATCH * BATCHES)
                 .mapToObj(number -> traffic.record(topic, number))
@@ -50,8 +48,8 @@ final class Ingestion {
         }
     }
 
-    Findings overHttp() throws IOException {
-        return measure("HTTP", time -> {
+    Findings overHttp(Duration duration) throws IOException {
+        return measure("HTTP", duration, time -> {
             long start = System.nanoTime();
             AtomicInteger batches = new AtomicInteger();
             Background.several(CONNECTIONS, () -> {
@@ -63,9 +61,9 @@ final class Ingestion {
         });
     }
 
-    Findings withProducer() throws IOException {
+    Findings withProducer(Duration duration) throws IOException {
         try (Producer<byte[], byte[]> producer = licet.site.producer(Product.Client.BULK_PRODUCER, Map.of())) {
-            return measure("a plain producer", time -> {
+            return measure("a plain producer", duration, time -> {
                 long sent = 0;
                 for (long start = System.nanoTime();
                         System.nanoTime() - start < time.toNanos();
@@ -80,15 +78,15 @@ final class Ingestion {
         }
     }
 
-    private Findings measure(String how, Sender sender) throws IOException {
-        licet.progress.say("writing by " + how + " for " + Words.time(warmUp.plus(duration)));
-        sender.send(warmUp);
+    private Findings measure(String how, Duration duration, Sender sender) throws IOException {
+        licet.progress.say("writing by " + how + " for " + Words.time(duration));
         long before = licet.length(Installation.CHECKERS_EVENTS);
         Findings findings = new Findings();
         Usage usage = new Usage(licet, findings, duration);
         long sent = sender.send(duration);
         findings.figure(Streaming.THROUGHPUT, sent / usage.seconds(), "events/s");
         usage.finish(sent);
+        licet.progress.say(Words.number(findings.get(Streaming.THROUGHPUT)) + " events/s");
         long stored = licet.length(Installation.CHECKERS_EVENTS) - before;
         if (stored != sent) {
             throw new IOException(how + " stored " + Words.number(stored) + " events of " + Words.number(sent));

@@ -186,7 +186,7 @@ final class Installation implements AutoCloseable {
         command.add(main);
         command.addAll(arguments);
         Child child = new Child(
-                node, site.product.jar(), command, site.product.variables(), site.logs.resolve(label + ".log"));
+                node, site.product, command, site.product.variables(), site.logs.resolve(label + ".log"));
         children.add(child);
         return child;
     }

@@ -33,6 +33,9 @@ public interface Product {
 
     Path jar();
 
+    /** The tuning that the {@code licet} script gives a JVM. */
+    List<String> jvmOptions();
+
     String version();
 
     /** The user's brokers; null for an embedded one. */

@@ -50,7 +50,7 @@ final class Site implements AutoCloseable {
             boolean both = indexing && index == null;
             embedded = new Child(
                     "kafka",
-                    product.jar(),
+                    product,
                     List.of(
                             "-Xmx1g",
                             MAIN,

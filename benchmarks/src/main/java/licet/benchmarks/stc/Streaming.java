@@ -37,6 +37,10 @@ final class Streaming {
     private static final int MOST_SINGLY = 2_000;
 
     private static final int BURSTS_A_SECOND = 50;
+
+    /** Long enough for a burst to leave in one request. */
+    private static final int BURST_MILLIS = 5;
+
     private static final int HOPELESS_SECONDS = 60;
     private static final int MOST_POINTS = 300;
 
@@ -92,7 +96,7 @@ final class Streaming {
     long run(Findings findings, Background.Work beside) throws IOException {
         String topic = licet.topic(
                 licet.setup().services().contains(Setup.INGEST) ? Installation.EVENTS : Installation.CHECKERS_EVENTS);
-        try (Producer<byte[], byte[]> producer = licet.site.producer(Product.Client.PRODUCER, Map.of())) {
+        try (Producer<byte[], byte[]> producer = licet.site.producer(Product.Client.PRODUCER, burst > 1 ? Map.of("linger.ms", BURST_MILLIS) : Map.of())) {
             producer.partitionsFor(topic);
             KafkaConsumer<byte[], byte[]> results = licet.followResults();
             start = System.nanoTime() + (traffic.changesBefore(first + count - 1) > 0 ? NOTICE_NANOS : 200_000_000);

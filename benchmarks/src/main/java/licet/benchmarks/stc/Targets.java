@@ -1,5 +1,6 @@
 package licet.benchmarks.stc;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -12,6 +13,8 @@ final class Targets {
     private static final String LICET = "Licet";
     private static final String PASS_THROUGH = "pass-through";
     private static final String RATE = "events/s";
+
+    private static final int ROUNDS = 3;
 
     /** HermiT gets one event in so many. */
     private static final int HERMITS_SHARE = 100;
@@ -30,7 +33,7 @@ final class Targets {
 
     /** A backlog that is over in seconds is measured several times, and the median counts. */
     static int rounds(Load load) {
-        return load.events() <= 1_000_000 ? 3 : 1;
+        return load.events() <= 1_000_000 ? ROUNDS : 1;
     }
 
     void throughput() throws IOException {
@@ -133,12 +136,23 @@ final class Targets {
                 1.1);
     }
 
+    /** The two sides take turns, so that neither meets colder servers or a busier host. */
     void ingestion() throws IOException {
         licet.run(job.setup());
-        Ingestion ingestion = new Ingestion(licet, tasks.traffic(job.load()), tasks.settings.warmUp(), job.duration());
-        Findings own = ingestion.overHttp();
-        Findings plain = ingestion.withProducer();
-        beside("HTTP ingestion", own, "plain producer", plain, 0.5);
+        Ingestion ingestion = new Ingestion(licet, tasks.traffic(job.load()));
+        Duration warmUp = tasks.settings.warmUp();
+        if (!warmUp.isZero()) {
+            licet.progress.say("warming up");
+            ingestion.overHttp(warmUp);
+            ingestion.withProducer(warmUp);
+        }
+        List<Findings> own = new ArrayList<>();
+        List<Findings> plain = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            own.add(ingestion.overHttp(job.duration().dividedBy(ROUNDS)));
+            plain.add(ingestion.withProducer(job.duration().dividedBy(ROUNDS)));
+        }
+        beside("HTTP ingestion", median(own), "plain producer", median(plain), 0.5);
     }
 
     /** Elasticsearch gets faster for minutes, so the two sides take turns. */

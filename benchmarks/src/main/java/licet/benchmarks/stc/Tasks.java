@@ -1,5 +1,6 @@
 package licet.benchmarks.stc;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,17 +62,25 @@ final class Tasks {
                             .run(Math.min(job.load().events(), setup.isSlow() ? 500 : 200_000), new Findings());
                 }
             } else {
-                long indexed = index == null ? 0 : index.written();
                 // A slow stream would leave the code uncompiled for many minutes.
                 double rate = setup.isSlow() ? 100 : settings.quick() ? 500 : 2_000;
-                long sent = new Streaming(licet, traffic, rate, Duration.ZERO, time).run(new Findings(), () -> {});
-                if (index != null) {
-                    index.await(indexed + sent);
+                exercise(traffic, rate, time, index);
+                if (index != null && !setup.isSlow() && !settings.quick() && job.load().rate() > rate) {
+                    licet.progress.say("warming up at the full rate for " + Words.time(time));
+                    exercise(traffic, job.load().rate(), time, index);
                 }
             }
         }
         if (index != null) {
             index.drop();
+        }
+    }
+
+    private void exercise(Traffic traffic, double rate, Duration time, @Nullable ResultIndex index) throws IOException {
+        long indexed = index == null ? 0 : index.written();
+        long sent = new Streaming(licet, traffic, rate, Duration.ZERO, time).run(new Findings(), () -> {});
+        if (index != null) {
+            index.await(indexed + sent);
         }
     }
 

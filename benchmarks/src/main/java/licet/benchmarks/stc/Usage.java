@@ -16,6 +16,8 @@ final class Usage {
     /** The name of the measured process that holds the services. */
     static final String LICET = "licet";
 
+    private static final int STOLEN_FIELD = 8;
+
     private record Reading(double cpuSeconds, double megabytes) {}
 
     private final Installation licet;
@@ -24,6 +26,7 @@ final class Usage {
     private final long start = System.nanoTime();
     private final long gap;
     private final Map<String, Reading> first;
+    private final double firstStolen = stolenSeconds();
     private Map<String, Reading> last;
     private long lastAt = start;
 
@@ -58,6 +61,7 @@ final class Usage {
     /** Gives the means; 100% is one core. With some events, also what each cost. */
     void finish(long events) throws IOException {
         Map<String, Reading> now = read();
+        findings.figure("CPU withheld by the host", 100 * (stolenSeconds() - firstStolen) / seconds(), "%");
         now.forEach((name, reading) -> {
             double used = reading.cpuSeconds - first.getOrDefault(name, reading).cpuSeconds;
             findings.figure("CPU of " + name, 100 * used / seconds(), "%");
@@ -119,6 +123,13 @@ final class Usage {
             }
         }
         return readings;
+    }
+
+    /** The time for which a virtual machine's cores were wanted and ran something else. Zero where Linux does not tell. */
+    private static double stolenSeconds() throws IOException {
+        Path statistics = Path.of("/proc/stat");
+        String[] ticks = Files.exists(statistics) ? Files.readAllLines(statistics).get(0).split(" +", -1) : new String[0];
+        return ticks.length > STOLEN_FIELD ? Long.parseLong(ticks[STOLEN_FIELD]) / 100.0 : 0;
     }
 
     private static double resident(ProcessHandle process) throws IOException {

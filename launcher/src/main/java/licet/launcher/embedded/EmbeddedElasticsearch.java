@@ -134,10 +134,10 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
                 .put("cluster.routing.allocation.disk.watermark.flood_stage", "500mb");
         overrides.forEach(settings::put);
         Files.writeString(config.resolve("elasticsearch.yml"), settings.toPrettyString());
+        List<String> options = new ArrayList<>(Jit.OPTIONS);
         // A heap dump would be one more place that holds personal data.
-        Files.write(
-                config.resolve("jvm.options.d/licet.options"),
-                List.of("-Xms" + heap, "-Xmx" + heap, "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"));
+        options.addAll(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"));
+        Files.write(config.resolve("jvm.options.d/licet.options"), options);
     }
 
     /** The server of a Licet that was killed takes a moment to stop. */

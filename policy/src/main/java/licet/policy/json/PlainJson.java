@@ -39,6 +39,11 @@ public final class PlainJson {
     @SuppressWarnings("ArrayRecordComponent") // They are never compared.
     record Parts(List<Policy> policies, byte[] rest) {}
 
+    /**
+     * An event, and whether its bytes spell it in full: as {@link EventJson#write} would, but for order and white space.
+     */
+    public record Read(Event event, boolean inFull) {}
+
     /** The event at the start of a larger object, and the position after its last member. */
     record Leading(Event event, int end) {}
 
@@ -51,9 +56,11 @@ public final class PlainJson {
         ATTRIBUTE
     }
 
+    private record Value(Expression expression, boolean inFull) {}
+
     /** {@code name} has its quotes; {@code bit} is shared by an attribute's two keys. */
     @SuppressWarnings("ArrayRecordComponent") // Keys are never compared.
-    private record Key(byte[] name, Field field, int bit, Attribute attribute, Spellings<Expression> values) {}
+    private record Key(byte[] name, Field field, int bit, Attribute attribute, Spellings<Value> values) {}
 
     /** By their first letter. */
     private static final Key[][] KEYS = keys();
@@ -64,6 +71,7 @@ public final class PlainJson {
 
     private final Terms.Builder stated = new Terms.Builder();
     private boolean attributesOnly = true;
+    private boolean inFull = true;
     private long timestamp;
     private @Nullable String eventId;
     private @Nullable String subject;
@@ -78,19 +86,25 @@ public final class PlainJson {
 
     /** The event that fills a range. {@code now} is the time of one that gives none. */
     public static @Nullable Event event(byte[] bytes, int from, int to, long now) {
-        PlainJson in = new PlainJson(bytes, from, to);
-        in.timestamp = now;
-        return in.object() ? in.event() : null;
+        Read read = read(bytes, from, to, now);
+        return read == null ? null : read.event;
     }
 
-    private @Nullable Event event() {
-        return subject == null ? null : new Event(timestamp, eventId, subject, application, type, stated.build());
+    /** The same, and how it is spelled. */
+    public static @Nullable Read read(byte[] bytes, int from, int to, long now) {
+        PlainJson in = new PlainJson(bytes, from, to);
+        Event event = in.object() ? in.event(now) : null;
+        return event == null ? null : new Read(event, in.inFull && in.timestamp != 0);
+    }
+
+    private @Nullable Event event(long now) {
+        return subject == null ? null : new Event(timestamp != 0 ? timestamp : now, eventId, subject, application, type, stated.build());
     }
 
     /** Reads up to the first key that is not an event's. Null for an event without a time. */
     static @Nullable Leading leadingEvent(byte[] bytes) {
         PlainJson in = new PlainJson(bytes, 0, Math.min(bytes.length, MAX_BYTES));
-        Event event = in.members() && in.timestamp != 0 ? in.event() : null;
+        Event event = in.members() && in.timestamp != 0 ? in.event(0) : null;
         return event == null ? null : new Leading(event, in.at);
     }
 
@@ -199,7 +213,9 @@ public final class PlainJson {
 
     private boolean field(Key key) {
         if (key.field == Field.ATTRIBUTE) {
-            Expression value = key.attribute != Attribute.STORAGE && take('[') ? list(key) : value(key);
+            boolean list = key.attribute != Attribute.STORAGE && take('[');
+            inFull &= list == (key.attribute == Attribute.DATA);
+            Expression value = list ? list(key) : value(key);
             if (value != null) {
                 stated.put(key.attribute, value);
             }
@@ -260,14 +276,18 @@ public final class PlainJson {
         if (!skipValue()) {
             return null;
         }
-        Expression known = key.values.get(bytes, from, at);
-        return known != null ? known : learn(key, Arrays.copyOfRange(bytes, from, at));
+        Value known = key.values.get(bytes, from, at);
+        Value value = known != null ? known : learn(key, Arrays.copyOfRange(bytes, from, at));
+        inFull &= value != null && value.inFull;
+        return value == null ? null : value.expression;
     }
 
-    private static @Nullable Expression learn(Key key, byte[] json) {
+    private static @Nullable Value learn(Key key, byte[] json) {
         try {
+            Expression value = new ValueReader().attribute("", key.attribute, Json.parse(json));
+            boolean mainKey = key.name.length == key.attribute.key().length() + 2;
             return key.values.put(
-                    json, new ValueReader().attribute("", key.attribute, Json.parse(json)));
+                    json, new Value(value, mainKey && Arrays.equals(json, ValueWriter.FULL.encoded(key.attribute, value))));
         } catch (Refusal e) {
             return null;
         }
@@ -313,7 +333,7 @@ public final class PlainJson {
                     field,
                     1 << place,
                     attribute,
-                    new Spellings<>(2 << 20, Expression::weight)));
+                    new Spellings<>(2 << 20, value -> value.expression.weight())));
         });
         return IntStream.range(0, 256)
                 .mapToObj(letter -> keys.stream().filter(key -> key.name[1] == letter).toArray(Key[]::new))

@@ -35,22 +35,27 @@ enum ValueWriter {
                 continue;
             }
             out.next().raw(KEYS.get(i));
-            if (attribute == Attribute.STORAGE) {
-                out.raw(storages.get(value, place -> Json.write(json -> storage(json, place))));
-            } else if (value instanceof Expression.AnyOf || (dataAsList && attribute == Attribute.DATA)) {
+            if (attribute != Attribute.STORAGE && (value instanceof Expression.AnyOf || (dataAsList && attribute == Attribute.DATA))) {
                 out.raw('[');
                 for (Expression member : value.alternatives()) {
                     out.next().raw(encoded(member));
                 }
                 out.raw(']');
             } else {
-                out.raw(encoded(value));
+                out.raw(encoded(attribute, value));
             }
         }
         Expression also = terms.also();
         if (also != null) {
             out.next().raw("\"also\":").raw(encoded(also));
         }
+    }
+
+    /** One value of an attribute. The array must not be changed. */
+    byte[] encoded(Attribute attribute, Expression value) {
+        return attribute == Attribute.STORAGE
+                ? storages.get(value, place -> Json.write(json -> storage(json, place)))
+                : encoded(value);
     }
 
     private byte[] encoded(Expression value) {

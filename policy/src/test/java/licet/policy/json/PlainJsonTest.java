@@ -1,5 +1,13 @@
 package licet.policy.json;
 
+import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import licet.policy.timeline.Standing;
+import licet.policy.model.Policy;
+import licet.policy.verdict.Result;
+import licet.policy.verdict.Reason;
+import licet.policy.verdict.Explanation;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -77,6 +85,37 @@ class PlainJsonTest {
     }
 
     @Test
+    void read_spelledInFull_differsFromWhatIsWrittenInOrderOnly() {
+        String full = new String(EventJson.write(general(USUAL.getBytes(UTF_8))), UTF_8);
+        assertThat(isInFull(full)).isTrue();
+        assertThat(List.of(
+                        USUAL,
+                        full.replace("\"timestamp\":1711786305133,", ""),
+                        full.replace("\"purpose\"", "\"purposeCollection\""),
+                        full.replace("http://www.specialprivacy.eu/vocabs/data#Health", "svd:Health"),
+                        full.replaceFirst("\\[(\"[^\"]*\").*]", "$1"),
+                        full.replaceFirst("\"purpose\":(\"[^\"]*\")", "\"purpose\":[$1]")))
+                .noneMatch(PlainJsonTest::isInFull);
+        Random random = new Random(1);
+        for (int i = 0; i < 20_000; i++) {
+            byte[] json = mutated(full, random).getBytes(UTF_8);
+            PlainJson.Read read = PlainJson.read(json, 0, json.length, NOW);
+            if (read != null && read.inFull()) {
+                assertThat(withoutOrder(json)).isEqualTo(withoutOrder(EventJson.write(read.event())));
+            }
+        }
+    }
+
+    private static boolean isInFull(String json) {
+        return PlainJson.read(json.getBytes(UTF_8), 0, json.length(), NOW).inFull();
+    }
+
+    private static List<Object> withoutOrder(byte[] json) {
+        ObjectNode event = (ObjectNode) Json.parse(json);
+        return List.of(event.path("data").valueStream().collect(Collectors.toSet()), event.without("data"));
+    }
+
+    @Test
     void write_anyEvent_isReadBack() {
         RandomVersions random = new RandomVersions(2);
         for (int i = 0; i < 2_000; i++) {
@@ -112,6 +151,50 @@ class PlainJsonTest {
             }
         }
         assertThat(read).isBetween(10_000, 25_000);
+    }
+
+    @Test
+    void summary_ofAResult_isWhatTheGeneralReaderGives() {
+        RandomVersions others = new RandomVersions(3);
+        assertThat(ResultSummary.ofPlain(result(general(USUAL.getBytes(UTF_8))))).isNotNull();
+        for (int i = 0; i < 5_000; i++) {
+            byte[] json = result(others.event());
+            assertThat(ResultSummary.ofPlain(json)).isIn(null, ResultSummary.of(Json.parseOwn(json)));
+        }
+    }
+
+    /** What it passes over may be no JSON; Elasticsearch then refuses the document. */
+    @Test
+    void summary_mutated_isWhatTheGeneralReaderGivesOrNothing() {
+        String result = new String(result(general(USUAL.replace("\"type\":\"sharing\",", "").getBytes(UTF_8))), UTF_8);
+        Random random = new Random(1);
+        int read = 0;
+        for (int i = 0; i < 30_000; i++) {
+            String text = mutated(result, random);
+            ResultSummary plain = ResultSummary.ofPlain(text.getBytes(UTF_8));
+            if (plain != null) {
+                assertThat(text).doesNotContain("\n");
+                if (catchThrowable(() -> Json.parseOwn(text.getBytes(UTF_8))) == null) {
+                    read++;
+                    assertThat(plain).as("%s", text).isEqualTo(ResultSummary.of(Json.parseOwn(text.getBytes(UTF_8))));
+                }
+            }
+        }
+        assertThat(read).isBetween(10_000, 25_000);
+    }
+
+    private static byte[] result(Event event) {
+        Standing.Grant grant = new Standing.Grant("0af3", "news \"}", Policy.of(event.terms()));
+        return ResultJson.write(new Result(
+                event,
+                Event.Type.SHARING,
+                Reason.PERMITTED,
+                new Explanation.Covered(List.of(grant)),
+                List.of("0af3"),
+                List.of("77b1"),
+                "v1",
+                "compiled",
+                NOW));
     }
 
     private static String mutated(String record, Random random) {

@@ -113,6 +113,8 @@ public final class HttpServer implements AutoCloseable {
         config.http.compressionStrategy = CompressionStrategy.NONE;
         // A subject's ID may hold any character, and no path here leads to a file.
         config.jetty.modifyHttpConfiguration(http -> {
+            // A batch is read in so many bytes at a time. The buffers are pooled.
+            http.setInputBufferSize(1 << 16);
             http.setUriCompliance(UriCompliance.LEGACY.with("ids", UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS));
             http.setRequestHeaderSize(32 << 10);
         });

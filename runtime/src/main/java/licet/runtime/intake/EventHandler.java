@@ -1,5 +1,8 @@
 package licet.runtime.intake;
 
+import java.util.Arrays;
+import java.util.function.Supplier;
+import licet.policy.json.EventJson;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Consumer;
 import licet.policy.Engine;
@@ -12,8 +15,12 @@ public final class EventHandler implements RecordHandler {
     /** Sends on an event that is acceptable in itself. */
     @FunctionalInterface
     public interface Destination {
-        /** Throws a {@link Refusal}, having sent nothing, if it cannot take the event. */
-        void accept(Event event, Arrival arrival, Consumer<String> warn);
+        /**
+         * Throws a {@link Refusal}, having sent nothing, if it cannot take the event.
+         *
+         * @param json gives the event with its time, and with its terms spelled in full
+         */
+        void accept(Event event, Supplier<byte[]> json, Arrival arrival, Consumer<String> warn);
     }
 
     private final Engine engine;
@@ -26,16 +33,21 @@ public final class EventHandler implements RecordHandler {
 
     @Override
     public void handle(JsonNode record, Arrival arrival, Consumer<String> warn) {
-        destination.accept(engine.event(record, arrival, warn), arrival, warn);
+        Event event = engine.event(record, arrival, warn);
+        destination.accept(event, () -> EventJson.write(event), arrival, warn);
     }
 
     @Override
     public boolean handlePlain(byte[] bytes, int from, int to, Arrival arrival, Consumer<String> warn) {
-        Event event = PlainJson.event(bytes, from, to, arrival.at());
-        if (event != null) {
-            engine.admit(event, warn);
-            destination.accept(event, arrival, warn);
+        PlainJson.Read read = PlainJson.read(bytes, from, to, arrival.at());
+        if (read != null) {
+            engine.admit(read.event(), warn);
+            destination.accept(
+                    read.event(),
+                    () -> read.inFull() ? Arrays.copyOfRange(bytes, from, to) : EventJson.write(read.event()),
+                    arrival,
+                    warn);
         }
-        return event != null;
+        return read != null;
     }
 }

@@ -100,6 +100,11 @@ public final class HttpIntake {
         return tally;
     }
 
+    /** Whether the body is said to be large. One of unknown length may be a trickle. */
+    public boolean isLarge() {
+        return NumberUtils.toLong(call.header("Content-Length")) > SMALL_BODY_BYTES;
+    }
+
     /** Whether the body that was read is one JSON object, as opposed to a list, however short. */
     public boolean isOneObject() {
         return oneObject;

@@ -42,6 +42,8 @@ public final class Cluster implements AutoCloseable {
 
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
+    private static final int GATHERED_BYTES = 1 << 20;
+
     private final KafkaSettings settings;
     private final Admin admin;
     private final Map<Topic, TopicDescription> topics;
@@ -144,12 +146,17 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts a batch of writes. */
     public Outbox outbox() {
-        return new Outbox(producer, bulkProducer);
+        return new Outbox(producer, bulkProducer, 0);
+    }
+
+    /** Starts a batch of many writes that are at hand. They are held back, and sent some thousands at a time. */
+    public Outbox gatheringOutbox() {
+        return new Outbox(producer, producer, GATHERED_BYTES);
     }
 
     /** Starts a large batch of writes that each partition stores in the order in which they are added. */
     public Outbox orderedOutbox() {
-        return new Outbox(bulkProducer, bulkProducer);
+        return new Outbox(bulkProducer, bulkProducer, 0);
     }
 
     /**

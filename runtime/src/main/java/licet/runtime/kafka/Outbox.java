@@ -1,5 +1,9 @@
 package licet.runtime.kafka;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.Callback;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import licet.runtime.Unavailable;
@@ -7,7 +11,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of writes, sent as they are added, and stored in any order. For one thread. */
+/** A batch of writes, which are stored in any order. For one thread. */
 public final class Outbox {
     private static final String PROBLEM = "Kafka did not store every record; sending them again is harmless";
 
@@ -16,13 +20,22 @@ public final class Outbox {
 
     private final Producer<byte[], byte[]> prompt;
     private final Producer<byte[], byte[]> bulk;
+    private final int gather;
+    private final Callback acknowledgement = (metadata, failure) -> acknowledge(failure);
+
+    /** By partition, since Kafka's work is for each partition in a request. */
+    private final List<List<ProducerRecord<byte[], byte[]>>> gathered = new ArrayList<>();
+
+    private long gatheredBytes;
     private long added;
     private final CompletableFuture<Boolean> stored = new CompletableFuture<>();
 
     /** One more than are unacknowledged, until {@link #awaitStored} is called. */
     private final AtomicLong pending = new AtomicLong(1);
 
-    Outbox(Producer<byte[], byte[]> prompt, Producer<byte[], byte[]> bulk) {
+    /** Records are held back until their values have {@code gather} bytes. */
+    Outbox(Producer<byte[], byte[]> prompt, Producer<byte[], byte[]> bulk, int gather) {
+        this.gather = gather;
         this.prompt = prompt;
         this.bulk = bulk;
     }
@@ -32,13 +45,37 @@ public final class Outbox {
      *
      * @throws Unavailable if an earlier one has failed
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
     public void add(ProducerRecord<byte[], byte[]> record) {
+        if (gather == 0) {
+            send(record);
+            return;
+        }
+        int partition = Objects.requireNonNullElse(record.partition(), 0);
+        while (gathered.size() <= partition) {
+            gathered.add(new ArrayList<>());
+        }
+        gathered.get(partition).add(record);
+        gatheredBytes += record.value() == null ? 0 : record.value().length;
+        if (gatheredBytes >= gather) {
+            sendGathered();
+        }
+    }
+
+    private void sendGathered() {
+        for (List<ProducerRecord<byte[], byte[]>> partition : gathered) {
+            partition.forEach(this::send);
+            partition.clear();
+        }
+        gatheredBytes = 0;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
+    private void send(ProducerRecord<byte[], byte[]> record) {
         if (stored.isCompletedExceptionally()) {
-            awaitStored();
+            Unavailable.await(stored, Cluster.PATIENCE, PROBLEM);
         }
         pending.incrementAndGet();
-        (++added > BULK ? bulk : prompt).send(record, (metadata, failure) -> acknowledge(failure));
+        (++added > BULK ? bulk : prompt).send(record, acknowledgement);
     }
 
     /**
@@ -47,7 +84,8 @@ public final class Outbox {
      * @throws Unavailable if it does not
      */
     public void awaitStored() {
-        if (added > BULK && !stored.isDone()) {
+        sendGathered();
+        if (gather == 0 && added > BULK && !stored.isDone()) {
             bulk.flush();
         }
         acknowledge(null);

@@ -20,10 +20,10 @@ public final class Subscriber implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
 
     /** Batches between these sizes show a busy topic that is being kept up with. */
-    private static final int BUSY = 25;
+    private static final int BUSY = 150;
 
-    private static final int BACKLOG = 1_000;
-    private static final long BRISK_NANOS = 20_000_000;
+    private static final int BACKLOG = 2_000;
+    private static final long BRISK_NANOS = 50_000_000;
 
     /** Returns once the batch's effects are stored; if it throws, the batch comes again. */
     @FunctionalInterface
@@ -35,7 +35,7 @@ public final class Subscriber implements AutoCloseable {
     public enum Pace {
         /** Takes records as they come. */
         PROMPT,
-        /** The same, but lets a busy topic's records gather for some milliseconds. */
+        /** The same, but lets a busy topic's records gather for up to 50 ms, above some thousands a second. */
         BRISK,
         /** Lets records gather for up to a quarter of a second, and takes many at once. */
         GATHERING
