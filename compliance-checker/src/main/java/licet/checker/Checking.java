@@ -65,6 +65,9 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
         this.context = context;
+        // A task that failed amid a bundle reads it again.
+        results.clear();
+        resultBytes = 0;
         timelines = new Timelines(context.getStateStore(Timelines.STORE), node, judge, cacheSize, meters);
         context.schedule(
                 Collections.min(List.of(node.erasures().cleanUpInterval(), Duration.ofMinutes(1))),

@@ -59,6 +59,7 @@ class BenchIT {
                         "from receipt p75",
                         "Q14 mean",
                         "CPU of licet",
+                        "CPU withheld by the host",
                         "memory of elasticsearch",
                         "disk an event");
         assertThat(Run.licet("bench", "--report", report, "--compare", report).status())

@@ -17,6 +17,7 @@ final class Usage {
     static final String LICET = "licet";
 
     private static final int STOLEN_FIELD = 8;
+    private static final int TELLING_PERCENT = 20;
 
     private record Reading(double cpuSeconds, double megabytes) {}
 
@@ -61,7 +62,11 @@ final class Usage {
     /** Gives the means; 100% is one core. With some events, also what each cost. */
     void finish(long events) throws IOException {
         Map<String, Reading> now = read();
-        findings.figure("CPU withheld by the host", 100 * (stolenSeconds() - firstStolen) / seconds(), "%");
+        double withheld = 100 * (stolenSeconds() - firstStolen) / seconds();
+        findings.figure("CPU withheld by the host", withheld, "%");
+        if (withheld > TELLING_PERCENT) {
+            licet.progress.say("the host withheld " + Words.number(withheld) + "% of a core, so this was slower than it can be");
+        }
         now.forEach((name, reading) -> {
             double used = reading.cpuSeconds - first.getOrDefault(name, reading).cpuSeconds;
             findings.figure("CPU of " + name, 100 * used / seconds(), "%");

@@ -114,7 +114,7 @@ public final class HttpServer implements AutoCloseable {
         // A subject's ID may hold any character, and no path here leads to a file.
         config.jetty.modifyHttpConfiguration(http -> {
             // A batch is read in so many bytes at a time. The buffers are pooled.
-            http.setInputBufferSize(1 << 16);
+            http.setInputBufferSize(1 << 15);
             http.setUriCompliance(UriCompliance.LEGACY.with("ids", UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS));
             http.setRequestHeaderSize(32 << 10);
         });

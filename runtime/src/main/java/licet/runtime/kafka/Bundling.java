@@ -22,7 +22,7 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
  * handled. For the consumer's thread only.
  */
 public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
-    static final int MAX_RECORDS = 2_500;
+    private static final int MAX_RECORDS = 5_000;
 
     /** Streams commits, and gives up partitions, only between bundles. So slow records come in small ones. */
     private static final long BUNDLE_NANOS = 100_000_000;

@@ -28,11 +28,11 @@ class BundlingTest {
 
     @Test
     void onConsume_ofQuickRecords_keepsEachOnceAndCommitsNoneEarly() {
-        work(5_000, Duration.ofNanos(5_000));
+        work(6_000, Duration.ofNanos(5_000));
 
         ConsumerRecords<byte[], byte[]> bundles = bundling.onConsume(read(5_001));
 
-        assertThat(offsets(bundles)).containsExactly(0L, 2_500L, 5_000L);
+        assertThat(offsets(bundles)).containsExactly(0L, 5_000L);
         assertThat(bundles.nextOffsets()).isEqualTo(read(5_001).nextOffsets());
         List<Long> handled = new ArrayList<>();
         bundles.forEach(bundle -> Bundling.open(bundle.headers()).forEach(record -> handled.add(record.offset())));
