@@ -1,11 +1,10 @@
 package licet.checker;
 
-import java.util.ArrayList;
-import licet.runtime.kafka.Bundling;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import licet.policy.json.EventJson;
@@ -16,6 +15,7 @@ import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
 import licet.runtime.Node;
+import licet.runtime.kafka.Bundling;
 import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Rejection;
@@ -109,11 +109,7 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
                     record.topic(), record.partition(), record.offset(), e.reason(), value == null ? 0 : value.length);
             meters.refused.increment();
             context.forward(
-                    new Record<>(
-                            Rejection.key(record.key()),
-                            Rejection.value(value),
-                            arrivedAt,
-                            rejection.headers()),
+                    new Record<>(Rejection.key(record.key()), Rejection.value(value), arrivedAt, rejection.headers()),
                     REJECTED);
         }
     }

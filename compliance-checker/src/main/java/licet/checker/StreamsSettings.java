@@ -30,7 +30,8 @@ public final class StreamsSettings {
                         own.put(StreamsConfig.mainConsumerPrefix(key), user.getOrDefault(key, value.toString())));
         Map<String, Object> all = new HashMap<>(kafka.clientSettings(own));
         String interceptors = StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
-        String users = user.getOrDefault(interceptors, user.getOrDefault(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG, ""));
+        String users =
+                user.getOrDefault(interceptors, user.getOrDefault(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG, ""));
         all.put(interceptors, (users.isBlank() ? "" : users + ",") + Bundling.class.getName());
         return all;
     }

@@ -53,7 +53,11 @@ public final class ConsentStore implements Service {
         log = new ChangeLog(node.cluster(), node.secret());
         topic = new TopicIntake(node, InputOptions.Content.CONSENTS);
         subscriber = new Subscriber(
-                node.cluster(), Group.CONSENT_STORE, List.of(Topic.FULL_POLICIES), Subscriber.Pace.PROMPT, (batch, worker) -> relay(batch));
+                node.cluster(),
+                Group.CONSENT_STORE,
+                List.of(Topic.FULL_POLICIES),
+                Subscriber.Pace.PROMPT,
+                (batch, worker) -> relay(batch));
     }
 
     @Override

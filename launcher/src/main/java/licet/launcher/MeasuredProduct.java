@@ -1,7 +1,5 @@
 package licet.launcher;
 
-import licet.launcher.embedded.Jit;
-import licet.checker.StreamsSettings;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import licet.benchmarks.stc.Product;
+import licet.checker.StreamsSettings;
+import licet.launcher.embedded.Jit;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
 import licet.runtime.auth.Secret;
@@ -22,7 +22,6 @@ import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaSettings;
 import licet.transparency.ElasticsearchSettings;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;

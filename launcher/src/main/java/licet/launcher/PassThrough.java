@@ -1,13 +1,13 @@
 package licet.launcher;
 
-import licet.runtime.kafka.Bundling;
-import org.apache.kafka.streams.processor.api.ContextualProcessor;
-import org.apache.kafka.streams.processor.api.Record;
 import java.io.IOException;
 import java.util.Properties;
+import licet.runtime.kafka.Bundling;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
 
 /** The ceiling of any checker: a Kafka Streams application that copies records unread. The benchmark runs it as a process of its own. */
 public final class PassThrough {
@@ -18,7 +18,8 @@ public final class PassThrough {
         @Override
         public void process(Record<byte[], byte[]> bundle) {
             Bundling.open(bundle.headers())
-                    .forEachByKey(record -> context().forward(new Record<>(record.key(), record.value(), record.timestamp())));
+                    .forEachByKey(record ->
+                            context().forward(new Record<>(record.key(), record.value(), record.timestamp())));
         }
     }
 
@@ -31,7 +32,11 @@ public final class PassThrough {
         settings.put("default.key.serde", Serdes.ByteArraySerde.class);
         settings.put("default.value.serde", Serdes.ByteArraySerde.class);
         KafkaStreams streams = new KafkaStreams(
-                new Topology().addSource("events", args[0]).addProcessor("copy", Copying::new, "events").addSink("results", args[1], "copy"), settings);
+                new Topology()
+                        .addSource("events", args[0])
+                        .addProcessor("copy", Copying::new, "events")
+                        .addSink("results", args[1], "copy"),
+                settings);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.RUNNING) {
                 System.out.println("The pass-through is ready");

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Set;
 import licet.policy.input.InputOptions;
 import licet.policy.input.InputOptions.Content;
-import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
@@ -37,7 +36,11 @@ public final class LogIngest implements Service {
         this.node = node;
         topic = new TopicIntake(node, Content.EVENTS);
         subscriber = new Subscriber(
-                node.cluster(), Group.LOG_INGEST, List.of(Topic.APPLICATION_LOGS), Subscriber.Pace.BRISK, (batch, worker) -> relay(batch));
+                node.cluster(),
+                Group.LOG_INGEST,
+                List.of(Topic.APPLICATION_LOGS),
+                Subscriber.Pace.BRISK,
+                (batch, worker) -> relay(batch));
     }
 
     @Override

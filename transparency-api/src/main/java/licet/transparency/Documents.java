@@ -1,26 +1,19 @@
 package licet.transparency;
 
-import licet.policy.json.ResultSummary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
-import licet.policy.model.Attribute;
-import licet.policy.model.Event;
+import licet.policy.json.ResultSummary;
 import licet.policy.model.Expression;
 import licet.policy.model.Refusal;
-import licet.policy.model.Terms;
 import licet.policy.model.Version;
 import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
@@ -108,9 +101,9 @@ final class Documents {
         JsonNode result = readResult(value);
         // A line break would end the document within a bulk request.
         boolean oneLine = value != null
-                        && value[0] == '{'
-                        && value[value.length - 1] == '}'
-                        && !ArrayUtils.contains(value, (byte) '\n');
+                && value[0] == '{'
+                && value[value.length - 1] == '}'
+                && !ArrayUtils.contains(value, (byte) '\n');
         return result(ResultSummary.of(result), oneLine ? requireNonNull(value) : Json.bytes(result));
     }
 

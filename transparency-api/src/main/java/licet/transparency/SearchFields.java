@@ -17,7 +17,8 @@ final class SearchFields {
 
     private final Node node;
     private final List<Field> fields = Attribute.ALL.stream()
-            .map(attribute -> new Field(attribute, new Memo<>(1 << 20, (value, names) -> value.weight() + names.length())))
+            .map(attribute ->
+                    new Field(attribute, new Memo<>(1 << 20, (value, names) -> value.weight() + names.length())))
             .toList();
 
     SearchFields(Node node) {
@@ -53,7 +54,8 @@ final class SearchFields {
         StringBuilder names = new StringBuilder();
         value.forEachTerm(attribute.property(), (property, term) -> {
             String name = Documents.indexed(node.engine().vocabulary(), property, term);
-            names.append(new String(Json.write(out -> out.writeString(name)), UTF_8)).append(',');
+            names.append(new String(Json.write(out -> out.writeString(name)), UTF_8))
+                    .append(',');
         });
         return names.toString();
     }

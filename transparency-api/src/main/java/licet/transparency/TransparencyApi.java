@@ -47,7 +47,8 @@ public final class TransparencyApi implements Service {
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
-                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT), Subscriber.Pace.GATHERING,
+                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
+                Subscriber.Pace.GATHERING,
                 new Indexer(node, indices));
         repairer = new Subscriber(cluster, Group.REPAIR, List.of(Topic.CONSENTS), Subscriber.Pace.PROMPT, repair);
         queries = new QueryRoutes(node, indices, repair);

@@ -23,7 +23,8 @@ final class Child implements AutoCloseable {
     private final Path log;
 
     /** {@code arguments} are the JVM's options, the main class and its arguments. */
-    Child(String name, Product product, List<String> arguments, Map<String, String> variables, Path log) throws IOException {
+    Child(String name, Product product, List<String> arguments, Map<String, String> variables, Path log)
+            throws IOException {
         this.name = name;
         this.log = log;
         List<String> command = new ArrayList<>(List.of(

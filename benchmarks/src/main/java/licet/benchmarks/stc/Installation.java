@@ -168,8 +168,7 @@ final class Installation implements AutoCloseable {
         site.settings(Product.Client.STREAMS).forEach((key, value) -> streams.setProperty(key, value.toString()));
         streams.setProperty("application.id", group);
         streams.setProperty("state.dir", folder.resolve("pass-through").toString());
-        Child child =
-                start("pass-through", PASS_THROUGH, List.of(topic(CHECKERS_EVENTS), topic(RESULTS)));
+        Child child = start("pass-through", PASS_THROUGH, List.of(topic(CHECKERS_EVENTS), topic(RESULTS)));
         try (OutputStream input = child.process.getOutputStream()) {
             streams.store(input, null);
         }
@@ -185,8 +184,8 @@ final class Installation implements AutoCloseable {
         settings.jvmOptions().forEach(option -> command.add(option.replace("{name}", label)));
         command.add(main);
         command.addAll(arguments);
-        Child child = new Child(
-                node, site.product, command, site.product.variables(), site.logs.resolve(label + ".log"));
+        Child child =
+                new Child(node, site.product, command, site.product.variables(), site.logs.resolve(label + ".log"));
         children.add(child);
         return child;
     }

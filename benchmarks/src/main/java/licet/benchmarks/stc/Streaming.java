@@ -96,7 +96,8 @@ final class Streaming {
     long run(Findings findings, Background.Work beside) throws IOException {
         String topic = licet.topic(
                 licet.setup().services().contains(Setup.INGEST) ? Installation.EVENTS : Installation.CHECKERS_EVENTS);
-        try (Producer<byte[], byte[]> producer = licet.site.producer(Product.Client.PRODUCER, burst > 1 ? Map.of("linger.ms", BURST_MILLIS) : Map.of())) {
+        try (Producer<byte[], byte[]> producer = licet.site.producer(
+                Product.Client.PRODUCER, burst > 1 ? Map.of("linger.ms", BURST_MILLIS) : Map.of())) {
             producer.partitionsFor(topic);
             KafkaConsumer<byte[], byte[]> results = licet.followResults();
             start = System.nanoTime() + (traffic.changesBefore(first + count - 1) > 0 ? NOTICE_NANOS : 200_000_000);

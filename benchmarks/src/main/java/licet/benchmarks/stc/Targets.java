@@ -1,9 +1,9 @@
 package licet.benchmarks.stc;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;

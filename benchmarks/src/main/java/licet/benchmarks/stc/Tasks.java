@@ -1,6 +1,5 @@
 package licet.benchmarks.stc;
 
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.stream.Stream;
 import licet.generator.Occurrence;
 import licet.policy.vocabulary.Vocabulary;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** Measures STC-bench's tasks, and the mixed one, on an installation. */
 final class Tasks {
@@ -65,7 +65,10 @@ final class Tasks {
                 // A slow stream would leave the code uncompiled for many minutes.
                 double rate = setup.isSlow() ? 100 : settings.quick() ? 500 : 2_000;
                 exercise(traffic, rate, time, index);
-                if (index != null && !setup.isSlow() && !settings.quick() && job.load().rate() > rate) {
+                if (index != null
+                        && !setup.isSlow()
+                        && !settings.quick()
+                        && job.load().rate() > rate) {
                     licet.progress.say("warming up at the full rate for " + Words.time(time));
                     exercise(traffic, job.load().rate(), time, index);
                 }

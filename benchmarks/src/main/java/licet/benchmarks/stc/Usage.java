@@ -65,7 +65,8 @@ final class Usage {
         double withheld = 100 * (stolenSeconds() - firstStolen) / seconds();
         findings.figure("CPU withheld by the host", withheld, "%");
         if (withheld > TELLING_PERCENT) {
-            licet.progress.say("the host withheld " + Words.number(withheld) + "% of a core, so this was slower than it can be");
+            licet.progress.say(
+                    "the host withheld " + Words.number(withheld) + "% of a core, so this was slower than it can be");
         }
         now.forEach((name, reading) -> {
             double used = reading.cpuSeconds - first.getOrDefault(name, reading).cpuSeconds;
@@ -133,7 +134,8 @@ final class Usage {
     /** The time for which a virtual machine's cores were wanted and ran something else. Zero where Linux does not tell. */
     private static double stolenSeconds() throws IOException {
         Path statistics = Path.of("/proc/stat");
-        String[] ticks = Files.exists(statistics) ? Files.readAllLines(statistics).get(0).split(" +", -1) : new String[0];
+        String[] ticks =
+                Files.exists(statistics) ? Files.readAllLines(statistics).get(0).split(" +", -1) : new String[0];
         return ticks.length > STOLEN_FIELD ? Long.parseLong(ticks[STOLEN_FIELD]) / 100.0 : 0;
     }
 

@@ -1,20 +1,18 @@
 package licet.policy.json;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.Expression;
 import licet.policy.model.Limits;
-import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
@@ -98,7 +96,9 @@ public final class PlainJson {
     }
 
     private @Nullable Event event(long now) {
-        return subject == null ? null : new Event(timestamp != 0 ? timestamp : now, eventId, subject, application, type, stated.build());
+        return subject == null
+                ? null
+                : new Event(timestamp != 0 ? timestamp : now, eventId, subject, application, type, stated.build());
     }
 
     /** Reads up to the first key that is not an event's. Null for an event without a time. */
@@ -287,7 +287,8 @@ public final class PlainJson {
             Expression value = new ValueReader().attribute("", key.attribute, Json.parse(json));
             boolean mainKey = key.name.length == key.attribute.key().length() + 2;
             return key.values.put(
-                    json, new Value(value, mainKey && Arrays.equals(json, ValueWriter.FULL.encoded(key.attribute, value))));
+                    json,
+                    new Value(value, mainKey && Arrays.equals(json, ValueWriter.FULL.encoded(key.attribute, value))));
         } catch (Refusal e) {
             return null;
         }
@@ -336,7 +337,8 @@ public final class PlainJson {
                     new Spellings<>(2 << 20, value -> value.expression.weight())));
         });
         return IntStream.range(0, 256)
-                .mapToObj(letter -> keys.stream().filter(key -> key.name[1] == letter).toArray(Key[]::new))
+                .mapToObj(letter ->
+                        keys.stream().filter(key -> key.name[1] == letter).toArray(Key[]::new))
                 .toArray(Key[][]::new);
     }
 }

@@ -1,9 +1,9 @@
 package licet.policy.json;
 
-import java.util.Arrays;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Scans JSON's bytes eight at a time. */
 public final class PlainText {

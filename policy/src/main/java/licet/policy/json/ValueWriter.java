@@ -35,7 +35,8 @@ enum ValueWriter {
                 continue;
             }
             out.next().raw(KEYS.get(i));
-            if (attribute != Attribute.STORAGE && (value instanceof Expression.AnyOf || (dataAsList && attribute == Attribute.DATA))) {
+            if (attribute != Attribute.STORAGE
+                    && (value instanceof Expression.AnyOf || (dataAsList && attribute == Attribute.DATA))) {
                 out.raw('[');
                 for (Expression member : value.alternatives()) {
                     out.next().raw(encoded(member));

@@ -1,6 +1,5 @@
 package licet.policy.verdict;
 
-import licet.policy.model.Memo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
+import licet.policy.model.Memo;
 import licet.policy.model.Spl;
 import licet.policy.model.Terms;
 import licet.policy.vocabulary.Hierarchy;

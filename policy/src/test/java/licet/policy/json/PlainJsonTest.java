@@ -1,23 +1,23 @@
 package licet.policy.json;
 
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import licet.policy.timeline.Standing;
-import licet.policy.model.Policy;
-import licet.policy.verdict.Result;
-import licet.policy.verdict.Reason;
-import licet.policy.verdict.Explanation;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.fail;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import licet.policy.model.Event;
+import licet.policy.model.Policy;
 import licet.policy.model.Version;
 import licet.policy.rdf.RandomVersions;
+import licet.policy.timeline.Standing;
+import licet.policy.verdict.Explanation;
+import licet.policy.verdict.Reason;
+import licet.policy.verdict.Result;
 import org.junit.jupiter.api.Test;
 
 /** Holds the reader of bytes to the reader of trees. */
@@ -156,7 +156,8 @@ class PlainJsonTest {
     @Test
     void summary_ofAResult_isWhatTheGeneralReaderGives() {
         RandomVersions others = new RandomVersions(3);
-        assertThat(ResultSummary.ofPlain(result(general(USUAL.getBytes(UTF_8))))).isNotNull();
+        assertThat(ResultSummary.ofPlain(result(general(USUAL.getBytes(UTF_8)))))
+                .isNotNull();
         for (int i = 0; i < 5_000; i++) {
             byte[] json = result(others.event());
             assertThat(ResultSummary.ofPlain(json)).isIn(null, ResultSummary.of(Json.parseOwn(json)));
@@ -166,7 +167,8 @@ class PlainJsonTest {
     /** What it passes over may be no JSON; Elasticsearch then refuses the document. */
     @Test
     void summary_mutated_isWhatTheGeneralReaderGivesOrNothing() {
-        String result = new String(result(general(USUAL.replace("\"type\":\"sharing\",", "").getBytes(UTF_8))), UTF_8);
+        String result = new String(
+                result(general(USUAL.replace("\"type\":\"sharing\",", "").getBytes(UTF_8))), UTF_8);
         Random random = new Random(1);
         int read = 0;
         for (int i = 0; i < 30_000; i++) {

@@ -1,12 +1,12 @@
 package licet.runtime.intake;
 
-import java.util.Arrays;
-import java.util.function.Supplier;
-import licet.policy.json.EventJson;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
+import licet.policy.json.EventJson;
 import licet.policy.json.PlainJson;
 import licet.policy.model.Event;
 

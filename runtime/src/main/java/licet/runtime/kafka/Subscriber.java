@@ -1,11 +1,11 @@
 package licet.runtime.kafka;
 
-import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import licet.runtime.Worker;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -101,7 +101,8 @@ public final class Subscriber implements AutoCloseable {
         Map<String, Object> settings = new HashMap<>();
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, cluster.settings().name(group));
         // A handler may wait for as long as a server is down; heartbeats tell the group that this member lives.
-        settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, (int) Duration.ofDays(1).toMillis());
+        settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, (int)
+                Duration.ofDays(1).toMillis());
         if (pace == Pace.GATHERING) {
             settings.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 1 << 20);
             settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 250);

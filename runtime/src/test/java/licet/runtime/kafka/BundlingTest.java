@@ -55,9 +55,14 @@ class BundlingTest {
         List<Long> handled = new ArrayList<>();
 
         bundling.onConsume(read(7))
-                .forEach(bundle -> Bundling.open(bundle.headers()).forEachByKey(record -> handled.add(record.offset())));
+                .forEach(
+                        bundle -> Bundling.open(bundle.headers()).forEachByKey(record -> handled.add(record.offset())));
 
-        assertThat(handled).hasSize(7).containsSequence(0L, 3L, 6L).containsSequence(1L, 4L).containsSequence(2L, 5L);
+        assertThat(handled)
+                .hasSize(7)
+                .containsSequence(0L, 3L, 6L)
+                .containsSequence(1L, 4L)
+                .containsSequence(2L, 5L);
     }
 
     private void work(int count, Duration each) {
