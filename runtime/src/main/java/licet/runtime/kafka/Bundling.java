@@ -80,7 +80,7 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
     }
 
     private final LongSupplier clock;
-    private long handled;
+    private double handled;
     private long nanos;
 
     /** Kafka makes it by name. */
@@ -102,7 +102,8 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
 
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> read) {
-        int size = (int) Math.max(1, Math.min(MAX_RECORDS, handled * BUNDLE_NANOS / Math.max(BUNDLE_NANOS, nanos)));
+        int size = (int) Math.max(
+                1, Math.min(MAX_RECORDS, Math.round(handled * BUNDLE_NANOS / Math.max(BUNDLE_NANOS, nanos))));
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> all = new HashMap<>();
         for (TopicPartition partition : read.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> records = read.records(partition);
