@@ -117,10 +117,11 @@ final class ServeOptions {
             description = "Subjects, versions and policies that a service keeps compiled (default: ${DEFAULT-VALUE}).")
     int cacheSize;
 
+    /** An audit takes a core for some milliseconds. Once a second, that delays enough events to show in the p99. */
     @Option(
             names = "--audit-interval",
             paramLabel = "DURATION",
-            defaultValue = "1s",
+            defaultValue = "10s",
             description = "How often HermiT checks a compiled verdict again; 0s for never (default: ${DEFAULT-VALUE}).")
     Duration auditInterval;
 
