@@ -130,6 +130,11 @@ final class Installation implements AutoCloseable {
         }
     }
 
+    void restart() throws IOException {
+        stop();
+        run(setup);
+    }
+
     private Child serve(String node, List<String> services) throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
                 "serve",

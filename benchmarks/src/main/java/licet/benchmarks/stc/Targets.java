@@ -97,6 +97,7 @@ final class Targets {
 
     void latency() throws IOException {
         Traffic traffic = tasks.prepare(job.load());
+        tasks.rehearse(traffic);
         Findings own = stream(LICET, traffic);
         licet.run(Setup.PASS_THROUGH);
         Findings ceiling = stream(PASS_THROUGH, traffic);

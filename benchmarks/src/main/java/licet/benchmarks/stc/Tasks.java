@@ -79,6 +79,20 @@ final class Tasks {
         }
     }
 
+    /**
+     * Readies the servers and the driver for a stream at the job's rate, and then starts Licet anew. Otherwise the side that
+     * goes first would be timed while those are compiled, and would have had the longer warm-up.
+     */
+    void rehearse(Traffic traffic) throws IOException {
+        if (settings.quick() || settings.warmUp().isZero()) {
+            return;
+        }
+        warmUp(traffic, false);
+        licet.progress.say("rehearsing for " + Words.time(settings.warmUp()));
+        exercise(traffic, job.load().rate(), settings.warmUp(), null);
+        licet.restart();
+    }
+
     private void exercise(Traffic traffic, double rate, Duration time, @Nullable ResultIndex index) throws IOException {
         long indexed = index == null ? 0 : index.written();
         long sent = new Streaming(licet, traffic, rate, Duration.ZERO, time).run(new Findings(), () -> {});
