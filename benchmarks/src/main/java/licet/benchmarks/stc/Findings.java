@@ -111,7 +111,7 @@ final class Findings {
                         check.against(),
                         check.baseline(),
                         check.ratio(),
-                        check.target(),
+                        check.target() + (isSound() ? "" : " in a valid run"),
                         check.met() && isSound()))
                 .toList();
         return new Outcome(

@@ -44,7 +44,7 @@ class ReportTest {
 
         assertThat(folder.resolve(Report.FILE))
                 .content()
-                .contains("C-T1-1 is invalid: &lt;b&gt;wrong", ">missed<")
+                .contains("C-T1-1 is invalid: &lt;b&gt;wrong", ">missed<", "at least 0.60 in a valid run")
                 .doesNotContain("<svg");
     }
 
