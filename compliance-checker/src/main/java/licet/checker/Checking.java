@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
@@ -14,6 +15,7 @@ import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
+import licet.runtime.Crew;
 import licet.runtime.Node;
 import licet.runtime.kafka.Bundling;
 import licet.runtime.kafka.Change;
@@ -36,15 +38,18 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     /** A bundle's results are sent in bursts. One by one, they would leave in many small requests. */
     private static final int BURST_BYTES = 2 << 20;
 
+    private record Output(Record<byte[], byte[]> record, String sink) {}
+
     private final Node node;
     private final Cluster cluster;
     private final Judge judge;
+    private final Crew crew;
     private final int cacheSize;
     private final CheckerMeters meters;
     private final String changes;
     private final String rechecks;
-    private final List<Record<byte[], byte[]>> results = new ArrayList<>();
-    private long resultBytes;
+    private final List<Output> burst = new ArrayList<>();
+    private long burstBytes;
 
     @SuppressWarnings("NullAway.Init") // Streams calls init first.
     private ProcessorContext<byte[], byte[]> context;
@@ -52,10 +57,11 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     @SuppressWarnings("NullAway.Init") // Likewise.
     private Timelines timelines;
 
-    Checking(Node node, Judge judge, int cacheSize, CheckerMeters meters) {
+    Checking(Node node, Judge judge, Crew crew, int cacheSize, CheckerMeters meters) {
         this.node = node;
         cluster = node.cluster();
         this.judge = judge;
+        this.crew = crew;
         this.cacheSize = cacheSize;
         this.meters = meters;
         changes = cluster.name(Topic.CONSENTS);
@@ -66,8 +72,8 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     public void init(ProcessorContext<byte[], byte[]> context) {
         this.context = context;
         // A task that failed amid a bundle reads it again.
-        results.clear();
-        resultBytes = 0;
+        burst.clear();
+        burstBytes = 0;
         timelines = new Timelines(context.getStateStore(Timelines.STORE), node, judge, cacheSize, meters);
         context.schedule(
                 Collections.min(List.of(node.erasures().cleanUpInterval(), Duration.ofMinutes(1))),
@@ -81,8 +87,8 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
         if (bundle.topic().equals(changes)) {
             bundle.forEach(this::apply);
         } else {
-            bundle.forEachByKey(this::check);
-            sendResults();
+            bundle.mapByKey(crew, this::check, output -> output.ifPresent(this::gather));
+            sendBurst();
         }
     }
 
@@ -95,7 +101,8 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
         }
     }
 
-    private void check(ConsumerRecord<byte[], byte[]> record) {
+    /** For any thread, while the partition's own waits for it. */
+    private Optional<Output> check(ConsumerRecord<byte[], byte[]> record) {
         byte[] value = record.value();
         // A record from an old producer may have no time.
         long arrivedAt = Math.max(1, record.timestamp());
@@ -103,29 +110,28 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
             if (value == null) {
                 throw new Refusal("the record is null");
             }
-            judge(value, arrivedAt, record.topic().equals(rechecks), record.partition());
+            return judge(value, arrivedAt, record.topic().equals(rechecks), record.partition());
         } catch (Refusal e) {
             Rejection rejection = new Rejection(
                     record.topic(), record.partition(), record.offset(), e.reason(), value == null ? 0 : value.length);
             meters.refused.increment();
-            context.forward(
+            return Optional.of(new Output(
                     new Record<>(Rejection.key(record.key()), Rejection.value(value), arrivedAt, rejection.headers()),
-                    REJECTED);
+                    REJECTED));
         }
     }
 
-    private void judge(byte[] value, long arrivedAt, boolean again, int partition) {
+    private Optional<Output> judge(byte[] value, long arrivedAt, boolean again, int partition) {
         JsonNode earlier = again ? Json.parseOwn(value) : null;
         Event event = earlier != null ? EventJson.within(earlier) : EventJson.read(value, arrivedAt);
         long seen = earlier != null ? earlier.path("checkedAt").asLong() : arrivedAt;
         if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), seen))) {
-            return;
+            return Optional.empty();
         }
         byte[] key = event.subject().getBytes(UTF_8);
         if (cluster.partitionOf(key) != partition) {
             meters.rerouted.increment();
-            context.forward(record(key, EventJson.write(event), arrivedAt), REROUTED);
-            return;
+            return Optional.of(new Output(record(key, EventJson.write(event), arrivedAt), REROUTED));
         }
         Result result = judge.judge(
                 event,
@@ -134,24 +140,30 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
                 System.currentTimeMillis());
         byte[] written = earlier != null ? ResultJson.revise(earlier, result) : ResultJson.write(result);
         if (written == null) {
-            return;
+            return Optional.empty();
         }
-        results.add(record(key, written, arrivedAt));
-        resultBytes += written.length;
-        if (resultBytes > BURST_BYTES) {
-            sendResults();
-        }
+        Output output = new Output(record(key, written, arrivedAt), RESULTS);
         if (again) {
             meters.revisions.increment();
         } else {
             meters.count(result, arrivedAt);
         }
+        return Optional.of(output);
     }
 
-    private void sendResults() {
-        results.forEach(result -> context.forward(result, RESULTS));
-        results.clear();
-        resultBytes = 0;
+    private void gather(Output output) {
+        burst.add(output);
+        byte[] value = output.record.value();
+        burstBytes += value == null ? 0 : value.length;
+        if (burstBytes > BURST_BYTES) {
+            sendBurst();
+        }
+    }
+
+    private void sendBurst() {
+        burst.forEach(output -> context.forward(output.record, output.sink));
+        burst.clear();
+        burstBytes = 0;
     }
 
     private static Record<byte[], byte[]> record(byte[] key, byte[] value, long time) {

@@ -8,6 +8,7 @@ import java.util.Properties;
 import licet.policy.Engine;
 import licet.policy.reasoner.Reasoner;
 import licet.policy.verdict.Judge;
+import licet.runtime.Crew;
 import licet.runtime.NewerFormat;
 import licet.runtime.Node;
 import licet.runtime.Service;
@@ -33,6 +34,7 @@ public final class ComplianceChecker implements Service {
 
     private final KafkaStreams streams;
     private final AuditedReasoner reasoner;
+    private final Crew crew = new Crew("licet-judge", Runtime.getRuntime().availableProcessors());
 
     /**
      * Wires the application.
@@ -48,7 +50,7 @@ public final class ComplianceChecker implements Service {
                 auditInterval,
                 node.metrics());
         Judge judge = new Judge(engine.compiler(), reasoner);
-        streams = new KafkaStreams(topology(node, judge, cacheSize), settings(node, threads));
+        streams = new KafkaStreams(topology(node, judge, crew, cacheSize), settings(node, threads));
         streams.setUncaughtExceptionHandler(e -> {
             boolean hopeless = e instanceof Error || e.getCause() instanceof NewerFormat;
             LOG.error(hopeless ? "The checker has stopped" : "A checker thread failed, and is replaced", e);
@@ -61,7 +63,7 @@ public final class ComplianceChecker implements Service {
                 .register(node.metrics());
     }
 
-    private static Topology topology(Node node, Judge judge, int cacheSize) {
+    private static Topology topology(Node node, Judge judge, Crew crew, int cacheSize) {
         Cluster cluster = node.cluster();
         CheckerMeters meters = new CheckerMeters(node.metrics());
         Map<String, String> changelog = new HashMap<>(cluster.settings().expiry());
@@ -76,7 +78,7 @@ public final class ComplianceChecker implements Service {
                 .addSource(arrival, "events", cluster.name(Topic.POLICY_LOG), cluster.name(Topic.RECHECKS))
                 .addProcessor(
                         "judge",
-                        () -> new Checking(node, judge, cacheSize / cluster.partitions(), meters),
+                        () -> new Checking(node, judge, crew, cacheSize / cluster.partitions(), meters),
                         "changes",
                         "events")
                 .addStateStore(
@@ -144,6 +146,7 @@ public final class ComplianceChecker implements Service {
     public void close() {
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(15)));
+        crew.close();
         reasoner.close();
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One partition's copy of the consent store: every version in RocksDB, and the busiest timelines compiled in memory.
- * Judging an event writes nothing. For the partition's thread only.
+ * Judging an event writes nothing. Only the partition's thread changes it; between changes, several threads may read it.
  */
 final class Timelines {
     /** The name carries the store's format. */

@@ -6,15 +6,18 @@ import static licet.launcher.Records.event;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.junit.jupiter.api.Test;
@@ -51,6 +54,46 @@ class CheckerIT {
             api.post("/v1/events", events("shared")).ok();
             assertAllPermitted(licet, 400);
             assertThat(second.metric("licet_verdicts_total")).isBetween(1.0, 199.0);
+        }
+    }
+
+    @Test
+    void backlog_ofOnePartition_withASmallCache_isJudgedRightAndInEachSubjectsOrder() throws IOException {
+        int subjects = 500;
+        int count = 20_000;
+        try (Installation licet = new Installation()) {
+            licet.start("front", "--services", "log-ingest,consent-store", "--partitions", 1)
+                    .post(
+                            "/v1/consents",
+                            IntStream.range(0, subjects / 2)
+                                    .mapToObj(i ->
+                                            consent("s" + 2 * i, T0, "health").toString())
+                                    .toList())
+                    .ok();
+            licet.topics.sendAll(
+                    "policy-log",
+                    "userID",
+                    IntStream.range(0, count)
+                            .mapToObj(i -> event("e" + i, "s" + i % subjects, T0 + 1 + i, "health"))
+                            .flatMap(good -> good.get("timestamp").asLong() % 1_000 == 0
+                                    ? Stream.of(good, good.deepCopy().put("timestamp", "never"))
+                                    : Stream.of(good))
+                            .map(Object::toString)
+                            .toList());
+
+            licet.start("checker", "--services", "compliance-checker", "--cache-size", 50);
+
+            Api.eventually(() -> {
+                assertThat(licet.topics.read("checked-application-logs")).hasSize(count);
+                assertThat(licet.topics.read("rejected")).hasSize(count / 1_000);
+            });
+            Map<Integer, Integer> seen = new HashMap<>();
+            for (JsonNode result : licet.topics.values("checked-application-logs")) {
+                int subject = Integer.parseInt(result.get("userID").asText().substring(1));
+                int earlier = seen.merge(subject, 1, Integer::sum) - 1;
+                assertThat(result.get("eventID").asText()).isEqualTo("e" + (earlier * subjects + subject));
+                assertThat(result.get("reason").asText()).isEqualTo(subject % 2 == 0 ? "permitted" : "no-consent");
+            }
         }
     }
 

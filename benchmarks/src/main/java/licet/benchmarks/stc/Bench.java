@@ -211,7 +211,7 @@ public final class Bench implements AutoCloseable {
                             + Runtime.getRuntime().availableProcessors() + " cores; "
                             + "they had replication factor 2, and here Kafka has " + servers.brokers()
                             + " broker(s) and follows --replication; "
-                            + "Kafka, Elasticsearch, HermiT and Java are of later versions; Licet judges by the consent in force at an event's time, explains each verdict, "
+                            + "Kafka, Elasticsearch, HermiT and Java are of later versions; Licet judges by the consent in force at an event's time, explains each verdict, spreads a backlog over the cores, "
                             + "and passes events through log-ingest first; and the random policies are not the same ones.");
         }
         return notes;

@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import licet.runtime.Crew;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -26,6 +28,9 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
 
     /** Streams commits, and gives up partitions, only between bundles. So slow records come in small ones. */
     private static final long BUNDLE_NANOS = 100_000_000;
+
+    /** Less than such a part of a full bundle is not worth handing to another thread. */
+    private static final int SHARES_A_BUNDLE = 10;
 
     /** The pace of about so much of the latest work counts. */
     private static final long MEMORY_NANOS = 1_000_000_000;
@@ -53,19 +58,26 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
         /** Handles the records of each key together, and in their order. What is written for them then compresses well. */
         public void forEachByKey(Consumer<ConsumerRecord<byte[], byte[]>> handler) {
             long start = clock.getAsLong();
-            for (long place : byKey()) {
-                handler.accept(records.get((int) place));
-            }
+            byKey().forEach(handler);
             took(records.size(), start);
         }
 
-        private long[] byKey() {
+        /** The same in two steps, of which a crew does the first if the bundle is large. */
+        public <R> void mapByKey(Crew crew, Function<ConsumerRecord<byte[], byte[]>, R> work, Consumer<R> taker) {
+            long start = clock.getAsLong();
+            crew.map(byKey(), Math.max(1, fullSize() / SHARES_A_BUNDLE), work, taker);
+            took(records.size(), start);
+        }
+
+        private List<ConsumerRecord<byte[], byte[]>> byKey() {
             long[] places = new long[records.size()];
             for (int i = 0; i < places.length; i++) {
                 places[i] = (long) Arrays.hashCode(records.get(i).key()) << Integer.SIZE | i;
             }
             Arrays.sort(places);
-            return places;
+            return Arrays.stream(places)
+                    .mapToObj(place -> records.get((int) place))
+                    .toList();
         }
 
         @Override
@@ -102,8 +114,7 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
 
     @Override
     public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> read) {
-        int size = (int) Math.max(
-                1, Math.min(MAX_RECORDS, Math.round(handled * BUNDLE_NANOS / Math.max(BUNDLE_NANOS, nanos))));
+        int size = fullSize();
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> all = new HashMap<>();
         for (TopicPartition partition : read.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> records = read.records(partition);
@@ -114,6 +125,11 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
             all.put(partition, bundles);
         }
         return new ConsumerRecords<>(all, read.nextOffsets());
+    }
+
+    private int fullSize() {
+        return (int) Math.max(
+                1, Math.min(MAX_RECORDS, Math.round(handled * BUNDLE_NANOS / Math.max(BUNDLE_NANOS, nanos))));
     }
 
     private ConsumerRecord<byte[], byte[]> bundle(List<ConsumerRecord<byte[], byte[]>> records) {

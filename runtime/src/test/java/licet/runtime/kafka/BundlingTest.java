@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import licet.runtime.Crew;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BundlingTest {
     private static final TopicPartition PARTITION = new TopicPartition("events", 3);
@@ -63,6 +66,21 @@ class BundlingTest {
                 .containsSequence(0L, 3L, 6L)
                 .containsSequence(1L, 4L)
                 .containsSequence(2L, 5L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5000, 500, false", "5000, 501, true", "2000000, 5, false", "2000000, 6, true"})
+    void mapByKey_callsOnTheCrew_forOverATenthOfAFullBundle(long nanosEach, int count, boolean shared) {
+        work(6_000, Duration.ofNanos(nanosEach));
+        List<Thread> threads = new ArrayList<>();
+
+        try (Crew crew = new Crew("crew", 2)) {
+            bundling.onConsume(read(count))
+                    .forEach(bundle -> Bundling.open(bundle.headers())
+                            .mapByKey(crew, record -> Thread.currentThread(), threads::add));
+        }
+
+        assertThat(threads).hasSize(count).allMatch(thread -> thread.equals(Thread.currentThread()) != shared);
     }
 
     private void work(int count, Duration each) {
