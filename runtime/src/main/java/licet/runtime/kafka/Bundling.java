@@ -27,7 +27,7 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
     private static final int MAX_RECORDS = 5_000;
 
     /** Streams commits, and gives up partitions, only between bundles. So slow records come in small ones. */
-    private static final long BUNDLE_NANOS = 100_000_000;
+    private static final long BUNDLE_NANOS = 250_000_000;
 
     /** Less than such a part of a full bundle is not worth handing to another thread. */
     private static final int SHARES_A_BUNDLE = 10;

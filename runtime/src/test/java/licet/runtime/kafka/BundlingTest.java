@@ -49,7 +49,7 @@ class BundlingTest {
             work(100, Duration.ofMillis(10));
         }
 
-        assertThat(offsets(bundling.onConsume(read(30)))).containsExactly(0L, 10L, 20L);
+        assertThat(offsets(bundling.onConsume(read(75)))).containsExactly(0L, 25L, 50L);
     }
 
     @Test
@@ -69,7 +69,7 @@ class BundlingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"5000, 500, false", "5000, 501, true", "2000000, 5, false", "2000000, 6, true"})
+    @CsvSource({"5000, 500, false", "5000, 501, true", "5000000, 5, false", "5000000, 6, true"})
     void mapByKey_callsOnTheCrew_forOverATenthOfAFullBundle(long nanosEach, int count, boolean shared) {
         work(6_000, Duration.ofNanos(nanosEach));
         List<Thread> threads = new ArrayList<>();
