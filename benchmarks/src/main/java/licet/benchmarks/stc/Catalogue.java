@@ -200,7 +200,7 @@ final class Catalogue {
                 Kind.INGESTION,
                 Load.stream(USERS, POLICIES, 0),
                 Setup.of(Setup.INGEST),
-                Duration.ofSeconds(20),
+                MINUTE,
                 "baselines",
                 "all");
         target(

@@ -16,6 +16,9 @@ final class Targets {
 
     private static final int ROUNDS = 3;
 
+    /** A virtual machine's speed drifts by a third within a minute, so the sides of a ratio take short turns if they can. */
+    private static final Duration TURN = Duration.ofSeconds(4);
+
     /** HermiT gets one event in so many. */
     private static final int HERMITS_SHARE = 100;
 
@@ -144,14 +147,17 @@ final class Targets {
         Duration warmUp = tasks.settings.warmUp();
         if (!warmUp.isZero()) {
             licet.progress.say("warming up");
-            ingestion.overHttp(warmUp);
-            ingestion.withProducer(warmUp);
+            for (int left = tasks.takeWarmUps(); left > 0; left--) {
+                ingestion.overHttp(warmUp);
+                ingestion.withProducer(warmUp);
+            }
         }
         List<Findings> own = new ArrayList<>();
         List<Findings> plain = new ArrayList<>();
-        for (int round = 0; round < ROUNDS; round++) {
-            own.add(ingestion.overHttp(job.duration().dividedBy(ROUNDS)));
-            plain.add(ingestion.withProducer(job.duration().dividedBy(ROUNDS)));
+        long turns = Math.max(ROUNDS, job.duration().dividedBy(TURN));
+        for (long turn = 0; turn < turns; turn++) {
+            own.add(ingestion.overHttp(job.duration().dividedBy(turns)));
+            plain.add(ingestion.withProducer(job.duration().dividedBy(turns)));
         }
         beside("HTTP ingestion", median(own), "plain producer", median(plain), 0.5);
     }

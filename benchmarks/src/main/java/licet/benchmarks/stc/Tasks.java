@@ -53,8 +53,7 @@ final class Tasks {
         Setup setup = licet.setup();
         ResultIndex index = setup.indexes() ? new ResultIndex(licet) : null;
         if (licet.takeCold() && !settings.warmUp().isZero()) {
-            // Otherwise whichever side goes first would also pay for compiling the servers.
-            Duration time = settings.warmUp(setup).multipliedBy(licet.site.takeCold() && !settings.quick() ? 2 : 1);
+            Duration time = settings.warmUp(setup).multipliedBy(takeWarmUps());
             licet.progress.say("warming up for " + Words.time(time));
             if (batch && index == null) {
                 for (long start = System.nanoTime(); System.nanoTime() - start < time.toNanos(); ) {
@@ -77,6 +76,11 @@ final class Tasks {
         if (index != null) {
             index.drop();
         }
+    }
+
+    /** Two on cold servers. Otherwise whichever side goes first would also pay for compiling them. */
+    int takeWarmUps() {
+        return licet.site.takeCold() && !settings.quick() ? 2 : 1;
     }
 
     /**
