@@ -44,11 +44,15 @@ public final class Cluster implements AutoCloseable {
 
     private static final int GATHERED_BYTES = 1 << 20;
 
+    /** Long enough for what was gathered to leave in one request. */
+    private static final int GATHERED_MILLIS = 5;
+
     private final KafkaSettings settings;
     private final Admin admin;
     private final Map<Topic, TopicDescription> topics;
     private final int partitions;
     private final Producer<byte[], byte[]> producer;
+    private final Producer<byte[], byte[]> gatheringProducer;
     private final Producer<byte[], byte[]> bulkProducer;
 
     private Cluster(KafkaSettings settings, Admin admin, Map<Topic, TopicDescription> topics) {
@@ -57,6 +61,7 @@ public final class Cluster implements AutoCloseable {
         this.topics = topics;
         partitions = description(Topic.CONSENTS).partitions().size();
         producer = producer(Map.of());
+        gatheringProducer = producer(Map.of(ProducerConfig.LINGER_MS_CONFIG, GATHERED_MILLIS));
         bulkProducer = producer(Map.of(ProducerConfig.LINGER_MS_CONFIG, 250));
     }
 
@@ -151,7 +156,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Starts a batch of many writes that are at hand. They are held back, and sent some thousands at a time. */
     public Outbox gatheringOutbox() {
-        return new Outbox(producer, producer, GATHERED_BYTES);
+        return new Outbox(gatheringProducer, gatheringProducer, GATHERED_BYTES);
     }
 
     /** Starts a large batch of writes that each partition stores in the order in which they are added. */
@@ -344,6 +349,7 @@ public final class Cluster implements AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(5));
+        gatheringProducer.close(Duration.ofSeconds(5));
         bulkProducer.close(Duration.ofSeconds(5));
         admin.close(Duration.ofSeconds(1));
     }
