@@ -20,6 +20,8 @@ public final class StreamsSettings {
         // The repair of late consents waits for these commits.
         own.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
         own.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, BUFFERED_BUNDLES);
+        // For the consumer that restores the stores.
+        own.put(StreamsConfig.RECEIVE_BUFFER_CONFIG, Cluster.SYSTEMS_BUFFER);
         // A setting with a client's prefix would beat the user's, which has none.
         Map<String, String> user = kafka.client();
         Cluster.producerSettings()

@@ -12,6 +12,7 @@ import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import licet.policy.model.Refusal;
+import licet.runtime.kafka.Cluster;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -52,6 +53,8 @@ public final class EmbeddedKafka implements AutoCloseable {
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
         config.put("log.cleaner.backoff.ms", "5000");
         config.put("log.retention.check.interval.ms", "5000");
+        config.put("socket.receive.buffer.bytes", Integer.toString(Cluster.SYSTEMS_BUFFER));
+        config.put("socket.send.buffer.bytes", Integer.toString(Cluster.SYSTEMS_BUFFER));
         config.putAll(overrides);
         try {
             KafkaConfig settings = new KafkaConfig(config, false);

@@ -40,6 +40,12 @@ public final class Cluster implements AutoCloseable {
     /** Room for a record of the largest size after its terms are spelled in full and a result is added. */
     public static final int MAX_MESSAGE_BYTES = 8 << 20;
 
+    /**
+     * As a socket's buffer size, leaves it to the system. Kafka's own sizes are less than a batch, so Linux drops packets even on
+     * loopback, and each loss stalls the connection for 0.2 s.
+     */
+    public static final int SYSTEMS_BUFFER = -1;
+
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private static final int GATHERED_BYTES = 1 << 20;
@@ -193,6 +199,8 @@ public final class Cluster implements AutoCloseable {
                 256 << 10,
                 ProducerConfig.COMPRESSION_TYPE_CONFIG,
                 "lz4",
+                ProducerConfig.SEND_BUFFER_CONFIG,
+                SYSTEMS_BUFFER,
                 ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
                 MAX_MESSAGE_BYTES);
     }
@@ -206,6 +214,8 @@ public final class Cluster implements AutoCloseable {
                 "read_committed",
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
                 5_000,
+                ConsumerConfig.RECEIVE_BUFFER_CONFIG,
+                SYSTEMS_BUFFER,
                 ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
                 6_000,
                 ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
