@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ public final class Bench implements AutoCloseable {
                     "%-13s %s; up to %s GB%n",
                     job.name(),
                     job.describe(),
-                    Words.number(job.bytes() / 1e9));
+                    Words.number(job.bytes(settings.warmUp()) / 1e9));
         }
     }
 
@@ -97,7 +98,7 @@ public final class Bench implements AutoCloseable {
             throw new Refusal("--kafka needs --elasticsearch too, since these tasks index their results");
         }
         if (product.kafka() == null) {
-            requireRoom(jobs, (double) Files.getFileStore(work).getUsableSpace(), work.toString());
+            requireRoom(jobs, settings.warmUp(), (double) Files.getFileStore(work).getUsableSpace(), work.toString());
         }
         Path logs = Files.createDirectories(report.resolve("logs"));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -107,18 +108,18 @@ public final class Bench implements AutoCloseable {
         progress.say(product.kafka() == null ? "starting the embedded servers" : "connecting to " + product.kafka());
         site = new Site(product, indexing, folder, logs);
         if (product.kafka() != null) {
-            requireRoom(jobs, site.room(), "the cluster");
+            requireRoom(jobs, settings.warmUp(), site.room(), "the cluster");
         }
         return site;
     }
 
     /** Each job's data is deleted before the next starts. */
-    static void requireRoom(List<Job> jobs, double free, String where) {
+    static void requireRoom(List<Job> jobs, Duration warmUp, double free, String where) {
         double room = free - SPARE_BYTES;
-        List<Job> large = jobs.stream().filter(job -> job.bytes() > room).toList();
+        List<Job> large = jobs.stream().filter(job -> job.bytes(warmUp) > room).toList();
         if (!large.isEmpty()) {
             throw new Refusal(large.stream()
-                            .map(job -> job.name() + " needs about " + Words.number((job.bytes() + SPARE_BYTES) / 1e9)
+                            .map(job -> job.name() + " needs about " + Words.number((job.bytes(warmUp) + SPARE_BYTES) / 1e9)
                                     + " GB of disk\n")
                             .collect(Collectors.joining())
                     + where + " has " + Words.number(free / 1e9)

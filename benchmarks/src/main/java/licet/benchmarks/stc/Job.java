@@ -39,12 +39,15 @@ record Job(String name, Task task, String label, Kind kind, Load load, Setup set
     /** Below 10,000 events a second, batches are too small to compress well. */
     private static final int SLOW_STREAM_BYTES = 1_900;
 
-    /** The most events a second that HTTP ingestion and its baseline are expected to write. */
-    private static final int INGESTED = 200_000;
+    /** The most that HTTP ingestion and its baseline are expected to write in a second each, together. */
+    private static final double INGESTED_BYTES = 250e6;
 
     /** A generous estimate of the disk that one copy of its data takes. */
-    double bytes() {
-        double batched = load.events() + (kind == Kind.INGESTION ? INGESTED * duration.toSeconds() : 0);
+    double bytes(Duration warmUp) {
+        if (kind == Kind.INGESTION) {
+            return INGESTED_BYTES * duration.plus(warmUp.multipliedBy(2)).toSeconds();
+        }
+        double batched = (double) load.events();
         double streamed = load.rate() * duration.toSeconds();
         double topics =
                 batched * TOPIC_BYTES + streamed * (load.rate() < 10_000 ? SLOW_STREAM_BYTES : FAST_STREAM_BYTES);
