@@ -98,7 +98,8 @@ public final class Bench implements AutoCloseable {
             throw new Refusal("--kafka needs --elasticsearch too, since these tasks index their results");
         }
         if (product.kafka() == null) {
-            requireRoom(jobs, settings.warmUp(), (double) Files.getFileStore(work).getUsableSpace(), work.toString());
+            requireRoom(
+                    jobs, settings.warmUp(), (double) Files.getFileStore(work).getUsableSpace(), work.toString());
         }
         Path logs = Files.createDirectories(report.resolve("logs"));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -119,8 +120,8 @@ public final class Bench implements AutoCloseable {
         List<Job> large = jobs.stream().filter(job -> job.bytes(warmUp) > room).toList();
         if (!large.isEmpty()) {
             throw new Refusal(large.stream()
-                            .map(job -> job.name() + " needs about " + Words.number((job.bytes(warmUp) + SPARE_BYTES) / 1e9)
-                                    + " GB of disk\n")
+                            .map(job -> job.name() + " needs about "
+                                    + Words.number((job.bytes(warmUp) + SPARE_BYTES) / 1e9) + " GB of disk\n")
                             .collect(Collectors.joining())
                     + where + " has " + Words.number(free / 1e9)
                     + " GB free; name smaller subtasks, or shrink them with --scale, --duration or --quick");

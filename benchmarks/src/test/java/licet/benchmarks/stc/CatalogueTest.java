@@ -84,14 +84,16 @@ class CatalogueTest {
 
     @Test
     void jobs_tooLargeForTheDisk_areNamed() {
-        assertThatThrownBy(() -> Bench.requireRoom(select(settings(1, false, false), "C-T5"), Duration.ZERO, 50e9, "here"))
+        assertThatThrownBy(
+                        () -> Bench.requireRoom(select(settings(1, false, false), "C-T5"), Duration.ZERO, 50e9, "here"))
                 .hasMessageContainingAll("C-T5-4 needs", "C-T5-5 needs", "here has 50 GB free")
                 .hasMessageNotContaining("C-T5-3");
     }
 
     @Test
     void slowStream_whoseEventsTakeTwoKilobytesEach_isRefusedByASmallerDisk() {
-        assertThatThrownBy(() -> Bench.requireRoom(select(settings(1, false, false), "C-T4-4"), Duration.ZERO, 3.6e9, "here"))
+        assertThatThrownBy(() ->
+                        Bench.requireRoom(select(settings(1, false, false), "C-T4-4"), Duration.ZERO, 3.6e9, "here"))
                 .hasMessageContaining("C-T4-4 needs");
     }
 
