@@ -80,6 +80,42 @@ class BenchIT {
     }
 
     @Test
+    void bench_ofLatency_rehearsesWithAnotherLicet_thenTimesBothSides() throws IOException {
+        Run run = Run.with(
+                Map.of("LICET_PARTITIONS", "2"),
+                "bench",
+                "latency-1",
+                "--duration",
+                "2s",
+                "--warm-up",
+                "600ms",
+                "--kafka",
+                Servers.shared().kafka,
+                "--report",
+                folder,
+                "--jvm-option=-XX:TieredStopAtLevel=1");
+
+        assertThat(run.err())
+                .containsSubsequence(
+                        "starting no indexing",
+                        "rehearsing",
+                        "starting no indexing",
+                        "warming up",
+                        "streaming",
+                        "starting the pass-through",
+                        "warming up",
+                        "streaming");
+        assertThat(folder.resolve("results.csv"))
+                .content()
+                .doesNotContain("invalid")
+                .contains(
+                        "Licet: events,220.000",
+                        "pass-through: events,220.000",
+                        "latency p50 to pass-through",
+                        "latency p99 to pass-through");
+    }
+
+    @Test
     void bench_whoseProcessStops_isInvalid() throws IOException {
         Run run = Run.licet(
                 "bench",
