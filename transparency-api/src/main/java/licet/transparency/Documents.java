@@ -160,7 +160,7 @@ final class Documents {
                         "effect",
                         version.grants()
                                 ? "grant"
-                                : version.withdraws()
+                                : version.isWithdrawal() || version.isScopedWithdrawal()
                                         ? "withdrawal"
                                         : version.unreadable() ? "unreadable" : "objection");
         document.putObject(SEARCH)

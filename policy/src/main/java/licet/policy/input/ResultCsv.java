@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.json.EventJson;
+import licet.policy.json.FilledIn;
+import licet.policy.json.ResultJson;
 import licet.policy.json.ResultWriter;
 
 /** Results as a table for spreadsheets: the columns of {@link EventCsv}, then the verdict's. */
@@ -32,7 +34,8 @@ public final class ResultCsv implements ResultWriter {
             "vocabulary",
             "reasoner",
             "checkedAt",
-            "identity");
+            "identity",
+            FilledIn.KEY);
 
     private final OutputStream out;
 
@@ -45,7 +48,8 @@ public final class ResultCsv implements ResultWriter {
 
     @Override
     public void write(JsonNode result) throws IOException {
-        List<String> cells = new ArrayList<>(EventCsv.cells(EventJson.within(result)));
+        List<String> cells =
+                new ArrayList<>(EventCsv.cells(EventJson.within(result).with(ResultJson.terms(result))));
         cells.set(TYPE, result.path("type").asText());
         VERDICT.forEach(column -> cells.add(cell(column, result.path(column))));
         out.write(EventCsv.line(cells).getBytes(UTF_8));
@@ -61,7 +65,7 @@ public final class ResultCsv implements ResultWriter {
             case "typeInferred" -> Boolean.toString(value.asBoolean());
             case "explanation" -> value.path("text").asText();
             case "firstVerdict" -> value.path("reason").asText();
-            case "consents", "applicationPolicies" ->
+            case "consents", "applicationPolicies", FilledIn.KEY ->
                 value.valueStream().map(JsonNode::asText).collect(Collectors.joining("|"));
             case "checkedAt" -> Instant.ofEpochMilli(value.asLong()).toString();
             default -> value.asText();

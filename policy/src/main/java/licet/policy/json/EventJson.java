@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import licet.policy.model.Event;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes events. */
@@ -46,7 +47,7 @@ public final class EventJson {
                 subject,
                 Names.optional("process", node.get("process")),
                 node.path("typeInferred").asBoolean() ? null : type(node.get("type")),
-                PolicyJson.terms("", node, new ValueReader(), false));
+                FilledIn.stated(node, new ValueReader()));
     }
 
     /**
@@ -75,12 +76,12 @@ public final class EventJson {
 
     public static byte[] write(Event event) {
         JsonBytes out = new JsonBytes();
-        open(out, event);
+        open(out, event, event.terms());
         return out.raw('}').finish();
     }
 
-    /** Opens an object, and writes an event's fields. */
-    static void open(JsonBytes out, Event event) {
+    /** Opens an object, and writes an event's fields, with the given terms as its attributes. */
+    static void open(JsonBytes out, Event event, Terms terms) {
         Times.write(out.raw("{\"timestamp\":"), event.timestamp());
         if (event.eventId() != null) {
             out.raw(",\"eventID\":").text(event.eventId());
@@ -93,11 +94,11 @@ public final class EventJson {
             out.raw(",\"type\":").text(event.type().key());
         }
         // SPECIAL's consumers expect a list of data.
-        ValueWriter.FULL.terms(out, event.terms(), true);
+        ValueWriter.FULL.terms(out, terms, true);
     }
 
     private static void drop(String key, Consumer<String> warn) {
-        if (key.equals("simplePolicies") || key.equals("objections")) {
+        if (key.equals("simplePolicies") || key.equals("objections") || key.equals("withdraws")) {
             throw new Refusal("this has \"" + key + "\", so it is a consent or an application's policy, not an event");
         }
         // "date" is one letter from "data", and "userId" from "userID": dropping either could change the verdict.

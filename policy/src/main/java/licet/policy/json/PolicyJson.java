@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.LegalBasis;
@@ -18,6 +19,7 @@ import licet.policy.model.Memo;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
+import licet.policy.model.SpecialCondition;
 import licet.policy.model.Spl;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
@@ -30,7 +32,8 @@ public final class PolicyJson {
     static final Map<String, Attribute> ATTRIBUTES = new HashMap<>();
 
     private static final List<String> NOTES = List.of("_id", "explanation");
-    private static final Set<String> POLICY_KEYS = new HashSet<>(List.of("_id", "explanation", "also", "legalBasis"));
+    private static final Set<String> POLICY_KEYS =
+            new HashSet<>(List.of("_id", "explanation", "also", "legalBasis", "condition"));
 
     /** Many people agree to the same few policies, and caches hold them all. */
     private static final Memo<Policy, Policy> POLICIES = new Memo<>(16 << 20, (policy, same) -> policy.weight());
@@ -85,22 +88,29 @@ public final class PolicyJson {
                 notes.set(key, node.get(key));
             }
         }
-        return shared(new Policy(
-                terms,
-                basis(within(field, "legalBasis"), node.get("legalBasis"), kind),
-                notes.isEmpty() ? null : Json.canonical(notes)));
+        String basisField = within(field, "legalBasis");
+        LegalBasis basis = basis(basisField, Names.optional(basisField, node.get("legalBasis")));
+        if (basis != null && kind != Version.Kind.APPLICATION) {
+            throw new Refusal(basisField, "only an application's policy can have a legal basis other than consent");
+        }
+        String conditionField = within(field, "condition");
+        SpecialCondition condition = condition(conditionField, Names.optional(conditionField, node.get("condition")));
+        if (condition != null && basis == null) {
+            throw new Refusal(conditionField, "belongs beside the \"legalBasis\" of an application's policy");
+        }
+        return shared(new Policy(terms, basis, condition, notes.isEmpty() ? null : Json.canonical(notes)));
     }
 
     static Policy shared(Policy policy) {
         return POLICIES.get(policy, first -> first);
     }
 
-    static Terms readObjection(String field, JsonNode node, ValueReader values) {
+    /** Reads an objection, or what a record withdraws. */
+    static Terms readScope(String field, JsonNode node, ValueReader values) {
         requireKeys(field, node, ATTRIBUTES.keySet());
         Terms terms = terms(field, node, values, false);
         if (terms.equals(Terms.NONE)) {
-            throw new Refusal(
-                    field, "names no attribute; to object to everything, write {\"purpose\": \"spl:AnyPurpose\"}");
+            throw new Refusal(field, "names no attribute; to mean everything, write {\"purpose\": \"spl:AnyPurpose\"}");
         }
         return terms;
     }
@@ -109,6 +119,9 @@ public final class PolicyJson {
         values.terms(out.raw('{'), policy.terms(), false);
         if (policy.legalBasis() != null) {
             out.next().raw("\"legalBasis\":").text(policy.legalBasis().key());
+        }
+        if (policy.condition() != null) {
+            out.next().raw("\"condition\":").text(policy.condition().key());
         }
         String notes = policy.notes();
         if (notes != null) {
@@ -152,25 +165,25 @@ public final class PolicyJson {
         });
     }
 
-    static @Nullable LegalBasis basis(String field, @Nullable JsonNode node, Version.Kind kind) {
-        String written = Names.optional(field, node);
-        if (written == null || written.equalsIgnoreCase("consent")) {
-            return null;
-        }
-        if (kind != Version.Kind.APPLICATION) {
-            throw new Refusal(field, "only an application's policy can have a legal basis other than consent");
-        }
-        for (LegalBasis basis : LegalBasis.values()) {
-            if (basis.key().equalsIgnoreCase(written)) {
-                return basis;
-            }
-        }
-        throw new Refusal(
-                field,
-                Refusal.quote(written) + " is not one of "
-                        + Arrays.stream(LegalBasis.values())
-                                .map(LegalBasis::key)
-                                .toList());
+    /** Reads a legal basis; null for none, and for consent. */
+    public static @Nullable LegalBasis basis(String field, @Nullable String written) {
+        return written == null || written.equalsIgnoreCase("consent")
+                ? null
+                : oneOf(field, written, LegalBasis.values(), LegalBasis::key);
+    }
+
+    public static @Nullable SpecialCondition condition(String field, @Nullable String written) {
+        return written == null ? null : oneOf(field, written, SpecialCondition.values(), SpecialCondition::key);
+    }
+
+    private static <T> T oneOf(String field, String written, T[] choices, Function<T, String> key) {
+        return Arrays.stream(choices)
+                .filter(choice -> key.apply(choice).equalsIgnoreCase(written))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        field,
+                        Refusal.quote(written) + " is not one of "
+                                + Arrays.stream(choices).map(key).toList()));
     }
 
     private static String within(String field, String key) {

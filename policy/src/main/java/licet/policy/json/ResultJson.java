@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Set;
 import licet.policy.model.Policy;
-import licet.policy.model.Version;
+import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.Explanation;
 import licet.policy.verdict.Result;
@@ -19,6 +19,7 @@ public final class ResultJson {
     /** What a result adds to its event. Stripped from input, so that a result can be sent again as an event. */
     static final Set<String> KEYS = Set.of(
             "typeInferred",
+            FilledIn.KEY,
             "compliant",
             "hasConsent",
             "reason",
@@ -27,6 +28,7 @@ public final class ResultJson {
             "consents",
             "applicationPolicies",
             "vocabulary",
+            "rules",
             "reasoner",
             "checkedAt",
             "revision",
@@ -87,6 +89,11 @@ public final class ResultJson {
         return out.raw('}').finish();
     }
 
+    /** The attributes of a result that Licet wrote: those that its event stated, and those that were filled in. */
+    public static Terms terms(JsonNode result) {
+        return PolicyJson.terms("", result, ValueReader.withoutLimits(), false);
+    }
+
     /** Whether an explanation gives a policy, and not just its version. */
     static boolean isQuoted(Policy policy) {
         JsonBytes out = new JsonBytes();
@@ -126,13 +133,15 @@ public final class ResultJson {
                 grant.path("consentID").textValue(),
                 new Policy(
                         PolicyJson.readTerms(policy),
-                        PolicyJson.basis("legalBasis", policy.get("legalBasis"), Version.Kind.APPLICATION),
+                        PolicyJson.basis("legalBasis", policy.path("legalBasis").textValue()),
+                        PolicyJson.condition(
+                                "condition", policy.path("condition").textValue()),
                         null));
     }
 
     private static JsonBytes open(Result result, @Nullable String words, int revision) {
         JsonBytes out = new JsonBytes();
-        EventJson.open(out, result.event());
+        EventJson.open(out, result.event(), result.event().terms());
         if (result.event().type() == null) {
             out.raw(",\"type\":\"").raw(result.type().key()).raw("\",\"typeInferred\":true");
         }

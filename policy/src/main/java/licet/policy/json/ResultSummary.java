@@ -32,7 +32,7 @@ public record ResultSummary(
         return new ResultSummary(
                 event.timestamp(),
                 event.subject(),
-                event.terms(),
+                ResultJson.terms(result),
                 result.path("identity").asText(),
                 result.path("checkedAt").asLong(),
                 result.path("revision").asInt());

@@ -26,7 +26,21 @@ final class ValueReader {
     /** Each level takes up to two of JSON, and the record around the value some more. */
     private static final int MAX_DEPTH = Limits.DEPTH / 2 - 4;
 
+    private final boolean limited;
     private int terms;
+
+    ValueReader() {
+        this(true);
+    }
+
+    private ValueReader(boolean limited) {
+        this.limited = limited;
+    }
+
+    /** For a result, which may join the terms of an event and of all its application's policies. */
+    static ValueReader withoutLimits() {
+        return new ValueReader(false);
+    }
 
     /** The number of terms read so far. */
     int terms() {
@@ -44,7 +58,9 @@ final class ValueReader {
     Expression attribute(String field, Attribute attribute, JsonNode node) {
         Expression value =
                 attribute == Attribute.STORAGE ? storage(field, node) : value(field, attribute.property(), node);
-        measure(field, value, 1);
+        if (limited) {
+            measure(field, value, 1);
+        }
         return value;
     }
 
@@ -160,11 +176,13 @@ final class ValueReader {
         throw new Refusal(field, "expected a whole number, found " + (node.isNumber() ? node : Names.describe(node)));
     }
 
-    private static List<Expression> list(String field, JsonNode node, BiFunction<String, JsonNode, Expression> member) {
+    private List<Expression> list(String field, JsonNode node, BiFunction<String, JsonNode, Expression> member) {
         if (node.isArray() && node.isEmpty()) {
             throw new Refusal(field, "the list is empty");
         }
-        return members(field, node, member);
+        return limited
+                ? members(field, node, member)
+                : node.valueStream().map(each -> member.apply(field, each)).toList();
     }
 
     /** Reads each member of a list. */

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import licet.policy.model.Attribute;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
@@ -33,8 +34,10 @@ public final class VersionJson {
     /** What Licet adds when it shows a version. Stripped from input, so that what it shows can be sent again. */
     private static final Set<String> SHOWN = Set.of("version", "recordedAt", "recordedBy", "timedOnReceipt", "voided");
 
-    private static final Map<Kind, Set<String>> KEYS =
-            Map.of(Kind.CONSENT, keys("userID", "consentID", "objections"), Kind.APPLICATION, keys("process"));
+    private static final Map<Kind, Set<String>> KEYS = Map.of(
+            Kind.CONSENT, keys("userID", "consentID", "objections", "withdraws"), Kind.APPLICATION, keys("process"));
+
+    private static final Terms EVERY_PURPOSE = Terms.NONE.with(Attribute.PURPOSE, Attribute.PURPOSE.any());
 
     private VersionJson() {}
 
@@ -56,7 +59,7 @@ public final class VersionJson {
                     JsonNode rest = Json.parse(parts.rest());
                     Version content =
                             content(Kind.CONSENT, rest, arrival.owner()).withPolicies(parts.policies());
-                    return rest.has("recordedAt") || content.unreadable()
+                    return rest.has("recordedAt") || rest.has("withdraws") || content.unreadable()
                             ? null
                             : timed(content, rest, arrival, warning -> {});
                 });
@@ -74,7 +77,9 @@ public final class VersionJson {
             timestamp = null;
         }
         long from = timestamp != null ? timestamp : arrival.at();
-        Long expires = content.withdraws() ? null : Times.optional("expires", node.get("expires"), arrival.zone());
+        Long expires = content.isWithdrawal() || content.isScopedWithdrawal()
+                ? null
+                : Times.optional("expires", node.get("expires"), arrival.zone());
         if (expires != null && expires <= from) {
             throw new Refusal(
                     "expires",
@@ -85,7 +90,7 @@ public final class VersionJson {
 
     /**
      * The version that stands for a refused consent whose writer cannot be told. It keeps as much of the record's
-     * subject, ID and time as can be read.
+     * subject, ID and time as can be read. If the record tried to withdraw some scope, this withdraws every purpose.
      *
      * @return null if not even the subject is known
      */
@@ -107,6 +112,9 @@ public final class VersionJson {
                 null,
                 List.of(),
                 List.of(),
+                node.hasNonNull("withdraws") && !node.get("withdraws").equals(Json.MAPPER.createArrayNode())
+                        ? List.of(EVERY_PURPOSE)
+                        : List.of(),
                 null,
                 true,
                 new Receipt(arrival.at(), arrival.by(), timestamp == null));
@@ -171,6 +179,11 @@ public final class VersionJson {
                     out.raw(",\"objections\":"),
                     version.objections().stream().map(Policy::of).toList());
         }
+        if (!version.withdraws().isEmpty()) {
+            write(
+                    out.raw(",\"withdraws\":"),
+                    version.withdraws().stream().map(Policy::of).toList());
+        }
         if (version.evidence() != null) {
             out.raw(",\"evidence\":").raw(version.evidence().getBytes(UTF_8));
         }
@@ -207,8 +220,13 @@ public final class VersionJson {
         ValueReader values = new ValueReader();
         List<Policy> policies =
                 list(node, "simplePolicies", (field, policy) -> PolicyJson.read(field, policy, kind, values));
-        List<Terms> objections =
-                list(node, "objections", (field, terms) -> PolicyJson.readObjection(field, terms, values));
+        List<Terms> objections = list(node, "objections", (field, terms) -> PolicyJson.readScope(field, terms, values));
+        List<Terms> withdraws = list(node, "withdraws", (field, terms) -> PolicyJson.readScope(field, terms, values));
+        if (!withdraws.isEmpty() && !(policies.isEmpty() && objections.isEmpty())) {
+            throw new Refusal(
+                    "withdraws",
+                    "such a record replaces no version, so it can hold neither policies nor objections; send those in a record of their own");
+        }
         String consentId = Names.optional("consentID", node.get("consentID"));
         if (!objections.isEmpty() && consentId == null) {
             throw new Refusal("a record with objections needs a \"consentID\", by which they can later be lifted");
@@ -225,6 +243,7 @@ public final class VersionJson {
                 null,
                 policies,
                 objections,
+                withdraws,
                 node.hasNonNull("evidence") ? Json.canonical(node.get("evidence")) : null,
                 unreadable,
                 new Receipt(0, "", false));

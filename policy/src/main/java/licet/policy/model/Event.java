@@ -35,6 +35,11 @@ public record Event(
         return new Event(time, eventId, subject, application, type, terms);
     }
 
+    /** The same event with other attributes. */
+    public Event with(Terms others) {
+        return new Event(timestamp, eventId, subject, application, type, others);
+    }
+
     /** A hash of the content: the same however, and however often, the event is sent. */
     public String identity() {
         return new ContentHash("event")

@@ -55,6 +55,21 @@ public record Storage(
         return Expression.anyOf(others);
     }
 
+    /** A storage value without its durations and days. */
+    public static Expression placesOf(Expression value) {
+        return anyOf(value.alternatives().stream()
+                .map(choice -> {
+                    Storage storage = of(choice);
+                    return storage == null ? choice : at(storage.location);
+                })
+                .toList());
+    }
+
+    /** Whether it says how long the data is kept. */
+    public boolean hasPeriod() {
+        return duration != null || days != null;
+    }
+
     public Expression expression() {
         List<Expression> parts = new ArrayList<>(List.of(at(location)));
         if (duration != null) {

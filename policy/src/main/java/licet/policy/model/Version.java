@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner the subject or the application
  * @param timestamp when it takes effect, in epoch milliseconds
+ * @param withdraws the scopes that it takes out of every earlier grant, whatever the grant's ID
  * @param evidence canonical JSON
  * @param unreadable it stands for a refused record whose writer could not be told, and permits nothing
  */
@@ -20,6 +21,7 @@ public record Version(
         @Nullable Long expires,
         List<Policy> policies,
         List<Terms> objections,
+        List<Terms> withdraws,
         @Nullable String evidence,
         boolean unreadable,
         Receipt receipt) {
@@ -51,17 +53,38 @@ public record Version(
     /** A withdrawal that takes effect on receipt: of one consent or, without an ID, of every grant. */
     public static Version withdrawal(Kind kind, String owner, @Nullable String consentId, long now, String by) {
         return new Version(
-                kind, owner, consentId, now, null, List.of(), List.of(), null, false, new Receipt(now, by, true));
+                kind,
+                owner,
+                consentId,
+                now,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                false,
+                new Receipt(now, by, true));
     }
 
     /** The same content at another time. */
     public Version timed(long from, @Nullable Long until, Receipt received) {
-        return new Version(kind, owner, consentId, from, until, policies, objections, evidence, unreadable, received);
+        return new Version(
+                kind, owner, consentId, from, until, policies, objections, withdraws, evidence, unreadable, received);
     }
 
     public Version withPolicies(List<Policy> others) {
         return new Version(
-                kind, owner, consentId, timestamp, expires, others, objections, evidence, unreadable, receipt);
+                kind,
+                owner,
+                consentId,
+                timestamp,
+                expires,
+                others,
+                objections,
+                withdraws,
+                evidence,
+                unreadable,
+                receipt);
     }
 
     /** The earlier of its time and its receipt. */
@@ -73,13 +96,19 @@ public record Version(
         return !policies.isEmpty();
     }
 
-    public boolean withdraws() {
-        return !unreadable && policies.isEmpty() && objections.isEmpty();
+    /** Whether it is empty, and so ends the consent with its ID or, if it has none, every grant. */
+    public boolean isWithdrawal() {
+        return !unreadable && policies.isEmpty() && objections.isEmpty() && withdraws.isEmpty();
+    }
+
+    /** Whether it withdraws scopes, such as a purpose, and replaces no version. */
+    public boolean isScopedWithdrawal() {
+        return !unreadable && !withdraws.isEmpty();
     }
 
     /** A hash of the content, in which the order of policies and of objections plays no part. */
     public String identity() {
-        return new ContentHash(kind.key())
+        ContentHash hash = new ContentHash(kind.key())
                 .add(owner)
                 .add(consentId)
                 .add(timestamp)
@@ -87,8 +116,9 @@ public record Version(
                 .addSet(policies, Version::identityOf)
                 .addSet(objections, terms -> hash(Policy.of(terms)))
                 .add(evidence)
-                .add(unreadable ? 1 : 0)
-                .finish();
+                .add(unreadable ? 1 : 0);
+        // Identities are stored, so a field that most versions lack adds no bytes to theirs.
+        return (withdraws.isEmpty() ? hash : hash.addSet(withdraws, terms -> hash(Policy.of(terms)))).finish();
     }
 
     /** A hash of a policy's content. */
@@ -98,10 +128,11 @@ public record Version(
 
     private static String hash(Policy policy) {
         LegalBasis basis = policy.legalBasis();
-        return new ContentHash("policy")
+        SpecialCondition condition = policy.condition();
+        ContentHash hash = new ContentHash("policy")
                 .add(policy.terms())
                 .add(basis == null ? null : basis.key())
-                .add(policy.notes())
-                .finish();
+                .add(policy.notes());
+        return (condition == null ? hash : hash.add(condition.key())).finish();
     }
 }

@@ -1,15 +1,14 @@
 package licet.policy.rdf;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import licet.policy.json.PolicyJson;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
-import licet.policy.model.LegalBasis;
 import licet.policy.model.Limits;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
@@ -48,7 +47,8 @@ final class PolicyReader {
         Value also = policy.optional(Schema.ALSO);
         Policy read = new Policy(
                 Terms.of(attributes(policy), also == null ? null : expression(Schema.ALSO, also, 0)),
-                basis(policy.text(Schema.LEGAL_BASIS)),
+                PolicyJson.basis("licet:legalBasis", policy.text(Schema.LEGAL_BASIS)),
+                PolicyJson.condition("licet:condition", policy.text(Schema.CONDITION)),
                 policy.text(Schema.NOTES));
         policy.refuseRest();
         return read;
@@ -200,15 +200,5 @@ final class PolicyReader {
 
     private static boolean isInner(Value value) {
         return value.isBNode() || (value.isIRI() && value.stringValue().startsWith(Schema.POLICY_NODES));
-    }
-
-    private static @Nullable LegalBasis basis(@Nullable String key) {
-        if (key == null || key.equalsIgnoreCase("consent")) {
-            return null;
-        }
-        return Arrays.stream(LegalBasis.values())
-                .filter(basis -> basis.key().equalsIgnoreCase(key))
-                .findFirst()
-                .orElseThrow(() -> new Refusal("licet:legalBasis", Refusal.quote(key) + " is not a legal basis"));
     }
 }

@@ -46,6 +46,12 @@ final class PolicyWriter {
                     Schema.LEGAL_BASIS,
                     Schema.VALUES.createLiteral(policy.legalBasis().key()));
         }
+        if (policy.condition() != null) {
+            add(
+                    root,
+                    Schema.CONDITION,
+                    Schema.VALUES.createLiteral(policy.condition().key()));
+        }
         if (policy.notes() != null) {
             add(root, Schema.NOTES, Schema.VALUES.createLiteral(policy.notes()));
         }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import licet.policy.json.FilledIn;
 import licet.policy.json.Json;
 import licet.policy.json.PolicyJson;
 import licet.policy.json.VersionJson;
@@ -76,6 +77,8 @@ public final class RecordGraph {
             }
             stated.dropRest(warn);
         }
+        node.all(Schema.FILLED_IN)
+                .forEach(key -> record.withArrayProperty(FilledIn.KEY).add(key.stringValue()));
         node.all(Schema.RESULT);
         node.dropRest(warn);
         return record;
@@ -104,10 +107,13 @@ public final class RecordGraph {
         if (node.has(Schema.OBJECTION)) {
             addPolicies(Schema.OBJECTION, record.putArray("objections"));
         }
+        if (node.has(Schema.WITHDRAWS)) {
+            addPolicies(Schema.WITHDRAWS, record.putArray("withdraws"));
+        }
         if (is(Schema.CONSENT_REVOCATION)) {
             node.all(Schema.REVOKE);
             granted.removeAll();
-        } else if (granted.isEmpty() && !node.has(Schema.OBJECTION)) {
+        } else if (granted.isEmpty() && !node.has(Schema.OBJECTION) && !node.has(Schema.WITHDRAWS)) {
             requireWithdrawal(created);
         }
         String evidence = node.text(Schema.EVIDENCE);
@@ -123,7 +129,8 @@ public final class RecordGraph {
                         Schema.RECORDED_BY,
                         Schema.TIMED_ON_RECEIPT,
                         Schema.POLICY_ORDER,
-                        Schema.OBJECTION_ORDER)
+                        Schema.OBJECTION_ORDER,
+                        Schema.WITHDRAWS_ORDER)
                 .forEach(node::all);
         node.refuseRest();
         return record;

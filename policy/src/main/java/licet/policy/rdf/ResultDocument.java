@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import licet.policy.json.EventJson;
+import licet.policy.json.FilledIn;
+import licet.policy.json.ResultJson;
 import licet.policy.json.ResultWriter;
 import licet.policy.model.Event;
 import licet.policy.model.Policy;
@@ -57,10 +59,12 @@ public final class ResultDocument implements ResultWriter {
         if (event.application() != null) {
             add.accept(Schema.ATTRIBUTED_TO, owners.owner(Version.Kind.APPLICATION, event.application()));
         }
-        if (!event.terms().equals(Terms.NONE)) {
+        result.path(FilledIn.KEY).forEach(key -> add.accept(Schema.FILLED_IN, VALUES.createLiteral(key.asText())));
+        Terms terms = ResultJson.terms(result);
+        if (!terms.equals(Terms.NONE)) {
             IRI content = Iris.of(Schema.POLICY_NODES, result.path("identity").asText());
             add.accept(Schema.CONTENT, content);
-            new PolicyWriter(content, out).write(Policy.of(event.terms()));
+            new PolicyWriter(content, out).write(Policy.of(terms));
         }
         IRI verdict = VALUES.createIRI(entry + ":result");
         add.accept(Schema.RESULT, verdict);

@@ -36,6 +36,8 @@ public final class Schema {
     static final IRI POLICY_ORDER = iri(LICET, "policyOrder");
     static final IRI OBJECTION = iri(LICET, "objection");
     static final IRI OBJECTION_ORDER = iri(LICET, "objectionOrder");
+    static final IRI WITHDRAWS = iri(LICET, "withdraws");
+    static final IRI WITHDRAWS_ORDER = iri(LICET, "withdrawsOrder");
     static final IRI CONSENT_ID = iri(LICET, "consentID");
     static final IRI EXPIRES = iri(LICET, "expires");
     static final IRI EVIDENCE = iri(LICET, "evidence");
@@ -45,6 +47,7 @@ public final class Schema {
     static final IRI TIMED_ON_RECEIPT = iri(LICET, "timedOnReceipt");
 
     static final IRI LEGAL_BASIS = iri(LICET, "legalBasis");
+    static final IRI CONDITION = iri(LICET, "condition");
     static final IRI NOTES = iri(LICET, "notes");
     static final IRI ALSO = iri(LICET, "also");
     static final IRI HAS_LOCATION = iri(Spl.NAMESPACE, "hasLocation");
@@ -69,6 +72,7 @@ public final class Schema {
     static final IRI CONTENT = iri(SPLOG, "logEntryContent");
     static final IRI REVOKE = iri(SPLOG, "revoke");
     static final IRI EVENT_ID = iri(LICET, "eventID");
+    static final IRI FILLED_IN = iri(LICET, "filledIn");
     static final IRI ATTRIBUTED_TO = PROV.WAS_ATTRIBUTED_TO;
 
     /** From an exported event to its verdict, which is stripped from input. */

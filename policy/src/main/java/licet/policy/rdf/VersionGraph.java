@@ -117,6 +117,12 @@ public final class VersionGraph {
                 Schema.OBJECTION_ORDER,
                 add,
                 shared);
+        link(
+                version.withdraws().stream().map(Policy::of).toList(),
+                Schema.WITHDRAWS,
+                Schema.WITHDRAWS_ORDER,
+                add,
+                shared);
         shared.forEach((iri, policy) -> {
             if (needed.test(iri)) {
                 new PolicyWriter(iri, out).write(policy);
@@ -152,6 +158,9 @@ public final class VersionGraph {
                 node.has(Schema.EXPIRES) ? time(node, Schema.EXPIRES) : null,
                 linked(node, Schema.SIMPLE_POLICY, Schema.POLICY_ORDER, policy),
                 linked(node, Schema.OBJECTION, Schema.OBJECTION_ORDER, policy).stream()
+                        .map(Policy::terms)
+                        .toList(),
+                linked(node, Schema.WITHDRAWS, Schema.WITHDRAWS_ORDER, policy).stream()
                         .map(Policy::terms)
                         .toList(),
                 node.text(Schema.EVIDENCE),

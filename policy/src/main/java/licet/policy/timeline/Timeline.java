@@ -28,7 +28,7 @@ public final class Timeline {
 
     /** The winner of a tie sorts last: a withdrawal, then what permits nothing, then the greater hash. */
     private static final Comparator<Entry> ORDER = Comparator.<Entry>comparingLong(entry -> entry.version.timestamp())
-            .thenComparing(entry -> entry.version.withdraws())
+            .thenComparing(entry -> entry.version.isWithdrawal())
             .thenComparing(entry -> entry.version.unreadable())
             .thenComparing(Entry::identity);
 
@@ -142,7 +142,7 @@ public final class Timeline {
             if (version.timestamp() <= write.timestamp() || version.receipt().at() > write.timestamp()) {
                 continue;
             }
-            boolean endsAll = write.withdraws() && write.consentId() == null;
+            boolean endsAll = write.isWithdrawal() && write.consentId() == null;
             if (Objects.equals(write.consentId(), version.consentId())
                     || (endsAll && version.grants() && version.objections().isEmpty())) {
                 return null;
@@ -176,13 +176,13 @@ public final class Timeline {
             objecting.remove(id);
             if (version.grants()) {
                 granting.put(id, entry);
-            } else if (version.withdraws() || endsGrant) {
+            } else if (version.isWithdrawal() || endsGrant) {
                 last = Status.WITHDRAWN;
             }
             if (!version.objections().isEmpty()) {
                 objecting.put(id, entry);
             }
-            if (version.withdraws() && id.isEmpty()) {
+            if (version.isWithdrawal() && id.isEmpty()) {
                 granting.clear();
             }
         }

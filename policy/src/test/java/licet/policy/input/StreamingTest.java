@@ -71,6 +71,7 @@ class StreamingTest {
                         null,
                         sample.policies(),
                         List.of(),
+                        List.of(),
                         EVIDENCE,
                         false,
                         sample.receipt()));

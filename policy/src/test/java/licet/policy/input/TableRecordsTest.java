@@ -117,7 +117,7 @@ class TableRecordsTest {
                 .contains("is not clearly");
         assertThat(Read.consents(table, "columns", "status=Opted out", "values", "yes=withdrawn").versions)
                 .singleElement()
-                .matches(Version::withdraws);
+                .matches(Version::isWithdrawal);
     }
 
     @Test

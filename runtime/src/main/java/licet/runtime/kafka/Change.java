@@ -14,11 +14,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A record of the {@code consents} topic. */
 public sealed interface Change {
+    /** The format of every record that does not need a later one. */
     int FORMAT = 1;
+
+    /**
+     * The format of a version with {@code withdraws} or a {@code condition}. A process that knows only format 1 stops at
+     * it. If it passed over a withdrawal, it would go on permitting.
+     */
+    int SCOPED_FORMAT = 2;
 
     /** A new version of a consent or of an application's policy. */
     record NewVersion(Version version) implements Change {
-        private static final byte[] OPENING = ("{\"format\":" + FORMAT + ",\"version\":").getBytes(UTF_8);
+        private static final byte[] OPENING = opening(FORMAT);
+        private static final byte[] SCOPED_OPENING = opening(SCOPED_FORMAT);
+
+        private static byte[] opening(int format) {
+            return ("{\"format\":" + format + ",\"version\":").getBytes(UTF_8);
+        }
     }
 
     /**
@@ -44,7 +56,9 @@ public sealed interface Change {
     record Foreign(String reason) implements Change {}
 
     static byte[] write(Version version) {
-        byte[] opening = NewVersion.OPENING;
+        boolean scoped = !version.withdraws().isEmpty()
+                || version.policies().stream().anyMatch(policy -> policy.condition() != null);
+        byte[] opening = scoped ? NewVersion.SCOPED_OPENING : NewVersion.OPENING;
         byte[] inner = VersionJson.write(version);
         byte[] record = Arrays.copyOf(opening, opening.length + inner.length + 1);
         System.arraycopy(inner, 0, record, opening.length, inner.length);
@@ -79,12 +93,14 @@ public sealed interface Change {
         try {
             // A version is read without a tree, since every service reads every one.
             int start = NewVersion.OPENING.length;
-            if (value.length > start && Arrays.mismatch(value, NewVersion.OPENING) == start) {
+            if (value.length > start
+                    && (Arrays.mismatch(value, NewVersion.OPENING) == start
+                            || Arrays.mismatch(value, NewVersion.SCOPED_OPENING) == start)) {
                 return new NewVersion(VersionJson.readOwn(value, start, value.length - 1));
             }
             JsonNode record = Json.parseOwn(value);
             NewerFormat.check(
-                    "a record of the consent log", record.path("format").asInt(), FORMAT);
+                    "a record of the consent log", record.path("format").asInt(), SCOPED_FORMAT);
             JsonNode erasure = record.path("erasure");
             if (erasure.isObject()) {
                 return new Erasure(
