@@ -15,15 +15,13 @@ import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
-import licet.policy.json.PolicyJson;
 import licet.policy.json.VersionJson;
-import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.policy.model.Version.Kind;
 import licet.policy.rdf.VersionWriter;
-import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
+import licet.policy.verdict.CompiledTimeline;
 import licet.runtime.Erasures;
 import licet.runtime.Node;
 import licet.runtime.auth.Role;
@@ -78,6 +76,7 @@ final class VersionRoutes {
     private void post(Call call) throws IOException {
         HttpIntake intake = intake(call);
         Writing writing = new Writing(node, replica, freshness);
+        WithdrawalReport report = new WithdrawalReport(node.engine().judge(), replica, freshness);
         RecordHandler handler = new RecordHandler() {
             @Override
             public void handle(JsonNode record, Arrival arrival, Consumer<String> warn) {
@@ -85,7 +84,7 @@ final class VersionRoutes {
                 if (!isErased(version, warn)) {
                     VersionJson.restored(version, record)
                             .filter(any -> call.caller().role() != Role.APPLICATION)
-                            .ifPresentOrElse(writing::addAsItIs, () -> writing.add(version));
+                            .ifPresentOrElse(writing::addAsItIs, () -> report.note(writing.add(version), warn));
                 }
             }
 
@@ -132,60 +131,38 @@ final class VersionRoutes {
         if (versions.size() != 1) {
             throw new Refusal("the body must hold one record, but holds " + versions.size());
         }
-        call.reply(store(versions.get(0)).set("warnings", warnings));
+        call.reply(store(versions.get(0), (ArrayNode) warnings));
     }
 
     private void withdraw(Call call) {
         String consentId =
                 call.query("consentID").map(id -> Names.of("consentID", id)).orElse(null);
-        call.reply(store(Version.withdrawal(
-                kind,
-                owner(call),
-                consentId,
-                System.currentTimeMillis(),
-                call.caller().signature())));
+        call.reply(store(
+                Version.withdrawal(
+                        kind,
+                        owner(call),
+                        consentId,
+                        System.currentTimeMillis(),
+                        call.caller().signature()),
+                Json.MAPPER.createArrayNode()));
     }
 
-    private ObjectNode store(Version version) {
+    private ObjectNode store(Version version, ArrayNode warnings) {
         Writing writing = new Writing(node, replica, freshness);
         Version stored = writing.add(version);
         writing.store();
-        return show(stored);
+        WithdrawalReport report = new WithdrawalReport(node.engine().judge(), replica, freshness);
+        report.note(stored, warning -> warnings.addObject().put("line", 1).put("warning", warning));
+        return StandingJson.show(stored).<ObjectNode>setAll(report.fields()).set("warnings", warnings);
     }
 
     private void current(Call call) {
         String owner = owner(call);
         Optional<Long> asked = call.time("at");
-        Timeline timeline = timeline(owner);
-        long at = asked.orElseGet(() -> timeline.now(System.currentTimeMillis()));
-        Standing standing = timeline.at(at);
-        ObjectNode reply = Json.object()
-                .put(VersionJson.ownerKey(kind), owner)
-                .put("at", at)
-                .put("status", standing.status().key());
-        reply.putArray("simplePolicies")
-                .addAll(standing.grants().stream()
-                        .map(grant -> show(grant.policy()))
-                        .toList());
-        if (kind == Kind.CONSENT) {
-            reply.putArray("objections")
-                    .addAll(standing.objections().stream()
-                            .map(objection -> show(Policy.of(objection.terms())))
-                            .toList());
-        }
-        reply.putArray("versions")
-                .addAll(timeline.entries().stream()
-                        .filter(entry -> standing.versions().contains(entry.identity()))
-                        .map(entry -> show(entry.version()))
-                        .toList());
-        standing.grants().stream().map(Standing.Grant::version).distinct().forEach(reply.putArray("granting")::add);
-        if (kind == Kind.CONSENT) {
-            standing.objections().stream()
-                    .map(Standing.Objection::version)
-                    .distinct()
-                    .forEach(reply.putArray("objecting")::add);
-        }
-        call.reply(reply);
+        freshness.await();
+        CompiledTimeline timeline = replica.timeline(kind, owner);
+        long at = asked.orElseGet(() -> timeline.timeline().now(System.currentTimeMillis()));
+        call.reply(new StandingJson(node.engine().judge()).of(kind, owner, timeline, at));
     }
 
     private void history(Call call) {
@@ -193,7 +170,7 @@ final class VersionRoutes {
         ObjectNode reply = Json.object();
         ArrayNode items = reply.putArray("items");
         for (Timeline.Entry entry : timeline.entries()) {
-            ObjectNode version = show(entry.version());
+            ObjectNode version = StandingJson.show(entry.version());
             items.add(timeline.isVoided(entry) ? version.put("voided", true) : version);
         }
         call.reply(reply.put("total", items.size()));
@@ -229,13 +206,5 @@ final class VersionRoutes {
     private HttpIntake intake(Call call) {
         return new HttpIntake(
                 call, kind == Kind.CONSENT ? InputOptions.Content.CONSENTS : InputOptions.Content.APPLICATIONS, node);
-    }
-
-    private static ObjectNode show(Version version) {
-        return (ObjectNode) Json.parseOwn(VersionJson.write(version));
-    }
-
-    private static JsonNode show(Policy policy) {
-        return PolicyJson.tree(policy);
     }
 }

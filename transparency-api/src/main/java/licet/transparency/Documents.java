@@ -125,7 +125,7 @@ final class Documents {
     }
 
     private static ObjectNode readResult(byte @Nullable [] value) {
-        ObjectNode result = readOwn("a result", value, ResultJson.FORMAT);
+        ObjectNode result = readOwn("a result", value, ResultJson.FILLED_IN_FORMAT);
         if (result.path("revision").asInt() < 1) {
             throw new Refusal("not a result that Licet wrote");
         }

@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import licet.policy.json.PolicyJson;
+import licet.policy.json.ResultJson;
 import licet.policy.json.Wording;
 import licet.policy.model.Terms;
 import licet.policy.vocabulary.Vocabulary;
@@ -86,11 +87,12 @@ final class DossierPage {
         List<String> decisions = new ArrayList<>();
         version.path("simplePolicies").forEach(policy -> decisions.add("Allowed " + words(policy)));
         version.path("objections").forEach(objection -> decisions.add("Objected to " + words(objection)));
+        if (version.path("unreadable").asBoolean()) {
+            decisions.add("A consent that could not be read, and so allows nothing");
+        }
+        version.path("withdraws").forEach(scope -> decisions.add("Withdrew consent to " + words(scope)));
         if (decisions.isEmpty()) {
-            decisions.add(
-                    version.path("unreadable").asBoolean()
-                            ? "A consent that could not be read, and so allows nothing"
-                            : "Withdrew consent");
+            decisions.add("Withdrew consent");
         }
         StringJoiner details = new StringJoiner("\n");
         if (version.has("consentID")) {
@@ -108,12 +110,12 @@ final class DossierPage {
     }
 
     private List<String> result(JsonNode result) {
-        Terms stated = PolicyJson.readTerms(result);
+        Terms stated = ResultJson.terms(result);
         return List.of(
                 time(result.path("timestamp")),
                 result.path("process").asText("Not named"),
                 StringUtils.capitalize(result.path("type").asText())
-                        + (stated.equals(Terms.NONE) ? "" : " " + wording.words(stated)),
+                        + (stated.equals(Terms.NONE) ? "" : " " + wording.wordsOfUse(stated)),
                 (result.path("compliant").asBoolean() ? "Allowed. " : "Not allowed. ")
                         + result.path("explanation").path("text").asText());
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
+import licet.policy.verdict.Judge;
 import licet.runtime.Unavailable;
 import licet.runtime.monitoring.Disk;
 import licet.runtime.monitoring.ElasticsearchState;
@@ -120,10 +121,18 @@ public final class ElasticsearchProbe {
                         .map(health -> new ElasticsearchState(
                                 health.path("status").asText(),
                                 health.path("number_of_nodes").asInt(),
-                                disks(node)))
+                                disks(node),
+                                outdatedResults(node, prefix)))
                         .stream())
                 .findFirst()
                 .orElse(ElasticsearchState.UNREACHABLE);
+    }
+
+    private long outdatedResults(URI node, String prefix) {
+        String search = "/_search?size=0&track_total_hits=true&filter_path=hits.total&q=-rules:" + Judge.RULES;
+        return json(node, "/" + Indices.stem(prefix, Indices.Family.RESULTS) + "*" + search)
+                .map(reply -> reply.at("/hits/total/value").asLong())
+                .orElse(0L);
     }
 
     private List<Disk> disks(URI node) {

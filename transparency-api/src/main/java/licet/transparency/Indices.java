@@ -333,12 +333,20 @@ final class Indices implements AutoCloseable {
                     .putIndexTemplate(template -> template.withJson(Templates.of(family, shards))
                             .name(stem(family) + "template")
                             .indexPatterns(stem(family) + "*")));
+            // Mappings only ever gain fields, which an earlier release's indices can take as they are.
+            if (!members(family).isEmpty()) {
+                call("PUT", "/" + stem(family) + "*/_mapping", Templates.mappings(family));
+            }
         }
         installed = true;
     }
 
     /** What the names of a family's indices start with. */
     String stem(Family family) {
+        return stem(prefix, family);
+    }
+
+    static String stem(String prefix, Family family) {
         return prefix + "licet-" + family.key() + "-v1-";
     }
 

@@ -2,6 +2,7 @@ package licet.transparency;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,20 +17,24 @@ final class Templates {
 
     /** The body of a family's index template. {@code shards} is the number for results. */
     static InputStream of(Family family, int shards) {
+        ObjectNode template = Json.object();
+        template.putObject("template")
+                .<ObjectNode>set("mappings", mappings(family))
+                .putObject("settings")
+                .put("number_of_shards", family == Family.RESULTS ? shards : 1)
+                .put("auto_expand_replicas", "0-1")
+                .put("refresh_interval", "1s")
+                .put("merge.policy.expunge_deletes_allowed", 0)
+                // As from 8 cores up. With just one, new segments pile up behind a large merge, and each
+                // document's ID is looked up in all of them.
+                .put("merge.scheduler.max_thread_count", 4)
+                .put("codec", "best_compression");
+        return new ByteArrayInputStream(Json.bytes(template));
+    }
+
+    static JsonNode mappings(Family family) {
         try (InputStream in = requireNonNull(Templates.class.getResourceAsStream(family.key() + "-mappings.json"))) {
-            ObjectNode template = Json.object();
-            template.putObject("template")
-                    .<ObjectNode>set("mappings", Json.parse(in.readAllBytes()))
-                    .putObject("settings")
-                    .put("number_of_shards", family == Family.RESULTS ? shards : 1)
-                    .put("auto_expand_replicas", "0-1")
-                    .put("refresh_interval", "1s")
-                    .put("merge.policy.expunge_deletes_allowed", 0)
-                    // As from 8 cores up. With just one, new segments pile up behind a large merge, and each
-                    // document's ID is looked up in all of them.
-                    .put("merge.scheduler.max_thread_count", 4)
-                    .put("codec", "best_compression");
-            return new ByteArrayInputStream(Json.bytes(template));
+            return Json.parse(in.readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import licet.policy.model.Attribute;
+import licet.policy.model.Expression;
 import licet.policy.model.Terms;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,16 @@ final class Match {
                         .terms()
                         .with(Attribute.ALL.get(selection.listed()), selection.choices()[missed].value);
         return new Gap(part, table.length == 0 ? null : nearest(masks));
+    }
+
+    List<Expression> uncoveredMembers() {
+        List<Expression> members = new ArrayList<>();
+        for (int i = 0; i < fitting.length; i++) {
+            if (isListed(i) && (candidates & fitting[i]) == 0) {
+                members.add(selection.choices()[i].value);
+            }
+        }
+        return members;
     }
 
     private Gap.Nearest nearest(long[] masks) {

@@ -1,6 +1,7 @@
 package licet.policy.compiled;
 
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import licet.policy.model.Expression;
@@ -55,6 +56,12 @@ public final class Permission {
     public @Nullable Gap gap(Usage usage) {
         Match match = usage.match(table);
         return match == null ? union().gap(usage.trees()) : match.gap();
+    }
+
+    /** The members of a usage's one list that no policy covers; null if it has another shape. */
+    public @Nullable List<Expression> uncoveredMembers(Usage usage) {
+        Match match = usage.match(table);
+        return match == null ? null : match.uncoveredMembers();
     }
 
     private Union union() {

@@ -35,7 +35,7 @@ public final class Usage {
 
     /** The number of trees, as a measure of its memory. */
     public int size() {
-        return trees().size();
+        return selection != null ? selection.choices().length : trees().size();
     }
 
     /** Whether some part is unsatisfiable. */

@@ -24,6 +24,9 @@ public final class FilledIn {
 
     /** The field's value. */
     static List<String> of(Terms stated, Terms completed) {
+        if (stated.equals(completed)) {
+            return List.of();
+        }
         List<String> keys = new ArrayList<>();
         for (Attribute attribute : Attribute.ALL) {
             Expression value = completed.get(attribute);

@@ -4,17 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Set;
-import licet.policy.model.Policy;
 import licet.policy.model.Terms;
-import licet.policy.timeline.Standing;
-import licet.policy.verdict.Explanation;
+import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
 import org.jspecify.annotations.Nullable;
 
 /** Writes results. */
 public final class ResultJson {
-    /** The version of the format of results on the compliance topic and in the index. */
-    public static final int FORMAT = 1;
+    /** The format of a result on the compliance topic and in the index, unless it has {@code filledIn}. */
+    static final int FORMAT = 1;
+
+    /** The format of one that has. A reader that knows only format 1 would take what was filled in for a part of the event. */
+    public static final int FILLED_IN_FORMAT = 2;
 
     /** What a result adds to its event. Stripped from input, so that a result can be sent again as an event. */
     static final Set<String> KEYS = Set.of(
@@ -37,11 +38,6 @@ public final class ResultJson {
             "firstVerdict",
             "format");
 
-    /** An explanation quotes at most so many policies, and none that is larger than so many bytes. */
-    static final int MAX_QUOTED_POLICIES = 20;
-
-    private static final int MAX_QUOTED_BYTES = 4_096;
-
     private ResultJson() {}
 
     /** An event's first result. */
@@ -55,7 +51,7 @@ public final class ResultJson {
 
     /**
      * The result that replaces an earlier one, keeping the first verdict. It is {@code revised} once its reason has
-     * changed; a revision may also just name other versions.
+     * changed; a revision may also just name other versions or rules, or explain better.
      *
      * @return null if the earlier result says all that this one does
      */
@@ -65,7 +61,9 @@ public final class ResultJson {
         if (sameReason
                 && texts(earlier.path("consents")).equals(result.consents())
                 && texts(earlier.path("applicationPolicies")).equals(result.applicationPolicies())
-                && earlier.path("vocabulary").asText().equals(result.vocabulary())) {
+                && earlier.path("vocabulary").asText().equals(result.vocabulary())
+                && earlier.path("rules").asInt() >= Judge.RULES
+                && earlier.path("explanation").equals(ExplanationJson.tree(result.explanation()))) {
             return null;
         }
         boolean revised = !sameReason || earlier.has("firstVerdict");
@@ -94,61 +92,20 @@ public final class ResultJson {
         return PolicyJson.terms("", result, ValueReader.withoutLimits(), false);
     }
 
-    /** Whether an explanation gives a policy, and not just its version. */
-    static boolean isQuoted(Policy policy) {
-        JsonBytes out = new JsonBytes();
-        PolicyJson.write(out, policy, ValueWriter.SHORT);
-        return out.finish().length <= MAX_QUOTED_BYTES;
-    }
-
-    /** The facts in a stored result's explanation. A policy that it does not quote states nothing. */
-    static Explanation explanation(JsonNode facts) {
-        if (facts.has("coveredBy")) {
-            return new Explanation.Covered(
-                    facts.get("coveredBy").valueStream().map(ResultJson::grant).toList());
-        } else if (facts.has("objection")) {
-            Standing.Grant objection = grant(facts.get("objection"));
-            return new Explanation.Objected(new Standing.Objection(
-                    objection.version(),
-                    objection.consentId(),
-                    objection.policy().terms()));
-        } else if (facts.has("uncovered")) {
-            return new Explanation.Uncovered(
-                    PolicyJson.readTerms(facts.get("uncovered")),
-                    grant(facts.path("nearest")),
-                    texts(facts.path("failing")));
-        }
-        return new Explanation.None();
-    }
-
-    /** An objection is quoted as a grant is. */
-    static Standing.Grant grant(Standing.Objection objection) {
-        return new Standing.Grant(objection.version(), objection.consentId(), Policy.of(objection.terms()));
-    }
-
-    private static Standing.Grant grant(JsonNode grant) {
-        JsonNode policy = grant.path("policy");
-        return new Standing.Grant(
-                grant.path("version").asText(),
-                grant.path("consentID").textValue(),
-                new Policy(
-                        PolicyJson.readTerms(policy),
-                        PolicyJson.basis("legalBasis", policy.path("legalBasis").textValue()),
-                        PolicyJson.condition(
-                                "condition", policy.path("condition").textValue()),
-                        null));
-    }
-
     private static JsonBytes open(Result result, @Nullable String words, int revision) {
         JsonBytes out = new JsonBytes();
-        EventJson.open(out, result.event(), result.event().terms());
+        EventJson.open(out, result.event(), result.terms());
+        List<String> filledIn = FilledIn.of(result.event().terms(), result.terms());
         if (result.event().type() == null) {
             out.raw(",\"type\":\"").raw(result.type().key()).raw("\",\"typeInferred\":true");
+        }
+        if (!filledIn.isEmpty()) {
+            out.raw(",\"" + FilledIn.KEY + "\":").texts(filledIn);
         }
         out.raw(",\"compliant\":").raw(Boolean.toString(result.reason().compliant()));
         out.raw(",\"hasConsent\":").raw(Boolean.toString(result.reason().hasConsent()));
         out.raw(",\"reason\":\"").raw(result.reason().key()).raw("\",\"explanation\":{");
-        writeExplanation(out, result.explanation());
+        ExplanationJson.write(out, result.explanation());
         if (words != null) {
             out.next().raw("\"text\":").text(words);
         }
@@ -160,43 +117,11 @@ public final class ResultJson {
         out.raw(",\"vocabulary\":").text(result.vocabulary());
         out.raw(",\"reasoner\":").text(result.reasoner());
         out.raw(",\"checkedAt\":").number(result.checkedAt());
-        return out.raw(",\"format\":" + FORMAT + ",\"revision\":").number(revision);
+        out.raw(",\"format\":").number(filledIn.isEmpty() ? FORMAT : FILLED_IN_FORMAT);
+        return out.raw(",\"rules\":" + Judge.RULES + ",\"revision\":").number(revision);
     }
 
-    private static void writeExplanation(JsonBytes out, Explanation explanation) {
-        if (explanation instanceof Explanation.Covered covered) {
-            out.raw("\"coveredBy\":[");
-            for (int i = 0; i < Math.min(covered.by().size(), MAX_QUOTED_POLICIES); i++) {
-                writeGrant(out.next(), covered.by().get(i));
-            }
-            out.raw(']');
-            if (covered.by().size() > MAX_QUOTED_POLICIES) {
-                out.raw(",\"coveredByMore\":").number(covered.by().size() - MAX_QUOTED_POLICIES);
-            }
-        } else if (explanation instanceof Explanation.Objected objected) {
-            writeGrant(out.raw("\"objection\":"), grant(objected.objection()));
-        } else if (explanation instanceof Explanation.Uncovered uncovered) {
-            ValueWriter.SHORT.terms(out.raw("\"uncovered\":{"), uncovered.part(), false);
-            writeGrant(out.raw("},\"nearest\":"), uncovered.nearest());
-            out.raw(",\"failing\":").texts(uncovered.failing());
-        }
-    }
-
-    private static void writeGrant(JsonBytes out, Standing.Grant grant) {
-        out.raw("{\"version\":\"").raw(grant.version()).raw('"');
-        if (grant.consentId() != null) {
-            out.raw(",\"consentID\":").text(grant.consentId());
-        }
-        int without = out.size();
-        int start = out.raw(",\"policy\":").size();
-        PolicyJson.write(out, grant.policy(), ValueWriter.SHORT);
-        if (out.size() - start > MAX_QUOTED_BYTES) {
-            out.cut(without);
-        }
-        out.raw('}');
-    }
-
-    private static List<String> texts(JsonNode list) {
+    static List<String> texts(JsonNode list) {
         return list.valueStream().map(JsonNode::asText).toList();
     }
 }

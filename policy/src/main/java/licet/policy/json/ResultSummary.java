@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.stream.Stream;
 import licet.policy.model.Event;
 import licet.policy.model.Terms;
+import licet.policy.verdict.Judge;
 import org.jspecify.annotations.Nullable;
 
 /** What it takes to index a result. */
@@ -14,13 +15,14 @@ public record ResultSummary(
     private static final int MAX_DEPTH = 16;
 
     /** The members between an event and its identity, and those after that, in the order in which they are written. */
-    private static final byte[][] VERDICT = keys("typeInferred", "compliant", "hasConsent", "reason", "explanation");
+    private static final byte[][] VERDICT =
+            keys("typeInferred", FilledIn.KEY, "compliant", "hasConsent", "reason", "explanation");
 
     private static final byte[][] GROUNDS = keys("consents", "applicationPolicies", "vocabulary", "reasoner");
     private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
     private static final byte[] CHECKED_AT = ",\"checkedAt\":".getBytes(ISO_8859_1);
-    private static final byte[] END =
-            (",\"format\":" + ResultJson.FORMAT + ",\"revision\":1,\"revised\":false}").getBytes(ISO_8859_1);
+    private static final byte[] END = end(ResultJson.FORMAT);
+    private static final byte[] FILLED_IN_END = end(ResultJson.FILLED_IN_FORMAT);
 
     /**
      * The summary of a result that Licet wrote.
@@ -59,7 +61,7 @@ public record ResultSummary(
         for (; at >= 0 && at < Math.min(json.length, digits + 15) && json[at] >= '0' && json[at] <= '9'; at++) {
             checkedAt = 10 * checkedAt + json[at] - '0';
         }
-        if (at == digits || after(END, json, at) != json.length) {
+        if (at == digits || Math.max(after(END, json, at), after(FILLED_IN_END, json, at)) != json.length) {
             return null;
         }
         Event event = start.event();
@@ -95,6 +97,11 @@ public record ResultSummary(
 
     private static int after(byte[] expected, byte[] json, int at) {
         return at >= 0 && PlainText.startsWith(json, at, json.length, expected) ? at + expected.length : -1;
+    }
+
+    private static byte[] end(int format) {
+        return (",\"format\":" + format + ",\"rules\":" + Judge.RULES + ",\"revision\":1,\"revised\":false}")
+                .getBytes(ISO_8859_1);
     }
 
     private static byte[][] keys(String... names) {

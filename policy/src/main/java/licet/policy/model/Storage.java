@@ -70,6 +70,17 @@ public record Storage(
         return duration != null || days != null;
     }
 
+    /** Whether some alternative of a storage value does. */
+    public static boolean hasPeriod(Expression value) {
+        for (Expression choice : value.alternatives()) {
+            Storage storage = of(choice);
+            if (storage != null && storage.hasPeriod()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public Expression expression() {
         List<Expression> parts = new ArrayList<>(List.of(at(location)));
         if (duration != null) {

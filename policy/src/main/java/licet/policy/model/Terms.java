@@ -142,10 +142,11 @@ public final class Terms {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Terms that
-                && hashCode() == that.hashCode()
-                && Arrays.equals(values, that.values)
-                && Objects.equals(also, that.also);
+        return other == this
+                || (other instanceof Terms that
+                        && hashCode() == that.hashCode()
+                        && Arrays.equals(values, that.values)
+                        && Objects.equals(also, that.also));
     }
 
     @Override

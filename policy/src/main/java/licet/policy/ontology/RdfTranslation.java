@@ -100,7 +100,10 @@ final class RdfTranslation {
     private void learn(Statement statement) {
         IRI predicate = statement.getPredicate();
         Value object = statement.getObject();
-        if (UPWARDS.contains(predicate) || DOWNWARDS.contains(predicate) || predicate.equals(OWL.EQUIVALENTCLASS)) {
+        if (UPWARDS.contains(predicate)
+                || DOWNWARDS.contains(predicate)
+                || predicate.equals(OWL.EQUIVALENTCLASS)
+                || isTypedByDpv(statement)) {
             classes.add(statement.getSubject());
             classes.add(object);
         } else if (predicate.equals(RDF.TYPE) && CLASS_TYPES.contains(object)) {
@@ -116,7 +119,7 @@ final class RdfTranslation {
         Resource subject = statement.getSubject();
         IRI predicate = statement.getPredicate();
         Value object = statement.getObject();
-        if (UPWARDS.contains(predicate)) {
+        if (UPWARDS.contains(predicate) || isTypedByDpv(statement)) {
             return object instanceof Resource && !isReserved(object)
                     ? triple(subject, RDFS.SUBCLASSOF, object)
                     : object.equals(OWL.NOTHING) ? statement : null;
@@ -132,6 +135,18 @@ final class RdfTranslation {
         }
         boolean assertion = properties.contains(predicate.stringValue()) && !classes.contains(subject);
         return assertion || (isReserved(predicate) && !REMARKS.contains(predicate)) ? statement : null;
+    }
+
+    /** DPV's examples define a user's term as an instance of its category, and mean that it lies under it. */
+    private static boolean isTypedByDpv(Statement statement) {
+        return statement.getPredicate().equals(RDF.TYPE)
+                && statement.getSubject().isIRI()
+                && isDpv(statement.getObject())
+                && !isDpv(statement.getSubject());
+    }
+
+    private static boolean isDpv(Value value) {
+        return value.isIRI() && value.stringValue().matches("https://w3id\\.org/dpv[#/].*");
     }
 
     private static boolean isReserved(Value value) {

@@ -4,15 +4,28 @@ import java.util.List;
 import java.util.Locale;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
+import licet.policy.model.Version;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is in force for one subject, or one application, between two changes.
  *
+ * @param grants the policies in force
+ * @param granting the versions with policies that nothing has replaced and that have not expired, even those of which a
+ *     {@code withdraws} record has left nothing
+ * @param withdrawals the scopes that {@code withdraws} records have taken out of earlier grants, the latest first
+ * @param ended the policies that were last to be replaced, withdrawn or to expire, the latest first
+ * @param lastEnding the latest withdrawal, expiry or unreadable version; null if there has been none
  * @param versions the identities of the versions that make it so, withdrawals included
  */
-public record Standing(Status status, List<Grant> grants, List<Objection> objections, List<String> versions) {
-    public static final Standing NONE = new Standing(Status.NO_CONSENT, List.of(), List.of(), List.of());
+public record Standing(
+        List<Grant> grants,
+        List<Objection> objections,
+        List<Timeline.Entry> granting,
+        List<Withdrawal> withdrawals,
+        List<Ended> ended,
+        @Nullable Ending lastEnding,
+        List<String> versions) {
 
     /** Whether any grant is in force and, if not, what happened last. */
     public enum Status {
@@ -28,9 +41,55 @@ public record Standing(Status status, List<Grant> grants, List<Objection> object
         }
     }
 
-    /** A policy in force, and the identity of the version that holds it. */
+    /** A policy, and the identity of the version that holds it. */
     public record Grant(String version, @Nullable String consentId, Policy policy) {}
 
     /** An objection in force, and the identity of the version that holds it. */
     public record Objection(String version, @Nullable String consentId, Terms terms) {}
+
+    /**
+     * How and when consent came to an end.
+     *
+     * @param version the identity of the version that ended it or, for an expiry, of the one that expired
+     * @param scope what a {@code withdraws} record named; null for any other ending
+     */
+    public record Ending(
+            Status cause, long at, String version, @Nullable Terms scope) {}
+
+    /** A policy that is no longer in force. */
+    public record Ended(Grant grant, Ending ending) {}
+
+    /** One scope of a {@code withdraws} record. */
+    public record Withdrawal(Timeline.Entry record, Terms scope) {
+        /**
+         * Whether it applies to a grant: one dated up to its time. A record without a time means "from now on", so it also
+         * applies to a later-dated grant that was already waiting to take effect.
+         */
+        public boolean reaches(Version grant) {
+            Version own = record.version();
+            return (own.receipt().timesVersion() ? grant.earliest() : grant.timestamp()) <= own.timestamp();
+        }
+
+        public Ending ending() {
+            Version own = record.version();
+            return new Ending(
+                    own.unreadable() ? Status.UNREADABLE_CONSENT : Status.WITHDRAWN,
+                    own.timestamp(),
+                    record.identity(),
+                    scope);
+        }
+    }
+
+    /** The version that holds a policy in force. */
+    public Version holderOf(Grant grant) {
+        return granting.stream()
+                .filter(entry -> entry.identity().equals(grant.version))
+                .findFirst()
+                .orElseThrow()
+                .version();
+    }
+
+    public Status status() {
+        return !grants.isEmpty() ? Status.GRANTED : lastEnding == null ? Status.NO_CONSENT : lastEnding.cause;
+    }
 }

@@ -1,6 +1,5 @@
 package licet.policy.timeline;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -8,12 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import licet.policy.model.Policy;
 import licet.policy.model.Version;
-import licet.policy.timeline.Standing.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +21,16 @@ public final class Timeline {
     public static final Timeline EMPTY = new Timeline(List.of());
 
     /** A version with its identity. */
-    public record Entry(String identity, Version version) {}
+    public record Entry(String identity, Version version) {
+        /** One of its policies. */
+        public Standing.Grant grant(Policy policy) {
+            return new Standing.Grant(identity, version.consentId(), policy);
+        }
+    }
 
     /** The winner of a tie sorts last: a withdrawal, then what permits nothing, then the greater hash. */
     private static final Comparator<Entry> ORDER = Comparator.<Entry>comparingLong(entry -> entry.version.timestamp())
-            .thenComparing(entry -> entry.version.isWithdrawal())
+            .thenComparing(entry -> entry.version.isWithdrawal() || entry.version.isScopedWithdrawal())
             .thenComparing(entry -> entry.version.unreadable())
             .thenComparing(Entry::identity);
 
@@ -40,7 +42,7 @@ public final class Timeline {
         this.entries = entries;
         List<Version> untimed = entries.stream()
                 .map(Entry::version)
-                .filter(version -> version.receipt().timesVersion())
+                .filter(version -> version.receipt().timesVersion() && !version.isScopedWithdrawal())
                 .toList();
         effective = untimed.isEmpty()
                 ? entries
@@ -80,6 +82,13 @@ public final class Timeline {
                         .toList());
     }
 
+    /** As it would be if a version had never come. */
+    public Timeline without(String identity) {
+        return new Timeline(entries.stream()
+                .filter(entry -> !entry.identity.equals(identity))
+                .toList());
+    }
+
     /** Every version, oldest first. */
     public List<Entry> entries() {
         return entries;
@@ -115,26 +124,27 @@ public final class Timeline {
         return found >= 0 ? found + 1 : -found - 1;
     }
 
-    public Standing at(long time) {
-        Fold fold = new Fold();
+    /** What is in force at a time. */
+    public Standing at(long time, Containment containment) {
+        Fold fold = new Fold(containment);
         for (Entry entry : effective) {
             if (entry.version.timestamp() > time) {
                 break;
             }
-            fold.expireUpTo(entry.version.timestamp());
             fold.apply(entry);
         }
-        fold.expireUpTo(time);
-        return fold.standing();
+        return fold.at(time);
     }
 
     /**
      * A write without a time means "from now on", so it voids the later-dated versions that were waiting to take
-     * effect. A withdrawal of everything voids only their grants. Null if nothing is left of the version.
+     * effect. A withdrawal of everything voids only their grants. A {@code withdraws} record replaces no version, so
+     * it neither voids nor is voided. Null if nothing is left of the version.
      */
     private static @Nullable Entry afterVoiding(Entry entry, List<Version> untimed) {
         Version version = entry.version;
-        if (version.timestamp() <= version.receipt().at()) {
+        if (version.timestamp() <= version.receipt().at()
+                || !version.withdraws().isEmpty()) {
             return entry;
         }
         Entry left = entry;
@@ -152,68 +162,5 @@ public final class Timeline {
             }
         }
         return left;
-    }
-
-    /** The state while versions are applied in order of time. */
-    private static final class Fold {
-        /** By consent ID, with the empty string for none. */
-        private final Map<String, Entry> latest = new TreeMap<>();
-
-        private final Map<String, Entry> granting = new TreeMap<>();
-        private final Map<String, Entry> objecting = new TreeMap<>();
-        private Status last = Status.NO_CONSENT;
-
-        void apply(Entry entry) {
-            Version version = entry.version;
-            String id = Objects.requireNonNullElse(version.consentId(), "");
-            latest.put(id, entry);
-            boolean endsGrant = granting.remove(id) != null;
-            if (version.unreadable()) {
-                // It may have repeated the objection that it replaces, and doubt never widens a consent.
-                last = Status.UNREADABLE_CONSENT;
-                return;
-            }
-            objecting.remove(id);
-            if (version.grants()) {
-                granting.put(id, entry);
-            } else if (version.isWithdrawal() || endsGrant) {
-                last = Status.WITHDRAWN;
-            }
-            if (!version.objections().isEmpty()) {
-                objecting.put(id, entry);
-            }
-            if (version.isWithdrawal() && id.isEmpty()) {
-                granting.clear();
-            }
-        }
-
-        void expireUpTo(long time) {
-            Predicate<Entry> expired = entry -> entry.version.expires() != null && entry.version.expires() <= time;
-            if (granting.values().removeIf(expired)) {
-                last = Status.EXPIRED;
-            }
-            objecting.values().removeIf(expired);
-        }
-
-        Standing standing() {
-            List<Standing.Grant> grants = new ArrayList<>();
-            granting.values()
-                    .forEach(entry -> entry.version
-                            .policies()
-                            .forEach(policy ->
-                                    grants.add(new Standing.Grant(entry.identity, entry.version.consentId(), policy))));
-            List<Standing.Objection> objections = new ArrayList<>();
-            objecting
-                    .values()
-                    .forEach(entry -> entry.version
-                            .objections()
-                            .forEach(terms -> objections.add(
-                                    new Standing.Objection(entry.identity, entry.version.consentId(), terms))));
-            List<String> versions = Stream.concat(latest.values().stream(), objecting.values().stream())
-                    .map(Entry::identity)
-                    .distinct()
-                    .toList();
-            return new Standing(grants.isEmpty() ? last : Status.GRANTED, grants, objections, versions);
-        }
     }
 }

@@ -50,7 +50,7 @@ public final class Admission {
     /**
      * Warns of unknown terms.
      *
-     * @throws Refusal if a policy or an objection has an unsatisfiable part
+     * @throws Refusal if a policy or a scope has an unsatisfiable part
      */
     public void admit(Version version, Consumer<String> warn) {
         for (int i = 0; i < version.policies().size(); i++) {
@@ -66,6 +66,9 @@ public final class Admission {
         }
         for (int i = 0; i < version.objections().size(); i++) {
             admit("objections[" + i + "]", version.objections().get(i), warn);
+        }
+        for (int i = 0; i < version.withdraws().size(); i++) {
+            admit("withdraws[" + i + "]", version.withdraws().get(i), warn);
         }
     }
 

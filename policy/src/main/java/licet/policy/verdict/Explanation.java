@@ -3,6 +3,7 @@ package licet.policy.verdict;
 import java.util.List;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
+import org.jspecify.annotations.Nullable;
 
 /** The facts behind a verdict. */
 public sealed interface Explanation {
@@ -16,9 +17,25 @@ public sealed interface Explanation {
     record Objected(Standing.Objection objection) implements Explanation {}
 
     /**
+     * The withdrawal or expiry that left the event without consent.
+     *
+     * @param grant the policy that would have covered it; null if none would
+     */
+    record Ended(Standing.Ending ending, Standing.@Nullable Grant grant) implements Explanation {}
+
+    /**
+     * A legal basis that would cover the event, if it had a condition for special data.
+     *
+     * @param special that data, as the only attribute
+     */
+    record NoCondition(Terms special, Standing.Grant basis) implements Explanation {}
+
+    /**
      * A part of the event that nothing covers.
      *
      * @param failing the keys of the attributes, or the IRIs of other properties, on which the nearest policy fails
+     * @param periodUnstated its storage fails only because the policy limits the period, and the event states none
      */
-    record Uncovered(Terms part, Standing.Grant nearest, List<String> failing) implements Explanation {}
+    record Uncovered(Terms part, Standing.Grant nearest, List<String> failing, boolean periodUnstated)
+            implements Explanation {}
 }

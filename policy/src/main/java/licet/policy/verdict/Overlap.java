@@ -5,42 +5,78 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
+import licet.policy.model.Limits;
 import licet.policy.model.Memo;
 import licet.policy.model.Spl;
 import licet.policy.model.Terms;
+import licet.policy.model.Version;
 import licet.policy.vocabulary.Hierarchy;
+import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
 import org.jspecify.annotations.Nullable;
 
-/** Compares values by the class hierarchy alone: for objections, and to tell sharing from processing. */
+/** Compares values by the class hierarchy alone: for objections and withdrawals, and to tell sharing from processing. */
 final class Overlap {
+    private static final String PURPOSE = Attribute.PURPOSE.property();
+    private static final String MARKETING = Spelling.iri("svpu:Marketing");
+    private static final String TELEMARKETING = Spelling.iri("svpu:Telemarketing");
+    private static final String DIRECT_MARKETING = Spelling.iri("dpv:DirectMarketing");
+
+    /** Tells which unknown terms of an event might stand for anything, and so touch every scope. */
+    private interface Doubt {
+        boolean covers(String property, String iri);
+    }
+
     private final Vocabulary vocabulary;
     private final boolean everyoneIsOurs;
     private final Memo<Expression, Boolean> ours = new Memo<>(1 << 20, (recipient, answer) -> recipient.weight());
+    private final Memo<Expression, Expression> purposes = new Memo<>(1 << 20, (named, meant) -> meant.weight());
 
     Overlap(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
         everyoneIsOurs = ancestors(Attribute.RECIPIENT.property(), List.of()).contains(Spl.OURS);
     }
 
-    /** The part of a usage that touches an objection; null if none does. */
+    /** The part of a usage that touches the scope of an objection or a withdrawal; null if none does. */
     @Nullable
-    Terms touching(Terms usage, Terms objection) {
-        Terms part = usage;
-        for (Attribute attribute : Attribute.ALL) {
-            Expression objected = objection.get(attribute);
-            if (objected != null) {
-                Expression touching = touching(attribute.property(), usage.getOrAny(attribute), objected);
-                if (touching == null) {
-                    return null;
+    Terms touching(Terms usage, Terms scope) {
+        return touching(usage, scope, (property, iri) -> true);
+    }
+
+    /**
+     * Whether a usage touches a withdrawn scope, as far as one grant is concerned. An unknown term that the grant names itself
+     * is no slip, and touches only itself and "any". So free-text purposes are withdrawn one by one.
+     */
+    boolean touchesUnder(Version grant, Terms usage, Terms scope) {
+        return touching(usage, scope, (property, iri) -> !names(grant, property, iri)) != null;
+    }
+
+    /**
+     * A scope as it is meant. The vocabulary keeps telemarketing apart from marketing, but nobody who says "no marketing"
+     * does.
+     */
+    Terms withTelemarketing(Terms scope) {
+        Expression purpose = scope.get(Attribute.PURPOSE);
+        return purpose == null ? scope : scope.with(Attribute.PURPOSE, purposes.get(purpose, this::withTelemarketing));
+    }
+
+    /** Whether a purpose that a usage and an objection share is marketing, to which an objection is absolute. */
+    boolean meetInMarketing(Terms usage, Terms objection) {
+        for (Expression choice : usage.getOrAny(Attribute.PURPOSE).alternatives()) {
+            List<String> own = classes(PURPOSE, choice);
+            List<String> known = own.stream().anyMatch(this::isUnknown) ? List.of() : own;
+            for (Expression against :
+                    withTelemarketing(objection).getOrAny(Attribute.PURPOSE).alternatives()) {
+                List<String> objected = classes(PURPOSE, against);
+                if (shareClass(PURPOSE, List.of(known, objected, List.of(MARKETING)))
+                        || shareClass(PURPOSE, List.of(known, objected, List.of(TELEMARKETING)))) {
+                    return true;
                 }
-                part = part.with(attribute, touching);
             }
         }
-        return part;
+        return false;
     }
 
     boolean shares(Terms usage) {
@@ -60,11 +96,54 @@ final class Overlap {
         return everyoneIsOurs || vocabulary.hierarchy().ancestors(iri).contains(Spl.OURS);
     }
 
-    private @Nullable Expression touching(String property, Expression value, Expression objected) {
+    private Expression withTelemarketing(Expression purpose) {
+        Set<String> marketing = ancestors(PURPOSE, List.of(MARKETING));
+        Set<String> telemarketing = ancestors(PURPOSE, List.of(TELEMARKETING));
+        Expression byPhone = purpose.mapTerms(PURPOSE, (property, term) -> {
+            String iri = vocabulary.resolve(property, term).name();
+            return (marketing.contains(iri) || iri.equals(DIRECT_MARKETING)) && !telemarketing.contains(iri)
+                    ? new Expression.Term(TELEMARKETING)
+                    : term;
+        });
+        return Expression.anyOf(List.of(purpose, byPhone));
+    }
+
+    private boolean names(Version grant, String property, String iri) {
+        Set<String> named = new HashSet<>();
+        grant.policies()
+                .forEach(policy -> policy.terms().expression().forEachTerm("", (own, term) -> {
+                    if (own.equals(property)) {
+                        named.add(vocabulary.resolve(own, term).name());
+                    }
+                }));
+        return named.contains(iri);
+    }
+
+    private boolean isUnknown(String iri) {
+        return !vocabulary.hierarchy().classes().contains(iri);
+    }
+
+    private @Nullable Terms touching(Terms usage, Terms scope, Doubt doubt) {
+        Terms meant = withTelemarketing(scope);
+        Terms part = usage;
+        for (Attribute attribute : Attribute.ALL) {
+            Expression named = meant.get(attribute);
+            if (named != null) {
+                Expression touching = touching(attribute.property(), usage.getOrAny(attribute), named, doubt);
+                if (touching == null) {
+                    return null;
+                }
+                part = part.with(attribute, touching);
+            }
+        }
+        return part;
+    }
+
+    private @Nullable Expression touching(String property, Expression value, Expression objected, Doubt doubt) {
         List<Expression> touching = new ArrayList<>();
-        for (Expression choice : value.alternatives()) {
-            for (Expression against : objected.alternatives()) {
-                Expression part = touchingChoice(property, choice, against);
+        for (Expression choice : choices(value)) {
+            for (Expression against : choices(objected)) {
+                Expression part = touchingChoice(property, choice, against, doubt);
                 if (part != null) {
                     touching.add(part);
                 }
@@ -73,15 +152,17 @@ final class Overlap {
         return touching.isEmpty() ? null : Expression.anyOf(touching);
     }
 
-    private @Nullable Expression touchingChoice(String property, Expression choice, Expression against) {
-        if (!shareClass(property, classes(property, choice), classes(property, against))) {
+    private @Nullable Expression touchingChoice(String property, Expression choice, Expression against, Doubt doubt) {
+        List<String> classes = classes(property, choice);
+        if (classes.stream().noneMatch(iri -> isUnknown(iri) && doubt.covers(property, iri))
+                && !shareClass(property, List.of(classes, classes(property, against)))) {
             return null;
         }
         List<Expression> conjuncts = new ArrayList<>();
         for (Expression own : choice.conjuncts()) {
             Expression part = own;
             for (Expression other : against.conjuncts()) {
-                part = part == null ? null : touchingConjunct(part, other);
+                part = part == null ? null : touchingConjunct(part, other, doubt);
             }
             if (part == null) {
                 return null;
@@ -92,11 +173,11 @@ final class Overlap {
     }
 
     /** Storage is compared by location, duration and days; what only one side states cannot keep them apart. */
-    private @Nullable Expression touchingConjunct(Expression own, Expression other) {
+    private @Nullable Expression touchingConjunct(Expression own, Expression other, Doubt doubt) {
         if (own instanceof Expression.Some a
                 && other instanceof Expression.Some b
                 && a.property().equals(b.property())) {
-            Expression filler = touching(a.property(), a.filler(), b.filler());
+            Expression filler = touching(a.property(), a.filler(), b.filler(), doubt);
             return filler == null ? null : new Expression.Some(a.property(), filler);
         }
         if (own instanceof Expression.Interval a
@@ -109,20 +190,45 @@ final class Overlap {
         return own;
     }
 
-    /** One is under the other, or some class is under both. */
-    private boolean shareClass(String property, List<String> left, List<String> right) {
-        if (ancestors(property, left).containsAll(right)
-                || ancestors(property, right).containsAll(left)) {
+    /**
+     * The alternatives of a value. A list within an intersection is moved outwards, or else its members would not be seen.
+     * Past the limit on lists the value counts as anything, which touches every scope.
+     */
+    private static List<Expression> choices(Expression value) {
+        if (value instanceof Expression.AnyOf any) {
+            return any.parts().stream().flatMap(part -> choices(part).stream()).toList();
+        } else if (!(value instanceof Expression.AllOf)) {
+            return List.of(value);
+        }
+        List<Expression> choices = List.of(Expression.Term.THING);
+        for (Expression conjunct : value.conjuncts()) {
+            List<Expression> members = choices(conjunct);
+            if ((long) choices.size() * members.size() > Limits.LIST_SIZE) {
+                return List.of(Expression.Term.THING);
+            }
+            choices = choices.stream()
+                    .flatMap(choice -> members.stream()
+                            .map(member -> choice.equals(Expression.Term.THING)
+                                    ? member
+                                    : Expression.allOf(List.of(choice, member))))
+                    .toList();
+        }
+        return choices;
+    }
+
+    /** Whether one of some intersections is under all the others, or some class is under them all. */
+    private boolean shareClass(String property, List<List<String>> intersections) {
+        List<String> named = intersections.stream().flatMap(List::stream).toList();
+        if (intersections.stream().anyMatch(one -> ancestors(property, one).containsAll(named))) {
             return true;
         }
         Hierarchy hierarchy = vocabulary.hierarchy();
-        List<String> both = Stream.concat(left.stream(), right.stream()).toList();
-        Set<String> fewest = both.stream()
+        Set<String> fewest = named.stream()
                 .map(hierarchy::descendants)
                 .min(Comparator.comparingInt(Set::size))
                 .orElseThrow();
         return fewest.stream()
-                .anyMatch(candidate -> ancestors(property, List.of(candidate)).containsAll(both));
+                .anyMatch(candidate -> ancestors(property, List.of(candidate)).containsAll(named));
     }
 
     private List<String> classes(String property, Expression intersection) {

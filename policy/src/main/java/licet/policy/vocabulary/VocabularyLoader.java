@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 import licet.policy.model.Refusal;
 import licet.policy.ontology.OntologyDocument;
 import licet.policy.ontology.Sandbox;
-import org.semanticweb.owlapi.model.OWLClass;
 import org.semanticweb.owlapi.model.OWLEntity;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.slf4j.Logger;
@@ -32,17 +31,6 @@ import org.slf4j.LoggerFactory;
 /** Joins a user's files to the built-in vocabulary. The outcome depends on their content alone. */
 final class VocabularyLoader {
     private static final Logger LOG = LoggerFactory.getLogger(VocabularyLoader.class);
-
-    /** The classes of DPV that go under those of the attributes. */
-    private static final Map<String, String> DPV_TOPS = Map.of(
-            "dpv:Data", "spl:AnyData",
-            "dpv:PersonalData", "spl:AnyData",
-            "dpv:Processing", "spl:AnyProcessing",
-            "dpv:Purpose", "spl:AnyPurpose",
-            "dpv:Entity", "spl:AnyRecipient",
-            "dpv:Recipient", "spl:AnyRecipient",
-            "dpv:Location", "spl:AnyLocation",
-            "dpv:Duration", "spl:AnyDuration");
 
     private static final List<String> SPECIAL_PREFIXES = List.of("spl", "svd", "svpr", "svpu", "svr", "svl", "svdu");
 
@@ -72,7 +60,7 @@ final class VocabularyLoader {
             document.labels().forEach((iri, label) -> labels.merge(iri, label, (a, b) -> a.compareTo(b) <= 0 ? a : b));
         }
         labels.putAll(BuiltIn.DOCUMENT.labels());
-        attachDpv(ontology);
+        DpvTies.addTo(ontology);
 
         String version = sha256((sha256(Spelling.builtInFile()) + String.join("", sources.keySet())).getBytes(UTF_8));
         Vocabulary vocabulary = new Vocabulary(
@@ -142,16 +130,6 @@ final class VocabularyLoader {
 
     private static String essence(String ontologyIri) {
         return INESSENTIAL.matcher(ontologyIri).replaceAll("");
-    }
-
-    private static void attachDpv(OWLOntology ontology) {
-        DPV_TOPS.forEach((concept, top) -> {
-            OWLClass named = Sandbox.FACTORY.getOWLClass(Spelling.iri(concept));
-            if (ontology.containsEntityInSignature(named)) {
-                ontology.add(
-                        Sandbox.FACTORY.getOWLSubClassOfAxiom(named, Sandbox.FACTORY.getOWLClass(Spelling.iri(top))));
-            }
-        });
     }
 
     /** The built-in prefixes, and each other one on which the files agree. */

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.Policy;
 import licet.policy.model.Version;
@@ -189,6 +190,7 @@ class PlainJsonTest {
         Standing.Grant grant = new Standing.Grant("0af3", "news \"}", Policy.of(event.terms()));
         return ResultJson.write(new Result(
                 event,
+                event.terms().get(Attribute.PURPOSE) == null ? event.terms().filledWithAny() : event.terms(),
                 Event.Type.SHARING,
                 Reason.PERMITTED,
                 new Explanation.Covered(List.of(grant)),

@@ -164,7 +164,7 @@ class VocabularyLoaderTest {
                         "spl:AnyRecipient",
                         "loc:BE",
                         "spl:AnyLocation",
-                        "loc:GB",
+                        "loc:DE",
                         "loc:EU",
                         "loc:FR",
                         "loc:EU27")

@@ -6,10 +6,11 @@ import java.util.List;
  * Elasticsearch at one moment.
  *
  * @param health that of the installation's indices: one of {@link #HEALTHS}
+ * @param outdatedResults how many results were judged by an earlier edition of the rules
  */
-public record ElasticsearchState(String health, int nodes, List<Disk> disks) {
+public record ElasticsearchState(String health, int nodes, List<Disk> disks, long outdatedResults) {
     /** From best to worst. */
     static final List<String> HEALTHS = List.of("green", "yellow", "red", "unreachable");
 
-    public static final ElasticsearchState UNREACHABLE = new ElasticsearchState("unreachable", 0, List.of());
+    public static final ElasticsearchState UNREACHABLE = new ElasticsearchState("unreachable", 0, List.of(), 0);
 }

@@ -41,7 +41,14 @@ final class Status {
         ObjectNode status = Json.object();
         status.putArray("instances").addAll(instances(running));
         status.set("kafka", kafka());
-        status.set("elasticsearch", elasticsearch(running));
+        JsonNode elasticsearch = elasticsearch(running);
+        status.set("elasticsearch", elasticsearch);
+        long outdated = elasticsearch.path("outdatedResults").asLong();
+        if (outdated > 0) {
+            problems.add(
+                    "results that were judged by an earlier release's rules: " + outdated + "; run 'licet recheck'");
+        }
+        status.put("outdatedResults", outdated);
         problems.forEach(status.putArray("problems")::add);
         return status.put("healthy", problems.isEmpty());
     }

@@ -10,7 +10,7 @@
  *   property?: string, some?: Value, owl?: string }} Compound
  */
 /** @typedef {string | Compound | (string | Compound)[]} Value */
-/** @typedef {{ [key in Attribute]?: Value } & { also?: Value, legalBasis?: string }} Policy */
+/** @typedef {{ [key in Attribute]?: Value } & { also?: Value, legalBasis?: string, condition?: string }} Policy */
 /** @typedef {{ version: string, consentID?: string, policy?: Policy }} Grant */
 
 /**
@@ -21,12 +21,16 @@
  * @property {Policy} [uncovered]
  * @property {Grant} [nearest]
  * @property {string[]} [failing]
+ * @property {boolean} [periodUnstated]
+ * @property {{ cause: string, at: number, scope?: Policy, grant?: Grant }} [ended]
+ * @property {Policy} [specialData]
+ * @property {Grant} [withoutCondition]
  */
 
 /**
  * @typedef {Policy & { timestamp: Time, userID: string, eventID?: string, process?: string, type: string,
  *   compliant: boolean, reason: string, explanation: Explanation, reasoner: string, checkedAt: number,
- *   revisedAt?: number, firstVerdict?: { reason: string } }} Result
+ *   filledIn?: string[], revisedAt?: number, firstVerdict?: { reason: string } }} Result
  */
 
 /** @typedef {number | string} Time Epoch milliseconds, or ISO 8601. */
@@ -40,12 +44,21 @@
  * @property {string} [process]
  * @property {Policy[]} simplePolicies
  * @property {Policy[]} [objections]
+ * @property {Policy[]} [withdraws]
  * @property {string} recordedBy
  * @property {boolean} [voided]
  * @property {boolean} [unreadable]
  */
 
-/** @typedef {{ status: string, simplePolicies: Policy[], versions: Version[], granting: string[], objecting: string[] }} Standing */
+/**
+ * @typedef {object} Standing
+ * @property {string} status
+ * @property {Policy[]} simplePolicies
+ * @property {{ version: string, except: Policy[] }[]} grants one for each of `simplePolicies`
+ * @property {Version[]} versions
+ * @property {string[]} granting
+ * @property {string[]} objecting
+ */
 
 /** @typedef {{ events: number, passed: number, failed: number }} Counts */
 /** @typedef {Counts & { start: number }} Bucket */

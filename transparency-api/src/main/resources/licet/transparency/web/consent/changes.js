@@ -1,19 +1,29 @@
 import { json, send, subjectPath, withQuery } from "../api.js";
+import { ATTRIBUTES } from "../policy/words.js";
 
 /** @import { Policy, Standing, Version } from "../types.js" */
 /** @typedef {"simplePolicies" | "objections"} Part */
 
 /**
- * The policies and objections of a version that are in force. A later withdrawal of everything ends only the former.
+ * The policies and objections of a version that are in force. A later withdrawal ends only the former.
  * @param {Standing} standing
  * @param {Version} version
  * @returns {Record<Part, Policy[]>}
  */
 export function inForce(standing, version) {
   return {
-    simplePolicies: standing.granting.includes(version.version) ? version.simplePolicies : [],
+    simplePolicies: standing.simplePolicies.filter((_, index) => standing.grants[index].version === version.version),
     objections: standing.objecting.includes(version.version) ? (version.objections ?? []) : [],
   };
+}
+
+/**
+ * For each policy of a version that is in force, what has since been withdrawn from it.
+ * @param {Standing} standing
+ * @param {Version} version
+ */
+export function exceptions(standing, version) {
+  return standing.grants.filter((grant) => grant.version === version.version).map((grant) => grant.except);
 }
 
 /**
@@ -38,15 +48,24 @@ export function add(subject, part, policy, { notice, expires }) {
  * @param {string} subject
  * @param {Version} version
  * @param {Part} part
- * @param {number} index
+ * @param {Policy} policy
  */
-export async function remove(subject, version, part, index) {
+export async function remove(subject, version, part, policy) {
   // Writing back what the page loaded earlier could revive what has been withdrawn since.
-  const rest = inForce(await json(`${subjectPath(subject)}/consent`), version);
-  if (rest[part].length === 0) {
+  const standing = await json(`${subjectPath(subject)}/consent`);
+  const rest = inForce(standing, version);
+  const index = rest[part].findIndex((other) => JSON.stringify(other) === JSON.stringify(policy));
+  if (index < 0) {
     throw new Error("This has changed since the page was loaded. Reload the page to see what is in force.");
   }
+  // A policy that is written again counts as a new grant, and would allow again what had been withdrawn from it.
+  const narrowed = rest.simplePolicies.filter((_, other) => exceptions(standing, version)[other].length > 0);
+  if (part === "simplePolicies" && narrowed.some((other) => other !== rest.simplePolicies[index])) {
+    const scope = Object.fromEntries(ATTRIBUTES.map(([attribute]) => [attribute, policy[attribute]]));
+    return put(subject, { withdraws: [scope], evidence: { channel: "web" } });
+  }
   rest[part] = rest[part].filter((_, other) => other !== index);
+  rest.simplePolicies = rest.simplePolicies.filter((other) => !narrowed.includes(other));
   return rest.simplePolicies.length + rest.objections.length === 0
     ? withdraw(subject, version.consentID)
     : put(subject, {

@@ -40,16 +40,16 @@ export function askToObject(subject) {
 /**
  * @param {string} subject
  * @param {Version} version
- * @param {number} index
+ * @param {Policy} policy
  * @param {boolean} endsOthers
  */
-export function askToWithdraw(subject, version, index, endsOthers) {
+export function askToWithdraw(subject, version, policy, endsOthers) {
   const content = [
-    quote(version.simplePolicies[index]),
+    quote(policy),
     note("From now on, this consent no longer allows it."),
     endsOthers && element("p", {}, "This is the general consent: withdrawing it ends the other consents too."),
   ];
-  return ask("Withdraw this consent?", content, "Withdraw", () => remove(subject, version, "simplePolicies", index));
+  return ask("Withdraw this consent?", content, "Withdraw", () => remove(subject, version, "simplePolicies", policy));
 }
 
 /** @param {string} subject */
@@ -61,14 +61,14 @@ export function askToWithdrawAll(subject) {
 /**
  * @param {string} subject
  * @param {Version} version
- * @param {number} index
+ * @param {Policy} policy
  */
-export function askToLift(subject, version, index) {
+export function askToLift(subject, version, policy) {
   const content = [
-    quote(version.objections?.[index] ?? {}),
+    quote(policy),
     note("It is allowed again wherever a consent or another legal basis covers it."),
   ];
-  return ask("Lift this objection?", content, "Lift", () => remove(subject, version, "objections", index));
+  return ask("Lift this objection?", content, "Lift", () => remove(subject, version, "objections", policy));
 }
 
 /** @param {Policy} policy */

@@ -10,6 +10,9 @@ export function versionHistory(versions) {
   /** @type {Map<string | undefined, Version>} */
   const latest = new Map();
   const entries = versions.map((version) => {
+    if (version.withdraws && !version.unreadable) {
+      return entry(version, undefined);
+    }
     const replaced = latest.get(version.consentID);
     latest.set(version.consentID, version);
     return entry(version, replaced);
@@ -42,15 +45,16 @@ function entry(version, replaced) {
 }
 
 /**
- * Each policy and objection, as its headline and its conditions.
+ * Each policy, objection and withdrawn scope, as its headline and its conditions.
  * @param {Version} version
  */
-function lines({ simplePolicies, objections = [] }) {
+function lines({ simplePolicies, objections = [], withdraws = [] }) {
   /** @type {(policy: Policy, prefix: string) => string[]} */
   const line = (policy, prefix) => [prefix + headline(policy), conditions(policy).filter(Boolean).join(" · ")];
   return [
     ...simplePolicies.map((policy) => line(policy, "")),
     ...objections.map((policy) => line(policy, "Objection: ")),
+    ...withdraws.map((policy) => line(policy, "Withdrawn: ")),
   ];
 }
 
@@ -62,6 +66,9 @@ function title(version, replaced) {
   const noun = version.process ? "Policy" : "Consent";
   if (version.unreadable) {
     return "A consent arrived that could not be read";
+  }
+  if (version.withdraws) {
+    return "Consent withdrawn";
   }
   if (version.simplePolicies.length) {
     return `${noun} ${replaced && lines(replaced).length ? "changed" : version.process ? "registered" : "given"}`;

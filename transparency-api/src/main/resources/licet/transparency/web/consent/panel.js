@@ -1,9 +1,9 @@
 import { json, subjectPath } from "../api.js";
 import { element } from "../dom.js";
 import { formatTime } from "../format.js";
-import { conditions, headline } from "../policy/words.js";
+import { conditions, headline, sentence } from "../policy/words.js";
 import { action, announce, caption, card, columns, empty, region, row } from "../widgets.js";
-import { inForce } from "./changes.js";
+import { exceptions, inForce } from "./changes.js";
 import { askToGrant, askToLift, askToObject, askToWithdraw, askToWithdrawAll } from "./dialogs.js";
 import { versionHistory } from "./history.js";
 
@@ -51,12 +51,14 @@ export function consentPanel(subject) {
  */
 function consents(subject, standing, change) {
   const entries = standing.versions.flatMap((version) => {
-    const endsOthers = !version.consentID && version.simplePolicies.length === 1 && standing.granting.length > 1;
-    return inForce(standing, version).simplePolicies.map((policy, index) =>
+    const policies = inForce(standing, version).simplePolicies;
+    const endsOthers = !version.consentID && policies.length === 1 && standing.granting.length > 1;
+    return policies.map((policy, index) =>
       entry(
         policy,
         version,
-        change("Withdraw", () => askToWithdraw(subject, version, index, endsOthers), "Consent withdrawn."),
+        change("Withdraw", () => askToWithdraw(subject, version, policy, endsOthers), "Consent withdrawn."),
+        exceptions(standing, version)[index],
       ),
     );
   });
@@ -79,11 +81,11 @@ function consents(subject, standing, change) {
  */
 function objections(subject, standing, change) {
   const entries = standing.versions.flatMap((version) =>
-    inForce(standing, version).objections.map((policy, index) =>
+    inForce(standing, version).objections.map((policy) =>
       entry(
         policy,
         version,
-        change("Lift", () => askToLift(subject, version, index), "Objection lifted."),
+        change("Lift", () => askToLift(subject, version, policy), "Objection lifted."),
       ),
     ),
   );
@@ -98,9 +100,11 @@ function objections(subject, standing, change) {
  * @param {Policy} policy
  * @param {Version} version
  * @param {HTMLElement} button
+ * @param {Policy[]} [withdrawn] what has been withdrawn from the policy
  */
-function entry(policy, { expires }, button) {
+function entry(policy, { expires }, button, withdrawn = []) {
   button.setAttribute("aria-description", headline(policy));
   const until = expires !== undefined && `Until ${formatTime(expires)}`;
-  return element("div", { class: "line" }, caption(headline(policy), ...conditions(policy), until), button);
+  const except = withdrawn.map((scope) => `Withdrawn: ${sentence(scope)}`);
+  return element("div", { class: "line" }, caption(headline(policy), ...conditions(policy), until, ...except), button);
 }

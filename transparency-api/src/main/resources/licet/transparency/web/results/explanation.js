@@ -5,24 +5,38 @@ import { ATTRIBUTES, sentence, words } from "../policy/words.js";
 import { facts, note } from "../widgets.js";
 import { REASONS, reasonName } from "./reasons.js";
 
-/** @import { Grant, Result } from "../types.js" */
+/** @import { Attribute, Explanation, Grant, Result } from "../types.js" */
 
 /**
  * A verdict's grounds, for the person whose data it was.
  * @param {Result} result
  */
 export function explainToSubject(result) {
-  const { coveredBy = [], objection, nearest } = result.explanation;
+  const { coveredBy = [], objection, nearest, ended } = result.explanation;
   return [
-    element("p", { class: "grounds" }, REASONS.get(result.reason)?.[1]),
+    element("p", { class: "grounds" }, cause(result)),
     facts([
       ...attributeFacts(result),
       ...coveredBy.flatMap((grant) => grantFact(basisOf(grant), grant)),
       ...grantFact("Your objection", objection),
       ...grantFact("Closest match", nearest),
+      ...grantFact("Your earlier consent", ended?.grant),
     ]),
     revision(result),
   ];
+}
+
+/** @param {Result} result */
+function cause({ reason, explanation: { ended, specialData } }) {
+  if (ended?.cause === "withdrawn" || ended?.cause === "expired") {
+    const what = ended.cause === "expired" ? "Your consent expired" : `You withdrew ${ended.grant ? "this" : "your consent"}`;
+    return `${what} on ${formatTime(ended.at)}.`;
+  }
+  if (specialData?.data) {
+    const data = capitalise(words("data", specialData.data, "and"));
+    return `${data} is specially protected. Using it needs your consent or a condition set by law, and it had neither.`;
+  }
+  return REASONS.get(reason)?.[1];
 }
 
 /**
@@ -48,20 +62,37 @@ export function subjectLink(subject) {
 }
 
 /**
- * What the event states, with the attributes that the nearest policy does not allow marked.
+ * The event's attributes, with the terms that the nearest policy does not allow marked.
  * @param {Result} result
  * @returns {[string, Node | undefined][]}
  */
 function attributeFacts(result) {
   return ATTRIBUTES.map(([attribute, label]) => {
     const value = result[attribute] ?? result.explanation.uncovered?.[attribute];
-    const fails = result.explanation.failing?.includes(attribute);
     const text = value && capitalise(words(attribute, value, "and"));
-    return [
-      label,
-      text ? element("span", {}, text, fails && element("strong", { class: "bad" }, " – not covered")) : undefined,
-    ];
+    if (!text) {
+      return [label, undefined];
+    }
+    const fault = faultIn(attribute, text, result.explanation);
+    const source = result.filledIn?.includes(attribute) && element("small", {}, " (from the application's policy)");
+    return [label, element("span", {}, text, source, fault && element("strong", { class: "bad" }, ` – ${fault}`))];
   });
+}
+
+/**
+ * @param {Attribute} attribute
+ * @param {string} whole the words for all of its value
+ * @param {Explanation} explanation
+ */
+function faultIn(attribute, whole, { failing, uncovered, periodUnstated }) {
+  if (!failing?.includes(attribute)) {
+    return undefined;
+  }
+  if (attribute === "storage" && periodUnstated) {
+    return "no period was stated";
+  }
+  const part = uncovered?.[attribute] && words(attribute, uncovered[attribute], "and");
+  return part && capitalise(part) !== whole ? `not covered: ${part}` : "not covered";
 }
 
 /**

@@ -1,0 +1,73 @@
+package licet.policy.verdict;
+
+import java.util.List;
+import java.util.function.Predicate;
+import licet.policy.compiled.PolicyCompiler;
+import licet.policy.model.Policy;
+import licet.policy.model.Version;
+import licet.policy.timeline.Standing;
+import org.jspecify.annotations.Nullable;
+
+/** What is in force for a subject or an application between two changes, compiled. Safe to share between threads. */
+final class Period {
+    /**
+     * Policies with a legal basis.
+     *
+     * @param conditioned those of them that also have a condition, and so cover special data
+     */
+    record Bases(Grants all, Grants conditioned) {}
+
+    final Standing standing;
+
+    /** A subject's policies; none for an application. */
+    final Grants consented;
+
+    final Bases bases;
+
+    /** The bases that override an objection. */
+    final Bases overriding;
+
+    /** An application's policies, with a basis or without; none for a subject. */
+    final Completion.Registered registered;
+
+    private final PolicyCompiler compiler;
+
+    /** Only a violation needs it. A race only compiles it twice. */
+    private @Nullable Grants ended;
+
+    Period(Standing standing, PolicyCompiler compiler) {
+        this.standing = standing;
+        this.compiler = compiler;
+        boolean application = !standing.granting().isEmpty()
+                && standing.granting().get(0).version().kind() == Version.Kind.APPLICATION;
+        consented = grants(policy -> !application);
+        bases = application ? bases(policy -> policy.legalBasis() != null) : new Bases(none(), none());
+        overriding = application
+                ? bases(policy ->
+                        policy.legalBasis() != null && policy.legalBasis().overridesObjections())
+                : bases;
+        registered = Completion.Registered.of(application ? standing.grants() : List.of());
+    }
+
+    /** The policies of {@link Standing#ended}, in its order. */
+    Grants ended() {
+        Grants compiled = ended;
+        if (compiled == null) {
+            compiled = Grants.of(standing.ended().stream().map(Standing.Ended::grant), compiler);
+            ended = compiled;
+        }
+        return compiled;
+    }
+
+    private Bases bases(Predicate<Policy> wanted) {
+        return new Bases(grants(wanted), grants(wanted.and(policy -> policy.condition() != null)));
+    }
+
+    private Grants grants(Predicate<Policy> wanted) {
+        return Grants.of(standing.grants().stream().filter(grant -> wanted.test(grant.policy())), compiler);
+    }
+
+    private Grants none() {
+        return new Grants(List.of(), compiler.permission(List.of()));
+    }
+}

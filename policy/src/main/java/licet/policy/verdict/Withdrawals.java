@@ -1,0 +1,89 @@
+package licet.policy.verdict;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import licet.policy.compiled.PolicyCompiler;
+import licet.policy.model.Terms;
+import licet.policy.model.Version;
+import licet.policy.timeline.Containment;
+import licet.policy.timeline.Standing;
+import licet.policy.timeline.Timeline;
+
+/** Applies {@code withdraws} records: which grants they keep from covering an event, and which policies they end. */
+final class Withdrawals {
+    private final PolicyCompiler compiler;
+    private final Overlap overlap;
+
+    Withdrawals(PolicyCompiler compiler, Overlap overlap) {
+        this.compiler = compiler;
+        this.overlap = overlap;
+    }
+
+    Containment containment(Inquiry inquiry) {
+        return (policy, scopes) -> inquiry.covers(
+                compiler.permission(
+                        scopes.stream().map(overlap::withTelemarketing).toList()),
+                compiler.usage(policy.expression()));
+    }
+
+    /** By the identity of each grant that cannot cover an event, the latest withdrawal that keeps it from that. */
+    Map<String, Standing.Withdrawal> blocking(Standing standing, List<Terms> conduct) {
+        if (standing.withdrawals().isEmpty()) {
+            return Map.of();
+        }
+        Map<String, Standing.Withdrawal> blocking = new LinkedHashMap<>();
+        for (Standing.Withdrawal withdrawal : standing.withdrawals()) {
+            List<Terms> touching = conduct.stream()
+                    .filter(policy -> overlap.touching(policy, withdrawal.scope()) != null)
+                    .toList();
+            for (Timeline.Entry grant : touching.isEmpty() ? List.<Timeline.Entry>of() : standing.granting()) {
+                if (!blocking.containsKey(grant.identity())
+                        && withdrawal.reaches(grant.version())
+                        && touching.stream()
+                                .anyMatch(
+                                        policy -> overlap.touchesUnder(grant.version(), policy, withdrawal.scope()))) {
+                    blocking.put(grant.identity(), withdrawal);
+                }
+            }
+        }
+        return blocking;
+    }
+
+    /** The scopes that have been taken out of a policy which is still in force. */
+    List<Terms> exceptions(Standing standing, Standing.Grant grant) {
+        return standing.withdrawals().stream()
+                .filter(withdrawal -> narrows(withdrawal, standing, grant))
+                .map(Standing.Withdrawal::scope)
+                .distinct()
+                .toList();
+    }
+
+    private boolean narrows(Standing.Withdrawal withdrawal, Standing standing, Standing.Grant grant) {
+        Version holder = standing.holderOf(grant);
+        return withdrawal.reaches(holder)
+                && overlap.touchesUnder(holder, grant.policy().terms(), withdrawal.scope());
+    }
+
+    /** The policies that would be in force at a version's time without it, and that it ends or narrows. */
+    List<EndedPolicy> endedBy(Version version, Timeline timeline, Inquiry inquiry) {
+        Standing before = timeline.without(version.identity()).at(version.timestamp(), containment(inquiry));
+        Set<Standing.Grant> after = new HashSet<>(timeline.with(version)
+                .at(version.timestamp(), containment(inquiry))
+                .grants());
+        Timeline.Entry record = new Timeline.Entry(version.identity(), version);
+        List<EndedPolicy> ended = new ArrayList<>();
+        for (Standing.Grant grant : before.grants()) {
+            if (!after.contains(grant)) {
+                ended.add(new EndedPolicy(grant, false));
+            } else if (version.withdraws().stream()
+                    .anyMatch(scope -> narrows(new Standing.Withdrawal(record, scope), before, grant))) {
+                ended.add(new EndedPolicy(grant, true));
+            }
+        }
+        return ended;
+    }
+}
