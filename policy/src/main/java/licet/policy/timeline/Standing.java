@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param grants the policies in force
  * @param granting the versions with policies that nothing has replaced and that have not expired, even those of which a
- *     {@code withdraws} record has left nothing
- * @param withdrawals the scopes that {@code withdraws} records have taken out of earlier grants, the latest first
+ *     withdrawn scope has left nothing
+ * @param withdrawals the scopes that have been taken out of earlier grants, the latest first
  * @param ended the policies that were last to be replaced, withdrawn or to expire, the latest first
  * @param lastEnding the latest withdrawal, expiry or unreadable version; null if there has been none
  * @param versions the identities of the versions that make it so, withdrawals included

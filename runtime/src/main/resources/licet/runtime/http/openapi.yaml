@@ -60,6 +60,11 @@ components:
           description: Only in an application's policy.
           type: string
           enum: [consent, contract, legal-obligation, vital-interest, public-task, legitimate-interest]
+        condition:
+          description: Lets the legal basis cover special data (GDPR Art. 9 and 10).
+          type: string
+          enum: [employment, vital-interest, non-profit, made-public, legal-claims, public-interest, health-care,
+                 public-health, research, authorised-by-law]
     Event:
       description: An attribute that is left out comes from the application's registered policies.
       type: object
@@ -83,6 +88,10 @@ components:
       properties:
         <<: *eventProperties
         typeInferred: {type: boolean, description: The event did not state its type.}
+        filledIn:
+          description: The attributes that came from the application's policy; period stands for a storage's duration and days.
+          type: array
+          items: {type: string, enum: [data, processing, purpose, recipient, storage, period]}
         compliant: {type: boolean, description: Permitted by consent or by another legal basis.}
         hasConsent: &flag {type: boolean}
         reason: &reasonRef {$ref: "#/components/schemas/Reason"}
@@ -97,6 +106,19 @@ components:
             uncovered: &policy {$ref: "#/components/schemas/Policy"}
             nearest: *grant
             failing: &texts {type: array, items: *text}
+            periodUnstated: {type: boolean, description: The storage fails only because the event states no period.}
+            ended:
+              description: The withdrawal or expiry that left the event without consent.
+              type: object
+              required: [cause, at, version]
+              properties:
+                cause: {type: string, enum: [withdrawn, expired, unreadable-consent]}
+                at: {type: integer, description: Epoch milliseconds.}
+                version: *text
+                scope: *policy
+                grant: *grant
+            specialData: *policy
+            withoutCondition: *grant
         identity: {type: string, description: A hash of the event's content.}
         consents: *texts
         applicationPolicies: *texts
@@ -104,6 +126,7 @@ components:
         reasoner: *text
         checkedAt: &millis {type: integer, description: Epoch milliseconds.}
         format: {type: integer}
+        rules: {type: integer, description: The edition of the rules that judged it. Absent for the first edition.}
         revision: {type: integer, minimum: 1}
         revised: {type: boolean, description: The reason has changed since the first verdict.}
         revisedAt: *millis
@@ -117,7 +140,7 @@ components:
       required: [version]
       properties: {version: *text, consentID: *text, policy: *policy}
     NewVersion:
-      description: A consent, with userID, or an application's policy, with process. Without policies or objections, a withdrawal.
+      description: A consent, with userID, or an application's policy, with process. Without policies, objections or withdraws, it ends the consent with its ID.
       type: object
       properties: &versionProperties
         timestamp: *time
@@ -127,6 +150,10 @@ components:
         expires: *time
         simplePolicies: &policies {type: array, items: *policy}
         objections: *policies
+        withdraws:
+          description: Scopes to take out of every earlier grant, whatever its ID. Such a record has no policies or objections.
+          type: array
+          items: *policy
         evidence: {description: Any JSON.}
     Version:
       type: object
@@ -139,6 +166,16 @@ components:
         timedOnReceipt: *flag
         unreadable: *flag
         voided: *flag
+        ended: &ended
+          description: In the reply to a withdrawal, the policies that it ended or, with inPart, narrowed.
+          type: array
+          items:
+            type: object
+            required: [version]
+            properties: {data: *value, processing: *value, purpose: *value, recipient: *value, storage: *value,
+                         legalBasis: *text, condition: *text, userID: *text, process: *text, consentID: *text,
+                         version: *text, inPart: *flag}
+        endedIncomplete: &endedIncomplete {type: boolean, description: More may have ended than is listed.}
         warnings: &warnings
           type: array
           items: {type: object, required: [line, warning], properties: {line: *count, warning: *text}}
@@ -153,6 +190,11 @@ components:
         status: {type: string, enum: [granted, no-consent, withdrawn, expired, unreadable-consent]}
         simplePolicies: *policies
         objections: *policies
+        withdraws: {type: array, items: *policy, description: What has been withdrawn from policies that are still in force.}
+        grants:
+          description: For each of simplePolicies, its version and what has been withdrawn from it.
+          type: array
+          items: {type: object, required: [version, except], properties: {version: *text, except: *policies}}
         versions: &versions {type: array, items: &version {$ref: "#/components/schemas/Version"}}
         granting: {type: array, items: *text, description: The versions whose grants are in force.}
         objecting: {type: array, items: *text, description: The versions whose objections are in force.}
@@ -169,6 +211,8 @@ components:
           type: array
           items: {type: object, required: [line, reason], properties: {line: *count, reason: *text}}
         rejectedMore: *count
+        ended: *ended
+        endedIncomplete: *endedIncomplete
         warnings: *warnings
     ResultPage:
       type: object
@@ -318,6 +362,7 @@ components:
       properties:
         healthy: {type: boolean, description: Whether there are no problems.}
         problems: {type: array, items: *text}
+        outdatedResults: &outdated {type: integer, description: Results that were judged by an earlier release's rules.}
         instances:
           type: array
           items:
@@ -359,6 +404,7 @@ components:
             health: {type: string, enum: [green, yellow, red, unreachable]}
             nodes: {type: integer}
             disks: {type: array, items: *disk}
+            outdatedResults: *outdated
 
   parameters:
     subjectPath: &subjectPath {name: subject, in: path, required: true, schema: *text, description: The subject's ID.}
@@ -375,7 +421,7 @@ components:
     from: &from {name: from, in: query, schema: *time, description: The earliest time.}
     to: &to {name: to, in: query, schema: *time, description: The first time that is left out.}
     timeZone: &timeZone {name: timeZone, in: query, schema: *text, description: "The zone of times without an offset, such as Europe/Brussels."}
-    data: &data {name: data, in: query, schema: *texts, description: &stated "The event itself states this term, or one under it."}
+    data: &data {name: data, in: query, schema: *texts, description: &stated "The result has this term, or one under it."}
     processing: &processing {name: processing, in: query, schema: *texts, description: *stated}
     purpose: &purpose {name: purpose, in: query, schema: *texts, description: *stated}
     recipient: &recipient {name: recipient, in: query, schema: *texts, description: *stated}
