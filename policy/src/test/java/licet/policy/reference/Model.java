@@ -1,0 +1,221 @@
+package licet.policy.reference;
+
+import static licet.policy.reference.Records.Attribute.DATA;
+import static licet.policy.reference.Records.Attribute.PURPOSE;
+import static licet.policy.reference.Records.Attribute.STORAGE;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import licet.policy.reference.History.Version;
+import licet.policy.reference.Records.Attribute;
+import licet.policy.reference.Records.Member;
+import licet.policy.reference.Records.Policy;
+import licet.policy.reference.Records.Terms;
+import licet.policy.reference.Records.Verdict;
+
+/**
+ * What a verdict means, written to be read and not to be fast. It shares no code with Licet and keeps nothing from one
+ * event to the next. {@link History} has the rules of time, and {@link Logic} asks HermiT for each subsumption.
+ */
+final class Model {
+    private static final Set<String> OVERRIDING = Set.of("contract", "legal-obligation", "vital-interest");
+    private static final List<String> SPECIAL = List.of("svd:Health", "svd:Political", "svd:Judicial");
+    private static final Member MARKETING = Member.of("svpu:Marketing");
+    private static final Member TELEMARKETING = Member.of("svpu:Telemarketing");
+
+    private final Logic logic;
+
+    Model(Logic logic) {
+        this.logic = logic;
+    }
+
+    Verdict judge(Terms stated, History subject, History application) {
+        List<Policy> registered = application.grants().stream()
+                .flatMap(version -> version.policies().stream())
+                .toList();
+        if (stated.lists().isEmpty() && registered.isEmpty()) {
+            return new Verdict("unknown-application", List.of(stated));
+        }
+        List<Terms> parts = fillIn(stated, registered);
+        List<Policy> bases =
+                registered.stream().filter(policy -> policy.basis() != null).toList();
+        return new Verdict(reason(parts, subject, bases), parts);
+    }
+
+    private String reason(List<Terms> parts, History subject, List<Policy> bases) {
+        if (parts.stream().anyMatch(this::isContradictory)) {
+            return "contradictory";
+        }
+        boolean overridden = false;
+        for (Terms objection : subject.objections()) {
+            for (Terms part : parts) {
+                Optional<Terms> touching = touching(part, objection, (attribute, term) -> false);
+                if (touching.isPresent() && !isOverridden(touching.get(), objection, bases)) {
+                    return "objected";
+                }
+                overridden |= touching.isPresent();
+            }
+        }
+        List<Version> grants = subject.grants();
+        List<Version> usable = grants.stream()
+                .filter(grant -> !isBlocked(grant, subject.scopesWithdrawnFrom(grant), parts))
+                .toList();
+        List<Terms> consent = policiesOf(usable);
+        if (!overridden && logic.covers(consent, parts)) {
+            return "permitted";
+        }
+        if (!bases.isEmpty() && coverWithBases(consent, bases, parts)) {
+            return "other-basis";
+        }
+        if (!usable.equals(grants) && coverWithBases(policiesOf(grants), bases, parts)) {
+            return "withdrawn";
+        }
+        return grants.stream().allMatch(grant -> isWhollyWithdrawn(grant, subject.scopesWithdrawnFrom(grant)))
+                ? subject.whatHappenedLast(this::isWhollyWithdrawn)
+                : "not-covered";
+    }
+
+    /** Each of the application's policies that covers what the event states gives one part. */
+    private List<Terms> fillIn(Terms stated, List<Policy> registered) {
+        List<Terms> parts = registered.stream()
+                .flatMap(policy -> fillIn(stated, policy.terms()).stream())
+                .toList();
+        return parts.isEmpty() ? List.of(stated) : parts;
+    }
+
+    private Optional<Terms> fillIn(Terms stated, Terms policy) {
+        Terms part = stated;
+        for (Attribute attribute : Attribute.values()) {
+            List<Member> own = stated.get(attribute);
+            List<Member> offered = policy.get(attribute);
+            if (!stated.names(attribute)) {
+                part = part.with(attribute, offered);
+            } else if (attribute == STORAGE && own.stream().noneMatch(Member::hasPeriod)) {
+                if (!logic.includes(offered.stream().map(Member::withoutPeriod).toList(), own)) {
+                    return Optional.empty();
+                }
+                part = part.with(STORAGE, withPeriods(own, offered));
+            } else if (!logic.includes(offered, own)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(part);
+    }
+
+    private List<Member> withPeriods(List<Member> locations, List<Member> storages) {
+        List<Member> filled = new ArrayList<>();
+        for (Member location : locations) {
+            for (Member storage : storages) {
+                if (logic.includes(List.of(storage.withoutPeriod()), List.of(location))) {
+                    filled.add(location.withPeriodOf(storage));
+                }
+            }
+        }
+        return filled;
+    }
+
+    private boolean isContradictory(Terms part) {
+        return Stream.of(Attribute.values())
+                .anyMatch(attribute ->
+                        part.get(attribute).stream().anyMatch(member -> !logic.isPossible(attribute, member)));
+    }
+
+    /** A legal basis covers special data only if it names a condition. */
+    private boolean coverWithBases(List<Terms> consent, List<Policy> bases, List<Terms> parts) {
+        for (Terms part : parts) {
+            for (Member data : part.get(DATA)) {
+                boolean special = SPECIAL.stream().anyMatch(term -> logic.isUnder(data, term));
+                List<Terms> policies = new ArrayList<>(consent);
+                bases.stream()
+                        .filter(basis -> !special || basis.condition() != null)
+                        .forEach(basis -> policies.add(basis.terms()));
+                if (!logic.covers(policies, List.of(part.with(DATA, List.of(data))))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /**
+     * The part with only the list members that touch a scope, or nothing if in some attribute none does. An unknown term
+     * touches everything, unless the test says that it is to be taken at its word.
+     */
+    private Optional<Terms> touching(Terms part, Terms scope, BiPredicate<Attribute, String> atItsWord) {
+        Terms touching = part;
+        for (Attribute attribute : scope.lists().keySet()) {
+            List<Member> named = withTelemarketing(scope).get(attribute);
+            List<Member> members = part.get(attribute).stream()
+                    .filter(member -> unknownTerms(member).anyMatch(term -> !atItsWord.test(attribute, term))
+                            || named.stream().anyMatch(other -> logic.shareAClass(member, other)))
+                    .toList();
+            if (members.isEmpty()) {
+                return Optional.empty();
+            }
+            touching = touching.with(attribute, members);
+        }
+        return Optional.of(touching);
+    }
+
+    private Terms withTelemarketing(Terms scope) {
+        List<Member> purposes = new ArrayList<>(scope.get(PURPOSE));
+        if (logic.includes(purposes, List.of(MARKETING))) {
+            purposes.add(TELEMARKETING);
+        }
+        return scope.with(PURPOSE, purposes);
+    }
+
+    private boolean isOverridden(Terms touching, Terms objection, List<Policy> bases) {
+        for (Member purpose : touching.get(PURPOSE)) {
+            for (Member named : withTelemarketing(objection).get(PURPOSE)) {
+                for (Member marketing : List.of(MARKETING, TELEMARKETING)) {
+                    if (unknownTerms(purpose).findAny().isPresent()
+                            ? logic.shareAClass(named, marketing)
+                            : logic.shareAClass(purpose, named, marketing)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        List<Policy> overriding = bases.stream()
+                .filter(policy -> OVERRIDING.contains(policy.basis()))
+                .toList();
+        return coverWithBases(List.of(), overriding, List.of(touching));
+    }
+
+    /** A grant covers nothing of an event that touches a scope which was withdrawn from it. */
+    private boolean isBlocked(Version grant, List<List<Terms>> scopes, List<Terms> parts) {
+        BiPredicate<Attribute, String> namedByGrant = (attribute, term) -> grant.policies().stream()
+                .flatMap(policy -> policy.terms().get(attribute).stream())
+                .anyMatch(member -> member.allOf().contains(term));
+        return scopes.stream()
+                .flatMap(List::stream)
+                .anyMatch(scope -> parts.stream()
+                        .anyMatch(part -> touching(part, scope, namedByGrant).isPresent()));
+    }
+
+    private boolean isWhollyWithdrawn(Version grant, List<List<Terms>> scopes) {
+        return grant.policies().stream()
+                .allMatch(policy -> scopes.stream()
+                        .anyMatch(ofOneRecord -> logic.covers(
+                                ofOneRecord.stream()
+                                        .map(this::withTelemarketing)
+                                        .toList(),
+                                List.of(policy.terms()))));
+    }
+
+    private static List<Terms> policiesOf(List<Version> grants) {
+        return grants.stream()
+                .flatMap(grant -> grant.policies().stream())
+                .map(Policy::terms)
+                .toList();
+    }
+
+    private static Stream<String> unknownTerms(Member member) {
+        return member.allOf().stream().filter(term -> term.startsWith(Logic.UNKNOWN));
+    }
+}

@@ -1,0 +1,104 @@
+package licet.policy.reference;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import licet.policy.reference.Records.Attribute;
+import licet.policy.reference.Records.Event;
+import licet.policy.reference.Records.Member;
+import licet.policy.reference.Records.Policy;
+import licet.policy.reference.Records.Terms;
+import licet.policy.reference.Records.Write;
+
+/** Writes the model's records as the JSON that users send to Licet. */
+final class RecordJson {
+    private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
+    private static final long START = Instant.parse("2024-05-01T00:00:00Z").toEpochMilli();
+
+    private RecordJson() {}
+
+    static long millis(int minute) {
+        return START + minute * 60_000L;
+    }
+
+    static String key(Attribute attribute) {
+        return attribute.name().toLowerCase(Locale.ROOT);
+    }
+
+    static ObjectNode of(String ownerKey, Write write) {
+        ObjectNode record = JSON.objectNode().put(ownerKey, write.owner());
+        if (!write.id().isEmpty()) {
+            record.put("consentID", write.id());
+        }
+        if (write.timestamp() != null) {
+            record.put("timestamp", millis(write.timestamp()));
+        }
+        if (write.expires() != null) {
+            record.put("expires", millis(write.expires()));
+        }
+        if (write.unreadable()) {
+            record.putArray("simplePolicies").addObject().put("data", "spl:AnyData");
+        } else if (write.withdraws().isEmpty()) {
+            ArrayNode policies = record.putArray("simplePolicies");
+            write.policies().forEach(policy -> policies.add(of(policy)));
+        }
+        write.objections().forEach(scope -> record.withArray("objections").add(of(scope)));
+        write.withdraws().forEach(scope -> record.withArray("withdraws").add(of(scope)));
+        return record;
+    }
+
+    static ObjectNode of(Event event) {
+        return of(event.stated())
+                .put("userID", event.subject())
+                .put("process", event.application())
+                .put("timestamp", millis(event.time()));
+    }
+
+    private static ObjectNode of(Policy policy) {
+        ObjectNode json = of(policy.terms());
+        if (policy.basis() != null) {
+            json.put("legalBasis", policy.basis());
+        }
+        if (policy.condition() != null) {
+            json.put("condition", policy.condition());
+        }
+        return json;
+    }
+
+    private static ObjectNode of(Terms terms) {
+        ObjectNode json = JSON.objectNode();
+        terms.lists().forEach((attribute, members) -> json.set(key(attribute), of(members)));
+        return json;
+    }
+
+    private static JsonNode of(List<Member> members) {
+        ArrayNode list = JSON.arrayNode();
+        members.forEach(member -> list.add(of(member)));
+        return list.size() == 1 ? list.get(0) : list;
+    }
+
+    private static JsonNode of(Member member) {
+        ArrayNode terms = JSON.arrayNode();
+        member.allOf().forEach(terms::add);
+        JsonNode value = terms.size() == 1 ? terms.get(0) : JSON.objectNode().set("allOf", terms);
+        if (!member.hasPeriod()) {
+            return value;
+        }
+        ObjectNode storage = JSON.objectNode().set("location", value);
+        if (member.duration() != null) {
+            storage.put("duration", member.duration());
+        }
+        if (member.days() != null && member.days().min() == 1) {
+            storage.put("days", member.days().max());
+        } else if (member.days() != null) {
+            storage.putObject("days")
+                    .put("min", member.days().min())
+                    .put("max", member.days().max());
+        }
+        return storage;
+    }
+}
