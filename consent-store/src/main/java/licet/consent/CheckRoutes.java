@@ -11,7 +11,6 @@ import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.json.PolicyJson;
-import licet.policy.json.Times;
 import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
@@ -30,9 +29,6 @@ import licet.runtime.intake.HttpIntake;
 /** The routes that applications ask before they use data. Nothing that they are asked is stored. */
 final class CheckRoutes {
     private static final int MAX_BATCH = 10_000;
-
-    /** The time of an event that gives none, which is judged as of the moment of its verdict. */
-    private static final long UNTIMED = Times.EARLIEST - 1;
 
     private final Node node;
     private final Replica replica;
@@ -54,10 +50,8 @@ final class CheckRoutes {
     private void check(Call call) throws IOException {
         HttpIntake intake = new HttpIntake(call, InputOptions.Content.EVENTS, node);
         List<Event> events = new ArrayList<>();
-        Arrival arrival = intake.arrival();
         JsonNode warnings = intake.requireAll(
-                new Arrival(UNTIMED, arrival.by(), arrival.zone(), null),
-                new EventHandler(node.engine(), (event, json, at, warn) -> {
+                intake.arrival().forCheck(), new EventHandler(node.engine(), (event, json, at, warn) -> {
                     if (events.size() == MAX_BATCH) {
                         throw new Problem(413, "one request can check at most " + MAX_BATCH + " events");
                     }
@@ -88,7 +82,8 @@ final class CheckRoutes {
     private Result judge(Event event, CompiledTimeline consent) {
         CompiledTimeline application = replica.timeline(Kind.APPLICATION, event.application());
         long now = System.currentTimeMillis();
-        long at = event.timestamp() != UNTIMED
+        // An event that gives no time is judged as of the moment of its verdict.
+        long at = event.timestamp() != Arrival.UNTIMED
                 ? event.timestamp()
                 : consent.timeline().now(application.timeline().now(now));
         return node.engine().judge().judge(event.at(at), consent, application, now);
@@ -96,7 +91,7 @@ final class CheckRoutes {
 
     private void audience(Call call) throws IOException {
         JsonNode body = Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1));
-        Event use = new Event(UNTIMED, null, "", null, null, PolicyJson.readUse(body));
+        Event use = new Event(Arrival.UNTIMED, null, "", null, null, PolicyJson.readUse(body));
         Reason reason = judge(use, replica.timeline(Kind.CONSENT, null)).reason();
         if (reason != Reason.NO_CONSENT) {
             throw new Refusal(

@@ -37,6 +37,7 @@ final class InputFile {
     private final Consumer<String> report;
     private final Set<String> warned = new HashSet<>();
     private long refusals;
+    private boolean empty = true;
 
     /** Fails if the file is not there to be read, so that a command can know before it starts. */
     InputFile(Path path, InputOptions options, long now, Consumer<String> report) throws IOException {
@@ -68,8 +69,11 @@ final class InputFile {
         return options;
     }
 
+    /** A pipe of events may stay open for days, so each of its events is received when it is read. */
     Arrival arrival() {
-        return arrival;
+        return options.content() == InputOptions.Content.EVENTS && isStandardInput()
+                ? new Arrival(System.currentTimeMillis(), arrival.by(), arrival.zone(), null)
+                : arrival;
     }
 
     long refusals() {
@@ -95,6 +99,7 @@ final class InputFile {
         RecordReader.read(in, options, new RecordSink() {
             @Override
             public void record(long line, JsonNode record) {
+                empty = false;
                 try {
                     handler.handle(line, record);
                 } catch (Refusal e) {
@@ -104,7 +109,9 @@ final class InputFile {
 
             @Override
             public boolean takeLine(long line, byte[] bytes, int from, int to) {
-                return handler.takeLine(line, bytes, from, to);
+                boolean taken = handler.takeLine(line, bytes, from, to);
+                empty &= !taken;
+                return taken;
             }
 
             @Override
@@ -122,6 +129,10 @@ final class InputFile {
                 notes.accept(path + ": " + note);
             }
         });
+        // An export that failed must not pass an audit, or pass for a day without withdrawals.
+        if (empty && refusals == 0) {
+            refuse(1, "the file is empty, or has no record");
+        }
     }
 
     void refuse(long line, String reason) {

@@ -28,7 +28,8 @@ final class ReadingOptions {
     @Option(
             names = "--charset",
             paramLabel = "NAME",
-            description = "The files' encoding, if it is not Unicode or Windows-1252.")
+            description =
+                    "The files' encoding, such as windows-1252, if they are not UTF-8 and have no byte order mark.")
     @Nullable
     String charset;
 

@@ -59,6 +59,7 @@ class BadInputIT {
                                 OVERSIZED,
                                 event("typo", "lines", T0, "health")
                                         .put("purpos", "news")
+                                        .without("purpose")
                                         .toString(),
                                 event("last", "lines", T0, "helth")
                                         .put("colour", "red")
@@ -91,6 +92,17 @@ class BadInputIT {
         assertThat(api.get("/v1/nothing").problem(404)).contains("/v1/nothing");
         assertThat(new Api(api.url(), null, null).get("/v1/events").problem(401))
                 .contains("Bearer");
+    }
+
+    @Test
+    void eventFarAhead_canBeAskedAboutButNotLogged() {
+        long later = 4_000_000_000_000L;
+        String event = event("later", "ahead", later, "health").toString();
+
+        assertThat(api.post("/v1/events", event).problem(400)).contains("more than a day ahead");
+        assertThat(api.post("/v1/check", event).ok().get("timestamp").asLong()).isEqualTo(later);
+        assertThat(api.post("/v1/check", "").problem(400)).contains("no records");
+        assertThat(api.post("/v1/check", "[]").ok()).isEmpty();
     }
 
     @ParameterizedTest

@@ -70,6 +70,20 @@ class CheckCommandTest {
     }
 
     @Test
+    void checkAndImport_fileWithNoRecord_isRefused() throws IOException {
+        for (String content : new String[] {"", " \n", "[]", "userID,data\n"}) {
+            Path empty = Files.writeString(folder.resolve("empty"), content);
+            for (Run run : new Run[] {
+                Run.licet("check", "--consents", consents, "--events", empty, "--fail-on-violation"),
+                Run.licet("import", "--dry-run", "--consents", empty)
+            }) {
+                assertThat(run.status()).isEqualTo(2);
+                assertThat(run.err()).startsWith(empty + ":1: the file is empty, or has no record");
+            }
+        }
+    }
+
+    @Test
     void check_consentsWithoutTimes_warnsOnce() throws IOException {
         Files.writeString(
                 consents, CONSENT.replace("\"timestamp\": 1700000000,", "").repeat(2));

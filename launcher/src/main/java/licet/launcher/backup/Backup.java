@@ -15,9 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
-import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
@@ -174,8 +172,7 @@ public final class Backup implements AutoCloseable {
             if (record.value() == null) {
                 throw new Refusal("the record is null");
             }
-            event = EventJson.read(
-                    Json.parse(record.value()), Arrival.of(record.timestamp(), "policy-log"), warning -> {});
+            event = EventJson.read(record.value(), record.timestamp());
         } catch (Refusal e) {
             index.readRefused(record, e.reason(), this::addDocument);
             return;

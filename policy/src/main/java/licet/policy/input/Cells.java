@@ -16,11 +16,13 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import licet.policy.json.FilledIn;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.model.Limits;
@@ -30,17 +32,26 @@ import org.jspecify.annotations.Nullable;
 /** Turns the cells of a table into JSON values. */
 final class Cells {
     /** A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe guards it. */
-    static final String GUARDED = "=+-@'";
+    private static final String GUARDED = "=+-@'";
 
     static final Pattern BETWEEN_TERMS = Pattern.compile("[|;,\\n]");
     static final String BETWEEN_CONJUNCTS = " & ";
 
     private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+E\\+\\d+");
     private static final Pattern EXPONENT = Pattern.compile("\\d(?:[.,]\\d{1,9})?[Ee]\\+0?[0-4]");
-    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,8}([.,]\\d+)?");
     private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([,. '\u00A0\u202F])\\d{3}(\\1\\d{3}){2,4}");
     private static final Pattern WHOLE = Pattern.compile("(\\d+)[.,]0{1,2}");
     private static final Pattern SPAN = Pattern.compile("(\\d+) ?(?:-|\\.\\.) ?(\\d*)");
+
+    /** What spreadsheets and data frames make of an ID: 1001.0, 1,001 or 1.23457E+11. */
+    private static final Pattern SAVED_AS_NUMBER = Pattern.compile(
+            "-?(?:\\d++[.,]0++|[1-9]\\d{0,2}(?:(?:,\\d{3})++(?:\\.0++)?|\\.\\d{3})|\\d++(?:[.,]\\d++[Ee]\\+?|[Ee]\\+)\\d++)");
+
+    private static final Pattern ARRAY_MEMBER = Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*+)\"|[^\\s{}\",]++");
+
+    /** An array as Postgres writes it: {online,"free text"}. No JSON object that has a key matches this. */
+    private static final Pattern ARRAY =
+            Pattern.compile("\\{(?:\\s*+(?:" + ARRAY_MEMBER.pattern() + ")\\s*+(?:,|(?=})))*+}");
 
     private final Mapping mapping;
     private final @Nullable DateTimeFormatter timeFormat;
@@ -62,14 +73,26 @@ final class Cells {
         }
     }
 
-    /** A cell without its padding, or what guards it from a spreadsheet. */
+    /** A cell without its padding, or what guards it from a spreadsheet. A database's null is an empty cell. */
     static String clean(String written) {
         String cell = Names.strip(written);
-        if (cell.length() > 1 && cell.charAt(0) == '\'' && GUARDED.indexOf(cell.charAt(1)) >= 0) {
+        if (isNull(cell)) {
+            return "";
+        }
+        if (cell.startsWith("'") && needsGuard(cell.substring(1))) {
             return cell.substring(1);
         }
         boolean formula = cell.length() > 2 && cell.startsWith("=\"") && cell.indexOf('"', 2) == cell.length() - 1;
         return formula ? cell.substring(2, cell.length() - 1) : cell;
+    }
+
+    /** Whether a text would be taken for a formula or a null, unless an apostrophe stands before it. */
+    static boolean needsGuard(String text) {
+        return !text.isEmpty() && (GUARDED.indexOf(text.charAt(0)) >= 0 || isNull(text));
+    }
+
+    private static boolean isNull(String cell) {
+        return cell.equals("NULL") || cell.equals("\\N");
     }
 
     /** Puts those of the fields that the row has into a record. */
@@ -98,22 +121,31 @@ final class Cells {
     private JsonNode value(String field, String cell) {
         return switch (field) {
             case "timestamp", "expires" -> TextNode.valueOf(time(field, cell));
-            case "userID", "eventID", "consentID", "process", "type", "legalBasis", "explanation" ->
-                TextNode.valueOf(cell);
-            case "typeInferred" -> TextNode.valueOf(cell.toLowerCase(Locale.ROOT));
+            case "userID",
+                    "eventID",
+                    "consentID",
+                    "process",
+                    "type",
+                    "legalBasis",
+                    "condition",
+                    "explanation",
+                    "identity" -> TextNode.valueOf(cell);
+            case "typeInferred" -> TextNode.valueOf(cell.equals("t") ? "true" : cell.toLowerCase(Locale.ROOT));
+            case FilledIn.KEY -> filledIn(cell);
             case "evidence" -> isJson(cell) ? json(field, cell) : TextNode.valueOf(cell);
-            case "objections" -> json(field, cell);
+            case "objections", "withdraws" -> json(field, cell);
             case "days" -> days(cell);
             default -> terms(field, mapping.meaning(cell));
         };
     }
 
     private JsonNode terms(String field, String cell) {
-        if (isJson(cell)) {
+        boolean array = cell.startsWith("{") && ARRAY.matcher(cell).matches();
+        if (isJson(cell) && !array) {
             return json(field, cell);
         }
         ArrayNode list = Json.MAPPER.createArrayNode();
-        for (String written : BETWEEN_TERMS.split(cell, Limits.LIST_SIZE + 1)) {
+        for (String written : array ? members(field, cell) : List.of(BETWEEN_TERMS.split(cell, Limits.LIST_SIZE + 1))) {
             String member = mapping.meaning(written).strip();
             if (member.contains(BETWEEN_CONJUNCTS)) {
                 ArrayNode conjuncts = list.addObject().putArray("allOf");
@@ -124,6 +156,40 @@ final class Cells {
             }
         }
         return list.size() == 1 ? list.get(0) : list;
+    }
+
+    private static List<String> members(String field, String array) {
+        return ARRAY_MEMBER
+                .matcher(array)
+                .results()
+                .limit(Limits.LIST_SIZE + 1L)
+                .map(member -> {
+                    if (member.group().equals("NULL")) {
+                        throw new Refusal(field, Refusal.quote(array) + " has a member that is NULL");
+                    }
+                    return member.group(1) == null
+                            ? member.group()
+                            : member.group(1).replaceAll("\\\\(.)", "$1");
+                })
+                .toList();
+    }
+
+    private static JsonNode filledIn(String cell) {
+        if (cell.startsWith("[")) {
+            return json(FilledIn.KEY, cell);
+        }
+        ArrayNode keys = Json.MAPPER.createArrayNode();
+        BETWEEN_TERMS.splitAsStream(cell).map(String::strip).forEach(keys::add);
+        return keys;
+    }
+
+    /** The value of a cell in a column that is not known. */
+    static JsonNode unknown(String cell) {
+        try {
+            return isJson(cell) ? Json.parse(cell) : TextNode.valueOf(cell);
+        } catch (Refusal e) {
+            return TextNode.valueOf(cell);
+        }
     }
 
     private static JsonNode days(String cell) {
@@ -141,19 +207,18 @@ final class Cells {
     }
 
     private String time(String field, String cell) {
+        if (cell.isEmpty()) {
+            throw new Refusal(field, "the cell is blank, so the time cannot be read");
+        }
         String formatted = formatted(cell);
         if (formatted != null) {
             return formatted;
         }
-        if (isRounded(cell)) {
-            throw rounded(field, cell);
-        }
-        if (SMALL_NUMBER.matcher(cell).matches()) {
+        if (ROUNDED.matcher(cell).matches()) {
             throw new Refusal(
                     field,
                     Refusal.quote(cell)
-                            + " would be before 1974 in epoch seconds, and may be a spreadsheet's day number;"
-                            + " write ISO 8601, or give its pattern with --time-format or ?timeFormat=");
+                            + " was rounded by a spreadsheet; format the column as text and export it again");
         }
         Matcher whole = WHOLE.matcher(cell);
         return GROUPED.matcher(cell).matches() ? cell.replaceAll("\\D", "") : whole.matches() ? whole.group(1) : cell;
@@ -178,14 +243,8 @@ final class Cells {
         }
     }
 
-    static boolean isRounded(String cell) {
-        return cell.contains("E+") && ROUNDED.matcher(cell).matches();
-    }
-
-    static Refusal rounded(String field, String cell) {
-        return new Refusal(
-                field,
-                Refusal.quote(cell) + " was rounded by a spreadsheet; format the column as text and export it again");
+    static boolean isSavedAsNumber(String id) {
+        return SAVED_AS_NUMBER.matcher(id).matches();
     }
 
     static boolean isJson(String cell) {

@@ -5,8 +5,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import licet.policy.input.InputOptions.Content;
+import licet.policy.json.DroppedKeys;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.model.NearMiss;
@@ -21,6 +24,9 @@ final class Columns {
     private final Map<String, String> defaults;
     private final int width;
 
+    /** The indices of the unknown columns of a table of events. */
+    private final List<Integer> dropped = new ArrayList<>();
+
     /** Refuses a header that leaves doubt about the rows. */
     Columns(Header header, Mapping mapping, RecordSink sink) {
         this.mapping = mapping;
@@ -31,12 +37,23 @@ final class Columns {
             throw new Refusal("the header lacks the column that is mapped to " + unmatched.get(0));
         }
         Consumer<String> warn = warning -> sink.warning(header.line(), warning);
-        List<String> unknown = new ArrayList<>();
+        if (names.stream().anyMatch(name -> name.indexOf(Text.UNDECODABLE) >= 0)) {
+            throw new Refusal(Text.UNDECODABLE_REASON);
+        }
+        int timeRank = names.stream()
+                .filter(name -> "timestamp".equals(mapping.field(name)))
+                .mapToInt(mapping::timeRank)
+                .min()
+                .orElse(0);
+        List<Integer> unknown = new ArrayList<>();
         int named = 0;
         for (String name : names) {
             String field = mapping.field(name);
+            if (mapping.content() == Content.EVENTS && "timestamp".equals(field) && mapping.timeRank(name) > timeRank) {
+                field = null;
+            }
             if (field == null && !name.isEmpty() && !mapping.ignores(name)) {
-                unknown.add(name);
+                unknown.add(fields.size());
             } else if (field != null && fields.contains(field) && !field.equals("evidence")) {
                 throw new Refusal("the columns " + Refusal.quote(name(field)) + " and " + Refusal.quote(name)
                         + " both hold " + field + "; remove or ignore one");
@@ -52,7 +69,7 @@ final class Columns {
         drop(unknown, warn);
     }
 
-    /** The cells that are not empty, and the defaults, by field. */
+    /** The cells that are not empty, and the defaults, by field. A blank time is kept, as it is unreadable and not missing. */
     Map<String, String> row(List<String> cells) {
         if (cells.size() < width || cells.stream().skip(names.size()).anyMatch(cell -> !cell.isEmpty())) {
             throw new Refusal("the row has " + cells.size() + (cells.size() == 1 ? " cell" : " cells")
@@ -66,11 +83,11 @@ final class Columns {
         for (int i = 0; i < Math.min(cells.size(), names.size()); i++) {
             String field = fields.get(i);
             String cell = cells.get(i);
-            if (cell.isEmpty()) {
+            if (isEmpty(field, cell) && !"timestamp".equals(field)) {
                 continue;
             }
-            if (cell.indexOf(Text.UNDECODABLE) >= 0 && field != null) {
-                throw new Refusal(field, Text.UNDECODABLE_REASON);
+            if (cell.indexOf(Text.UNDECODABLE) >= 0) {
+                throw new Refusal(field != null ? field : names.get(i), Text.UNDECODABLE_REASON);
             } else if ("evidence".equals(field) && !Mapping.plain(names.get(i)).equals("evidence")) {
                 evidence.put(names.get(i), cell);
             } else if (field != null) {
@@ -85,6 +102,32 @@ final class Columns {
         }
         defaults.forEach(row::putIfAbsent);
         return row;
+    }
+
+    /**
+     * Drops a row's unknown cells from its event, and gives the event an ID from them if it has none.
+     *
+     * @throws Refusal if the verdict might depend on one
+     */
+    void dropUnknown(List<String> cells, ObjectNode event) {
+        if (dropped.isEmpty()) {
+            return;
+        }
+        DroppedKeys keys = new DroppedKeys(event);
+        for (int index : dropped) {
+            if (!cells.get(index).isEmpty()) {
+                keys.drop(names.get(index), Cells.unknown(cells.get(index)));
+            }
+        }
+        String digest = event.has("eventID") || EventJson.isUnchangedResult(event) ? null : keys.eventId();
+        if (digest != null) {
+            event.put("eventID", digest);
+        }
+    }
+
+    /** Whether the rows take a field from the user's defaults. */
+    boolean isDefault(String field) {
+        return defaults.containsKey(field);
     }
 
     boolean has(String field) {
@@ -102,17 +145,36 @@ final class Columns {
         return fields.contains(field) ? names.get(fields.indexOf(field)) : field;
     }
 
+    /** Scripts write a null in lower case too. That could be somebody's ID, but is no purpose or time. */
+    private static boolean isEmpty(@Nullable String field, String cell) {
+        return cell.isEmpty()
+                || (cell.equalsIgnoreCase("null")
+                        && field != null
+                        && !field.equals("userID")
+                        && !field.equals("eventID")
+                        && !field.equals("process"));
+    }
+
     /** A column that is passed over might have narrowed a consent; an event follows the rule for its unknown keys. */
-    private void drop(List<String> unknown, Consumer<String> warn) {
+    private void drop(List<Integer> unknown, Consumer<String> warn) {
+        boolean events = mapping.content() == Content.EVENTS;
+        Set<String> lacking = mapping.fields().stream()
+                .filter(field -> !has(field) && !EventJson.isResultKey(field))
+                .collect(Collectors.toSet());
         List<String> doubtful = new ArrayList<>();
-        for (String name : unknown) {
-            String hint = NearMiss.hint(name, mapping.fields());
-            if (mapping.content() == Content.EVENTS && EventJson.isResultKey(name)) {
+        for (int index : unknown) {
+            String name = names.get(index);
+            if (events && EventJson.isResultKey(name)) {
                 continue;
             }
-            if (mapping.content() != Content.EVENTS || !hint.isEmpty()) {
+            // Only its cells can show whether a second column of times is a slip for "data".
+            String hint = events && EventJson.isOtherTimeKey(name)
+                    ? ""
+                    : NearMiss.hint(name, events ? lacking : mapping.fields());
+            if (!events || !hint.isEmpty()) {
                 doubtful.add(Refusal.quote(name) + hint.replaceFirst("; (.+)", " ($1)"));
             } else {
+                dropped.add(index);
                 warn.accept("unknown column " + Refusal.quote(name) + " was dropped");
             }
         }

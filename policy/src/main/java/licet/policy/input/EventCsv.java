@@ -63,6 +63,6 @@ public final class EventCsv {
     }
 
     private static String guard(String cell) {
-        return !cell.isEmpty() && Cells.GUARDED.indexOf(cell.charAt(0)) >= 0 ? "'" + cell : cell;
+        return Cells.needsGuard(cell) ? "'" + cell : cell;
     }
 }

@@ -60,7 +60,11 @@ final class JsonRecords {
             } else {
                 String found =
                         ahead().split(inList ? "[\\n,\\]]" : "\\n", -1)[0].strip();
-                refuse("expected a JSON object, found " + Refusal.quote(found), inList && !atKey());
+                refuse(
+                        found.indexOf(Text.UNDECODABLE) >= 0
+                                ? Text.UNDECODABLE_REASON
+                                : "expected a JSON object, found " + Refusal.quote(found),
+                        inList && !atKey());
             }
         }
         if (inList) {

@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.input.InputOptions.Content;
+import licet.policy.json.EventJson;
+import licet.policy.json.FilledIn;
 import licet.policy.model.Attribute;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +29,13 @@ final class Mapping {
     private static final List<String> SHARED =
             List.of("timestamp", "data", "processing", "purpose", "recipient", "storage", "duration", "days");
     private static final Map<Content, List<String>> OWN = Map.of(
-            Content.EVENTS, List.of("userID", "eventID", "process", "type", "typeInferred"),
+            Content.EVENTS, List.of("userID", "eventID", "process", "type", "typeInferred", FilledIn.KEY),
             Content.CONSENTS,
                     List.of(
                             "userID",
                             "consentID",
                             "objections",
+                            "withdraws",
                             STATUS,
                             "expires",
                             "evidence",
@@ -40,7 +43,15 @@ final class Mapping {
                             "explanation",
                             "legalBasis"),
             Content.APPLICATIONS,
-                    List.of("process", STATUS, "expires", "evidence", "also", "explanation", "legalBasis"));
+                    List.of(
+                            "process",
+                            STATUS,
+                            "expires",
+                            "evidence",
+                            "also",
+                            "explanation",
+                            "legalBasis",
+                            "condition"));
     private static final Map<String, String> ALIASES = Map.of(
             "subject", "userID",
             "datasubject", "userID",
@@ -48,6 +59,11 @@ final class Mapping {
             "storagelocation", "storage",
             "storageduration", "duration",
             "storagedays", "days");
+
+    /** The headings under which yes means granted, as {@link #plain} gives them. */
+    private static final Pattern AFFIRMATIVE =
+            Pattern.compile("(?:is|has)?(?:consent(?:ed|given|granted)?|granted|subscribed|opt(?:ed)?in)");
+
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]+");
 
     /** A comma parts two pairs only where a name and "=" follow it. */
@@ -87,7 +103,29 @@ final class Mapping {
     /** The field that a column holds; null if it is unknown or ignored. */
     @Nullable
     String field(String column) {
-        return ignores(column) ? null : columns.getOrDefault(plain(column), fields.get(plain(column)));
+        if (ignores(column)) {
+            return null;
+        }
+        String field = columns.getOrDefault(plain(column), fields.get(plain(column)));
+        if (field != null) {
+            return field;
+        }
+        if (content == Content.EVENTS) {
+            return EventJson.isOtherTimeKey(column) ? "timestamp" : column.equals("identity") ? column : null;
+        }
+        return content == Content.CONSENTS && isAffirmative(column) && !columns.containsValue(STATUS) ? STATUS : null;
+    }
+
+    /** Where several columns could hold an event's time, the one with the lowest rank does. */
+    int timeRank(String column) {
+        int other = EventJson.OTHER_TIME_KEYS.indexOf(folded(column));
+        boolean mapped = columns.containsKey(plain(column));
+        return (mapped ? 0 : EventJson.OTHER_TIME_KEYS.size() + 1) + other;
+    }
+
+    /** Whether a heading is known to say that yes means granted. */
+    static boolean isAffirmative(String column) {
+        return AFFIRMATIVE.matcher(plain(column)).matches();
     }
 
     boolean ignores(String column) {
@@ -114,6 +152,11 @@ final class Mapping {
     /** What the user says that a cell means; otherwise the cell. */
     String meaning(String cell) {
         return values.isEmpty() ? cell : values.getOrDefault(folded(cell), cell);
+    }
+
+    /** Whether the user says what a cell means. */
+    boolean explains(String cell) {
+        return values.containsKey(folded(cell));
     }
 
     /** A column's name without its case, spaces and punctuation. */

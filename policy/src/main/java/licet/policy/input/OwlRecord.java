@@ -26,6 +26,10 @@ final class OwlRecord {
     static void read(Text text, InputOptions options, RecordSink sink) throws IOException {
         StringWriter document = new StringWriter();
         new Ration(text, Limits.RECORD_BYTES, Json.tooLarge().reason()).transferTo(document);
+        if (text.undecodableLine() > 0) {
+            sink.refused(text.undecodableLine(), Text.UNDECODABLE_REASON);
+            return;
+        }
         // The text has been decoded, so an XML declaration may no longer be true of it.
         read(
                 document.toString()

@@ -42,7 +42,15 @@ final class RdfRecords implements GraphWindow.Listener {
                         window.add(syntax.line(), statement);
                     });
         } catch (BrokenInput | Refusal e) {
-            sink.refused(syntax.line(), e.getMessage() + window.abandon());
+            // A parser's complaint about bytes that are no text would not name the cure.
+            boolean undecodable = text.undecodableLine() > 0 && text.undecodableLine() <= syntax.line();
+            sink.refused(
+                    undecodable ? text.undecodableLine() : syntax.line(),
+                    (undecodable ? Text.UNDECODABLE_REASON : e.getMessage()) + window.abandon());
+            return;
+        }
+        if (text.undecodableLine() > 0) {
+            sink.refused(text.undecodableLine(), Text.UNDECODABLE_REASON + window.abandon());
             return;
         }
         window.finish();

@@ -40,7 +40,7 @@ public final class RecordReader {
                 return;
             }
             long line = Math.max(1, lines.taken());
-            text = new Text(lines.rest(), options.charset(), sink, line);
+            text = new Text(lines.rest(), options.charset(), line);
             if (lines.taken() > 0) {
                 new JsonRecords(text, options, sink, line).read();
             } else {

@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import licet.policy.input.InputOptions.Content;
+import licet.policy.json.EventJson;
+import licet.policy.json.FilledIn;
 import licet.policy.json.Json;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CSV and TSV. */
 final class TableRecords {
-    private static final Pattern WHOLE_TIME = Pattern.compile("\\d{13}|\\d{16}|.+(?:Z|[+-]\\d\\d:?\\d\\d)");
+    private static final Pattern WHOLE_TIME = Pattern.compile("\\d{13}|\\d{16}|\\d{19}|.+(?:Z|[+-]\\d\\d:?\\d\\d)");
     private static final Set<String> TERMS =
             Set.of("data", "processing", "purpose", "recipient", "storage", "duration");
 
@@ -55,7 +57,9 @@ final class TableRecords {
                 + (header.delimiter() == '\t' ? "tabs" : "\"" + header.delimiter() + "\""));
         for (int i = 0; i < header.above().size(); i++) {
             String line = header.above().get(i);
-            if (!Mapping.plain(line).isEmpty() && !line.startsWith("sep=")) {
+            if (line.indexOf(Text.UNDECODABLE) >= 0) {
+                sink.refused(i + 1L, Text.UNDECODABLE_REASON);
+            } else if (!Mapping.plain(line).isEmpty() && !line.startsWith("sep=")) {
                 sink.warning(i + 1L, Refusal.quote(line) + " stands above the header, and was skipped");
             }
         }
@@ -72,6 +76,10 @@ final class TableRecords {
     private static void refuseHeadless(Text text, Content content, RecordSink sink) throws IOException {
         Optional<String> first =
                 text.head().lines().filter(line -> !line.isBlank()).findFirst();
+        if (text.undecodableLine() > 0) {
+            sink.refused(text.undecodableLine(), Text.UNDECODABLE_REASON);
+            return;
+        }
         if (first.isPresent()) {
             sink.refused(
                     1,
@@ -133,8 +141,9 @@ final class TableRecords {
         ObjectNode event = Json.object();
         try {
             Map<String, String> row = columns.row(values);
-            checkIds(line, row);
             if (versions != null) {
+                requireText(row, "userID");
+                requireText(row, "consentID");
                 long breaks = written.stream()
                         .flatMapToInt(String::chars)
                         .filter(c -> c == '\n')
@@ -145,8 +154,20 @@ final class TableRecords {
                 versions.add(line, row);
                 return;
             }
-            cells.copy(row, event, "timestamp", "eventID", "userID", "process", "type", "typeInferred");
+            cells.copy(
+                    row,
+                    event,
+                    "timestamp",
+                    "eventID",
+                    "userID",
+                    "process",
+                    "type",
+                    "typeInferred",
+                    FilledIn.KEY,
+                    "identity");
             cells.attributes(row, event);
+            checkIds(line, row, event);
+            columns.dropUnknown(values, event);
         } catch (Refusal e) {
             sink.refused(line, e.reason());
             return;
@@ -154,17 +175,24 @@ final class TableRecords {
         sink.record(line, event);
     }
 
-    /** Rounding can make one ID of several, which must not happen to consents. */
-    private void checkIds(long line, Map<String, String> row) {
-        for (String field : List.of("userID", "eventID", "consentID")) {
-            String id = row.getOrDefault(field, "");
-            if (Cells.isRounded(id) && versions != null) {
-                throw Cells.rounded(field, id);
-            }
-            if (Cells.isRounded(id) || (id.endsWith(".0") && id.matches("\\d+\\.0"))) {
-                sink.warning(
-                        line, field + ": a spreadsheet seems to have saved it as a number; it is read as it stands");
-            }
+    /** A result that Licet exported shows by its identity that its IDs are as they were stored. */
+    private void checkIds(long line, Map<String, String> row, ObjectNode event) {
+        boolean eventId = Cells.isSavedAsNumber(row.getOrDefault("eventID", ""));
+        if ((eventId || Cells.isSavedAsNumber(row.getOrDefault("userID", ""))) && !EventJson.isUnchangedResult(event)) {
+            requireText(row, "userID");
+            sink.warning(line, "eventID: a spreadsheet seems to have saved it as a number; it is read as it stands");
+        }
+    }
+
+    /** A withdrawal under an altered ID would miss its grant, and rounding can make one ID of several. */
+    private static void requireText(Map<String, String> row, String field) {
+        String id = row.getOrDefault(field, "");
+        if (Cells.isSavedAsNumber(id)) {
+            throw new Refusal(
+                    field,
+                    Refusal.quote(id)
+                            + " seems to have been saved as a number by a spreadsheet; format the column as text"
+                            + " and export it again or, if that is the ID, send the record as JSON");
         }
     }
 
@@ -178,6 +206,7 @@ final class TableRecords {
         boolean time = field.equals("timestamp") || field.equals("expires");
         if (field.equals(Mapping.STATUS)
                 || field.equals("legalBasis")
+                || (field.equals("condition") && !cell.isEmpty())
                 || Cells.isJson(cell)
                 || (time && WHOLE_TIME.matcher(cell).matches())) {
             return;

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes versions of a table's rows. A row is one policy, and rows with the same owner, consent ID and time are one
- * version. In a consent tool's export, which has a status, each purpose is a consent of its own.
+ * version. In a consent tool's export, which has a status, each purpose is granted as a consent of its own, and is withdrawn
+ * from every grant, whatever that grant's ID.
  */
 final class VersionRows {
     /** Versions are held open for further rows until they take this many characters. */
@@ -58,10 +59,14 @@ final class VersionRows {
             "optout",
             "optedout",
             "unsubscribed");
-    private static final Set<String> YES = Set.of("yes", "y", "true", "1");
-    private static final Set<String> NO = Set.of("no", "n", "false", "0");
-    private static final Pattern NEGATIVE_NAME =
-            Pattern.compile("withdr|revo[kc]|opt(ed)?out|unsub|denied|declin|refus|reject|object|donot");
+    private static final Set<String> YES = Set.of("yes", "y", "true", "t", "1");
+    private static final Set<String> NO = Set.of("no", "n", "false", "f", "0");
+
+    /** Under such a heading, "active" or "accepted" may be said of the refusal. */
+    private static final Pattern NEGATIVE_NAME = Pattern.compile(
+            "withdr|revo[kc]|opt(ed)?out|unsub|denied|declin|refus|reject|object|donot|block|blacklist|denylist|suppress");
+
+    private static final Set<String> GRANTED_UNDER_ANY_NAME = Set.of("consented", "optin", "optedin", "subscribed");
     private static final Pattern WITHIN_WORD = Pattern.compile("(?<=\\p{L})[ _-]");
 
     private static final class Open {
@@ -100,12 +105,17 @@ final class VersionRows {
 
     /** Refuses a row that is malformed, or at odds with the others of its version. */
     void add(long line, Map<String, String> row) {
-        boolean granted = !columns.has(Mapping.STATUS) || granted(row.getOrDefault(Mapping.STATUS, ""));
+        boolean granted =
+                row.containsKey(Mapping.STATUS) || (columns.has(Mapping.STATUS) && !row.containsKey("withdraws"))
+                        ? granted(row.getOrDefault(Mapping.STATUS, ""))
+                        : !row.containsKey("withdraws");
+        ObjectNode policy = Json.object();
+        cells.attributes(row, policy);
         ObjectNode record = Json.object();
         try {
             cells.copy(row, record, "timestamp");
         } catch (Refusal e) {
-            if (granted) {
+            if (granted && !(policy.isEmpty() && row.containsKey("objections") && !row.containsKey("also"))) {
                 throw e;
             }
             sink.warning(line, e.reason() + "; it takes effect now");
@@ -114,10 +124,8 @@ final class VersionRows {
         if (!record.has(mapping.content().ownerKey())) {
             throw new Refusal(mapping.content().ownerKey(), "is empty");
         }
-        ObjectNode policy = Json.object();
-        cells.attributes(row, policy);
         if (granted) {
-            cells.copy(row, policy, "also", "legalBasis", "explanation");
+            cells.copy(row, policy, "also", "legalBasis", "condition", "explanation");
             cells.copy(row, record, "expires");
             if (policy.isEmpty() && record.path("objections").isEmpty()) {
                 throw new Refusal("the row states no policy; for a withdrawal, write \"withdrawn\" in a status column");
@@ -127,7 +135,32 @@ final class VersionRows {
                 .mapToLong(cell -> cell.length() + CHARACTERS_PER_CELL)
                 .sum();
         JsonNode purpose = policy.get("purpose");
-        if (!granted && purpose != null && record.has("consentID") && !warned) {
+        boolean ownId = record.has("consentID") && !columns.isDefault("consentID");
+        if (row.containsKey("withdraws")) {
+            boolean statesPolicy =
+                    policy.propertyStream().anyMatch(attribute -> !columns.isDefault(attribute.getKey()));
+            if (granted || statesPolicy || record.has("objections")) {
+                throw new Refusal(
+                        "withdraws",
+                        "such a row can hold neither a policy nor objections; give those a row of their own");
+            }
+            cells.copy(row, record, "withdraws");
+            if (record.path("withdraws").isEmpty()) {
+                throw new Refusal("withdraws", "expected a list such as [{\"purpose\": \"svpu:News\"}]");
+            }
+            addAlone(line, record, size);
+            return;
+        }
+        if (!granted && byPurpose && purpose != null && !ownId) {
+            ObjectNode withdrawal = record.deepCopy().remove(List.of("consentID", "objections"));
+            ArrayNode scopes = withdrawal.putArray("withdraws");
+            members(purpose).forEach(one -> scopes.addObject().set("purpose", one));
+            addAlone(line, withdrawal, size);
+            if (!record.has("objections")) {
+                return;
+            }
+        }
+        if (!granted && purpose != null && ownId && !warned) {
             warned = true;
             sink.warning(
                     line,
@@ -140,10 +173,24 @@ final class VersionRows {
         if (purpose.size() > Limits.LIST_SIZE || size * purpose.size() > HELD_CHARACTERS) {
             throw new Refusal("purpose", "the row has too many; give each a row of its own");
         }
-        for (JsonNode one : purpose.isArray() && !purpose.isEmpty() ? purpose : List.of(purpose)) {
+        for (JsonNode one : members(purpose)) {
             ObjectNode part = granted ? Json.object().<ObjectNode>setAll(policy).set("purpose", one) : Json.object();
             merge(line, record.deepCopy().put("consentID", consentId(one)), part, size, true);
         }
+    }
+
+    private static Iterable<JsonNode> members(JsonNode purpose) {
+        return purpose.isArray() && !purpose.isEmpty() ? purpose : List.of(purpose);
+    }
+
+    /** Adds a record that no other row joins. It waits with the others, so that records keep the order of their rows. */
+    private void addAlone(long line, ObjectNode record, long size) {
+        unfolding.add(size);
+        Open version = new Open(line, record);
+        version.characters = size;
+        open.put(Long.toString(line), version);
+        held += size;
+        closeOldest();
     }
 
     void finish() {
@@ -214,12 +261,17 @@ final class VersionRows {
     private boolean granted(String cell) {
         String meant = mapping.meaning(cell);
         String word = WITHIN_WORD.matcher(meant).replaceAll("").toLowerCase(Locale.ROOT);
-        if (GRANTED.contains(word) || WITHDRAWN.contains(word)) {
-            return GRANTED.contains(word);
-        }
         String column = columns.name(Mapping.STATUS);
-        if ((YES.contains(word) || NO.contains(word))
-                && !NEGATIVE_NAME.matcher(Mapping.plain(column)).find()) {
+        if (WITHDRAWN.contains(word)) {
+            return false;
+        }
+        if (GRANTED.contains(word)
+                && (mapping.explains(cell)
+                        || GRANTED_UNDER_ANY_NAME.contains(word)
+                        || !NEGATIVE_NAME.matcher(Mapping.plain(column)).find())) {
+            return true;
+        }
+        if ((YES.contains(word) || NO.contains(word)) && (Mapping.isAffirmative(column) || mapping.explains(cell))) {
             return YES.contains(word);
         }
         throw new Refusal(
@@ -228,7 +280,7 @@ final class VersionRows {
                         + " is not clearly \"granted\" or \"withdrawn\"; say which with --value or ?values=");
     }
 
-    /** The purpose's usual spelling, so that a withdrawal meets its grant however each was written. */
+    /** The purpose's usual spelling, so that a later grant replaces an earlier one however each was written. */
     private static String consentId(JsonNode purpose) {
         if (!purpose.isTextual()) {
             throw new Refusal("purpose", "is not a plain term, so the row needs a consentID");

@@ -1,63 +1,80 @@
 package licet.policy.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashSet;
-import java.util.Iterator;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 import licet.policy.model.Event;
-import licet.policy.model.NearMiss;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes events. */
+/**
+ * Reads and writes events. Input is held to today's rules. What Licet stored is read without them, so that it always opens
+ * with the same identity, even if it would now be refused.
+ */
 public final class EventJson {
-    private static final Set<String> KEYS = new HashSet<>(List.of("timestamp", "eventID", "userID", "process", "type"));
+    /** Where an event without a {@code timestamp} has its time, in order of preference. */
+    public static final List<String> OTHER_TIME_KEYS = List.of("time", "@timestamp", "ts", "date");
 
-    static {
-        KEYS.addAll(PolicyJson.ATTRIBUTES.keySet());
-    }
+    /** An event's keys besides its attributes. */
+    static final List<String> OWN_KEYS = List.of("timestamp", "eventID", "userID", "process", "type");
 
     private EventJson() {}
 
     /**
-     * Reads an event, or the event within a result.
+     * Reads an event that a user sent, or the event within a result that is sent again.
      *
      * @throws Refusal if it is not acceptable
      */
     public static Event read(JsonNode node, Arrival arrival, Consumer<String> warn) {
         PolicyJson.requireObject("", node);
-        for (Iterator<String> keys = node.fieldNames(); keys.hasNext(); ) {
-            String key = keys.next();
-            if (!KEYS.contains(key) && !ResultJson.KEYS.contains(key)) {
-                drop(key, warn);
-            }
+        String timeKey = timeKey(node);
+        String digest = dropUnknownKeys(node, timeKey, warn);
+        // Licet writes most times before 2000 as numbers, which only its own results may have.
+        Long timestamp = Times.isEarlyMillis(node.path(timeKey)) && isUnchangedResult(node)
+                ? Times.optional(timeKey, node.get(timeKey), null)
+                : Times.ofInput(timeKey, node.get(timeKey), arrival.zone());
+        if (timestamp != null && Arrival.isTooFarAhead(timestamp, arrival.at())) {
+            throw new Refusal(
+                    timeKey,
+                    Refusal.quote(node.path(timeKey).asText()) + " is " + Instant.ofEpochMilli(timestamp)
+                            + ", which is more than a day ahead; check the writer's clock or, for a table, give the"
+                            + " time's pattern with --time-format or ?timeFormat=");
         }
-        String subject = Names.optional("userID", node.get("userID"));
-        if (subject == null) {
-            throw new Refusal("\"userID\" is missing");
-        }
-        Long timestamp = Times.optional("timestamp", node.get("timestamp"), arrival.zone());
-        return new Event(
-                timestamp != null ? timestamp : arrival.at(),
-                Names.optional("eventID", node.get("eventID")),
-                subject,
-                Names.optional("process", node.get("process")),
-                node.path("typeInferred").asBoolean() ? null : type(node.get("type")),
-                FilledIn.stated(node, new ValueReader()));
+        return event(node, timestamp != null ? timestamp : arrival.at(), digest);
     }
 
     /**
-     * Reads an event from JSON.
+     * Reads a record of the topic {@code policy-log}, which both Licet and users write. One that is spelled exactly as Licet
+     * stores events may have been accepted under earlier rules, and so keeps its time. Any other is input.
      *
      * @throws Refusal if it is not acceptable
      */
     public static Event read(byte[] json, long arrivedAt) {
         Event plain = PlainJson.event(json, 0, json.length, arrivedAt);
-        return plain != null ? plain : read(Json.parse(json), Arrival.of(arrivedAt, ""), warning -> {});
+        if (plain != null) {
+            return plain;
+        }
+        JsonNode node = Json.parse(json);
+        try {
+            return read(node, Arrival.of(arrivedAt, ""), warning -> {});
+        } catch (Refusal e) {
+            Event stored = storedOrNull(node);
+            if (stored != null && (PlainJson.isInFull(json) || Arrays.equals(json, write(stored)))) {
+                return stored;
+            }
+            throw e;
+        }
+    }
+
+    /** Whether a record is a result whose event still has the identity that Licet gave it. */
+    public static boolean isUnchangedResult(JsonNode node) {
+        Event stored = node.has("identity") ? storedOrNull(node) : null;
+        return stored != null && stored.identity().equals(node.path("identity").asText());
     }
 
     /** Whether a key is one that a result adds to its event. */
@@ -71,7 +88,9 @@ public final class EventJson {
      * @throws Refusal if there is none
      */
     public static Event within(JsonNode result) {
-        return read(result, Arrival.of(0, ""), warning -> {});
+        PolicyJson.requireObject("", result);
+        Long timestamp = Times.optional("timestamp", result.get("timestamp"), null);
+        return event(result, timestamp != null ? timestamp : 0, null);
     }
 
     public static byte[] write(Event event) {
@@ -97,16 +116,64 @@ public final class EventJson {
         ValueWriter.FULL.terms(out, terms, true);
     }
 
-    private static void drop(String key, Consumer<String> warn) {
-        if (key.equals("simplePolicies") || key.equals("objections") || key.equals("withdraws")) {
-            throw new Refusal("this has \"" + key + "\", so it is a consent or an application's policy, not an event");
+    /** Whether a key or a column's name, in any case, is one of {@link #OTHER_TIME_KEYS}. */
+    public static boolean isOtherTimeKey(String key) {
+        return OTHER_TIME_KEYS.contains(key.toLowerCase(Locale.ROOT));
+    }
+
+    private static Event event(JsonNode node, long timestamp, @Nullable String fallbackId) {
+        String subject = Names.optional("userID", node.get("userID"));
+        if (subject == null) {
+            throw new Refusal("\"userID\" is missing");
         }
-        // "date" is one letter from "data", and "userId" from "userID": dropping either could change the verdict.
-        String hint = NearMiss.hint(key, KEYS);
-        if (!hint.isEmpty()) {
-            throw new Refusal("unknown key " + Refusal.quote(key) + hint);
+        String eventId = Names.optional("eventID", node.get("eventID"));
+        return new Event(
+                timestamp,
+                eventId != null ? eventId : fallbackId,
+                subject,
+                Names.optional("process", node.get("process")),
+                node.path("typeInferred").asBoolean() ? null : type(node.get("type")),
+                FilledIn.stated(node, new ValueReader()));
+    }
+
+    private static @Nullable Event storedOrNull(JsonNode node) {
+        try {
+            return within(node);
+        } catch (Refusal e) {
+            return null;
         }
-        warn.accept("unknown key " + Refusal.quote(key) + " was dropped");
+    }
+
+    /** The key that holds the event's time. Loggers differ in the case of the other keys, as in "Time" and "TS". */
+    private static String timeKey(JsonNode node) {
+        if (!node.hasNonNull("timestamp")) {
+            for (String key : OTHER_TIME_KEYS) {
+                for (Map.Entry<String, JsonNode> field : node.properties()) {
+                    if (field.getKey().equalsIgnoreCase(key)
+                            && !field.getValue().isNull()) {
+                        return field.getKey();
+                    }
+                }
+            }
+        }
+        return "timestamp";
+    }
+
+    /** Returns the ID that stands for what was dropped, if anything was. */
+    private static @Nullable String dropUnknownKeys(JsonNode node, String timeKey, Consumer<String> warn) {
+        DroppedKeys dropped = null;
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            String key = field.getKey();
+            if (!OWN_KEYS.contains(key)
+                    && !PolicyJson.ATTRIBUTES.containsKey(key)
+                    && !isResultKey(key)
+                    && !key.equals(timeKey)) {
+                dropped = dropped != null ? dropped : new DroppedKeys(node);
+                dropped.drop(key, field.getValue());
+                warn.accept("unknown key " + Refusal.quote(key) + " was dropped");
+            }
+        }
+        return dropped == null || isUnchangedResult(node) ? null : dropped.eventId();
     }
 
     private static Event.@Nullable Type type(@Nullable JsonNode node) {

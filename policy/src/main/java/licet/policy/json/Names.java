@@ -21,9 +21,12 @@ public final class Names {
         }
         if (node.isNumber()) {
             BigDecimal number = node.decimalValue();
-            return of(
-                    field,
-                    Math.abs((long) number.scale()) > Limits.NAME_LENGTH ? number.toString() : number.toPlainString());
+            if (Math.abs((long) number.scale()) > Limits.NAME_LENGTH) {
+                return of(field, number.toString());
+            }
+            // A data frame writes 1001 as 1001.0 once its column has a gap.
+            BigDecimal bare = number.stripTrailingZeros();
+            return of(field, (bare.scale() <= 0 ? bare : number).toPlainString());
         }
         throw new Refusal(field, "expected a string, found " + describe(node));
     }

@@ -82,7 +82,7 @@ public final class PlainJson {
         end = to;
     }
 
-    /** The event that fills a range. {@code now} is the time of one that gives none. */
+    /** The event that fills a range. {@code now} is its time of receipt, and the time of one that gives none. */
     public static @Nullable Event event(byte[] bytes, int from, int to, long now) {
         Read read = read(bytes, from, to, now);
         return read == null ? null : read.event;
@@ -92,7 +92,15 @@ public final class PlainJson {
     public static @Nullable Read read(byte[] bytes, int from, int to, long now) {
         PlainJson in = new PlainJson(bytes, from, to);
         Event event = in.object() ? in.event(now) : null;
-        return event == null ? null : new Read(event, in.inFull && in.timestamp != 0);
+        boolean doubtful =
+                in.timestamp != 0 && (!Times.isUsual(in.timestamp) || Arrival.isTooFarAhead(in.timestamp, now));
+        return event == null || doubtful ? null : new Read(event, in.inFull && in.timestamp != 0);
+    }
+
+    /** Whether some bytes are an event that is spelled in full, whatever its time. */
+    static boolean isInFull(byte[] bytes) {
+        PlainJson in = new PlainJson(bytes, 0, bytes.length);
+        return in.object() && in.inFull && in.timestamp != 0;
     }
 
     private @Nullable Event event(long now) {

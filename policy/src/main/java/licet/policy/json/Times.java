@@ -12,13 +12,35 @@ import java.util.regex.Pattern;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** Reads times: epoch seconds, milliseconds or microseconds, told apart by size, and ISO 8601. */
+/**
+ * Reads times: epoch seconds to nanoseconds, told apart by size, and ISO 8601.
+ *
+ * <p>{@link #ofInput} is for a record that a user sends, and refuses numbers that are probably no epoch time. The other
+ * methods take any number, since they read query parameters and stored records, which must always open.
+ */
 public final class Times {
     /** In seconds this is the year 5138; in milliseconds, March 1973. */
     private static final long FIRST_MILLIS = 100_000_000_000L;
 
     private static final long FIRST_MICROS = FIRST_MILLIS * 1_000;
-    private static final BigDecimal END_OF_MICROS = BigDecimal.valueOf(FIRST_MICROS * 1_000);
+    private static final BigDecimal FIRST_NANOS = BigDecimal.valueOf(FIRST_MICROS * 1_000);
+    private static final BigDecimal END_OF_NANOS = FIRST_NANOS.movePointRight(3);
+    private static final long YEAR_2000 = 946_684_800_000L;
+
+    /** From here on, which is the year 2286, milliseconds have as many digits as a date with its time of day. */
+    private static final long FOURTEEN_DIGITS = 10_000_000_000_000L;
+
+    /** A date with its minutes, seconds or a fraction of those. Ten digits are left out, as they are ordinary seconds. */
+    private static final Pattern DATE_DIGITS = Pattern.compile(
+            "(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])[0-5]\\d([0-5]\\d(\\d{3}|\\d{6}|\\.\\d+)?)?");
+
+    private static final Pattern BASIC =
+            Pattern.compile("(?i)(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)?(\\D.*)?");
+
+    /** Go adds the zone's name after the offset, and sometimes a reading of its monotonic clock. */
+    private static final Pattern GO =
+            Pattern.compile("(.+ [+-]\\d{4}) (?:[A-Za-z]{3,5}|[+-]\\d{2,4})(?: m=[+-][\\d.]+)?");
+
     private static final Pattern NUMBER = Pattern.compile("\\d{1,20}(\\.\\d{1,12})?");
     private static final Pattern DAY_AND_MONTH = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1\\d\\d");
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
@@ -33,6 +55,41 @@ public final class Times {
     public static final long LATEST = 3 * FIRST_MICROS;
 
     private Times() {}
+
+    /** The time in a user's record, in epoch milliseconds; null if absent or null. */
+    static @Nullable Long ofInput(String field, @Nullable JsonNode node, @Nullable ZoneId zone) {
+        Long time = optional(field, node, zone);
+        if (node == null || time == null || isUsual(time)) {
+            return time;
+        }
+        String written = Names.strip(node.asText());
+        String advice = "; write ISO 8601 or, for a table, give its pattern with --time-format or ?timeFormat=";
+        if (isDateDigits(node)) {
+            throw new Refusal(field, Refusal.quote(written) + " looks like the digits of a date" + advice);
+        }
+        if (time < YEAR_2000 && (node.isNumber() || NUMBER.matcher(written).matches())) {
+            throw new Refusal(
+                    field,
+                    Refusal.quote(written)
+                            + " would be before 2000 as an epoch time, and may be a count of days or the digits of a date"
+                            + advice);
+        }
+        return time;
+    }
+
+    /** Whether a time is one that no rule for input doubts, however it was written. */
+    static boolean isUsual(long millis) {
+        return millis >= YEAR_2000 && millis < FOURTEEN_DIGITS;
+    }
+
+    /** Whether a value is a time before 2000 as {@link #write} gives it. */
+    static boolean isEarlyMillis(JsonNode node) {
+        return node.isLong() && isMillis(node.longValue()) && node.longValue() < YEAR_2000;
+    }
+
+    static boolean isDateDigits(JsonNode node) {
+        return DATE_DIGITS.matcher(Names.strip(node.asText())).matches();
+    }
 
     /** Epoch milliseconds; null if absent or null. */
     static @Nullable Long optional(String field, @Nullable JsonNode node, @Nullable ZoneId zone) {
@@ -61,7 +118,7 @@ public final class Times {
         if (NUMBER.matcher(text).matches()) {
             return epoch(field, new BigDecimal(text));
         }
-        Matcher iso = ISO.matcher(DATE.matcher(text).matches() ? text + "T00:00" : text);
+        Matcher iso = ISO.matcher(extended(text));
         if (DAY_AND_MONTH.matcher(text).lookingAt()) {
             throw new Refusal(
                     field,
@@ -95,6 +152,19 @@ public final class Times {
         }
     }
 
+    /** Puts the other usual spellings into the extended format of ISO 8601. */
+    private static String extended(String text) {
+        if (DATE.matcher(text).matches()) {
+            return text + "T00:00";
+        }
+        Matcher basic = BASIC.matcher(text);
+        if (basic.matches()) {
+            return basic.replaceFirst(basic.group(6) == null ? "$1-$2-$3T$4:$5$7" : "$1-$2-$3T$4:$5:$6$7");
+        }
+        Matcher go = GO.matcher(text);
+        return go.matches() ? go.group(1) : text;
+    }
+
     /** Whether a number is read as milliseconds. */
     static boolean isMillis(long number) {
         return number >= FIRST_MILLIS && number < FIRST_MICROS;
@@ -110,8 +180,12 @@ public final class Times {
     }
 
     private static long epoch(String field, BigDecimal number) {
-        if (number.signum() < 0 || Math.abs((long) number.scale()) > 30 || number.compareTo(END_OF_MICROS) >= 0) {
-            throw new Refusal(field, number + " is not a time in epoch seconds, milliseconds or microseconds");
+        if (number.signum() < 0 || Math.abs((long) number.scale()) > 30 || number.compareTo(END_OF_NANOS) >= 0) {
+            throw new Refusal(
+                    field, number + " is not a time in epoch seconds, milliseconds, microseconds or nanoseconds");
+        }
+        if (number.compareTo(FIRST_NANOS) >= 0) {
+            return number.movePointLeft(6).longValue();
         }
         long whole = number.longValue();
         return whole < FIRST_MILLIS

@@ -66,6 +66,10 @@ public final class VersionJson {
     }
 
     private static Version timed(Version content, JsonNode node, Arrival arrival, Consumer<String> warn) {
+        Version exported = earlyExport(content, node, arrival);
+        if (exported != null) {
+            return exported;
+        }
         Long timestamp;
         try {
             timestamp = timestamp(node, arrival);
@@ -79,13 +83,34 @@ public final class VersionJson {
         long from = timestamp != null ? timestamp : arrival.at();
         Long expires = content.isWithdrawal() || content.isScopedWithdrawal()
                 ? null
-                : Times.optional("expires", node.get("expires"), arrival.zone());
+                : Times.ofInput("expires", node.get("expires"), arrival.zone());
         if (expires != null && expires <= from) {
             throw new Refusal(
                     "expires",
                     Instant.ofEpochMilli(expires) + " is not after the version's time, " + Instant.ofEpochMilli(from));
         }
         return content.timed(from, expires, new Receipt(arrival.at(), arrival.by(), timestamp == null));
+    }
+
+    /**
+     * Licet writes most times before 2000 as numbers, which input may not. A record that still has the identity which Licet
+     * gave it is therefore read as it was stored, unless it grants something from or until a misread date.
+     *
+     * @return null for any other record
+     */
+    private static @Nullable Version earlyExport(Version content, JsonNode node, Arrival arrival) {
+        JsonNode from = node.path("timestamp");
+        JsonNode until = node.path("expires");
+        if (!node.has("version")
+                || !(Times.isEarlyMillis(from) || Times.isEarlyMillis(until))
+                || (content.grants() && (Times.isDateDigits(from) || Times.isDateDigits(until)))) {
+            return null;
+        }
+        Version stored = orNull(() -> storedTimes(content, node, new Receipt(arrival.at(), arrival.by(), false)));
+        boolean unchanged = stored != null
+                && stored.timestamp() <= arrival.at()
+                && stored.identity().equals(node.path("version").asText());
+        return unchanged ? stored : null;
     }
 
     /**
@@ -139,7 +164,7 @@ public final class VersionJson {
                 node.path("timedOnReceipt").asBoolean());
     }
 
-    /** Reads what {@link #write} wrote into a range. */
+    /** Reads what {@link #write} wrote into a range. The rules for the times of input do not apply to it. */
     public static Version readOwn(byte[] bytes, int from, int to) {
         PlainJson.Parts parts = PlainJson.version(bytes, from, to);
         JsonNode node = Json.parseOwn(parts != null ? parts.rest() : Arrays.copyOfRange(bytes, from, to));
@@ -151,15 +176,16 @@ public final class VersionJson {
                         .map(policy -> PolicyJson.read(policy, Kind.APPLICATION))
                         .toList();
         ((ObjectNode) node).remove("simplePolicies");
-        if (!node.hasNonNull("timestamp")) {
+        Version content = content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null);
+        return storedTimes(content.withPolicies(policies), node, statedReceipt(node));
+    }
+
+    private static Version storedTimes(Version content, JsonNode node, Receipt receipt) {
+        Long timestamp = Times.optional("timestamp", node.get("timestamp"), null);
+        if (timestamp == null) {
             throw new Refusal("\"timestamp\" is missing");
         }
-        return content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null)
-                .withPolicies(policies)
-                .timed(
-                        requireNonNull(Times.optional("timestamp", node.get("timestamp"), null)),
-                        Times.optional("expires", node.get("expires"), null),
-                        statedReceipt(node));
+        return content.timed(timestamp, Times.optional("expires", node.get("expires"), null), receipt);
     }
 
     /** The version as a user would write it, with its identity and receipt. */
@@ -250,7 +276,7 @@ public final class VersionJson {
     }
 
     private static @Nullable Long timestamp(JsonNode node, Arrival arrival) {
-        Long timestamp = Times.optional("timestamp", node.get("timestamp"), arrival.zone());
+        Long timestamp = Times.ofInput("timestamp", node.get("timestamp"), arrival.zone());
         if (timestamp != null && timestamp > arrival.at() + MAX_AHEAD) {
             throw new Refusal("timestamp", Instant.ofEpochMilli(timestamp) + " is more than five minutes ahead");
         }

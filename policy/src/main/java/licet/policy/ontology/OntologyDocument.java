@@ -36,6 +36,12 @@ public record OntologyDocument(
     public static OntologyDocument read(byte[] document, Collection<OWLEntity> known, UnaryOperator<String> rename) {
         String text =
                 Syntax.isBinary(document) ? new String(document, StandardCharsets.ISO_8859_1) : Syntax.decode(document);
+        int undecodable = Syntax.isBinary(document) ? -1 : text.indexOf(Encoding.UNDECODABLE);
+        if (undecodable >= 0) {
+            throw new Refusal(
+                    "line " + text.substring(0, undecodable + 1).lines().count()
+                            + " has a NUL, or bytes that are not UTF-8; save the document as UTF-8, since --charset applies only to files of records");
+        }
         Syntax syntax = Syntax.of(text);
         if (syntax == null) {
             throw new Refusal(

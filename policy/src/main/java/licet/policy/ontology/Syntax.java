@@ -1,14 +1,13 @@
 package licet.policy.ontology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import licet.policy.model.Refusal;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The families of syntax in which an ontology is written. Content tells them apart; file names do not. */
@@ -63,17 +62,12 @@ public enum Syntax {
                 .lookingAt();
     }
 
-    /** A document's text: UTF-16 if it has that byte order mark, else UTF-8 if it is valid as such, else Windows-1252. */
+    /** A document's text, with {@link Encoding#UNDECODABLE} for any bytes that are none. */
     public static String decode(byte[] document) {
-        int mark = document.length < 2 ? 0 : ByteBuffer.wrap(document).getChar();
-        if (mark == 0xFEFF || mark == 0xFFFE) {
-            return new String(document, StandardCharsets.UTF_16);
-        }
         try {
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(document)).toString();
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
-        } catch (CharacterCodingException e) {
-            return new String(document, Charset.forName("windows-1252"));
+            return IOUtils.toString(Encoding.reader(new ByteArrayInputStream(document), null));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

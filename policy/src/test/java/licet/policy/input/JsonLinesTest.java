@@ -65,7 +65,7 @@ class JsonLinesTest {
 
         @Override
         public boolean takeLine(long line, byte[] bytes, int from, int to) {
-            if (!takes || PlainJson.event(bytes, from, to, 0) == null) {
+            if (!takes || PlainJson.event(bytes, from, to, Read.NOW) == null) {
                 return false;
             }
             taken++;

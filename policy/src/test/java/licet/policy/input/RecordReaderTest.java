@@ -27,8 +27,8 @@ class RecordReaderTest {
     void read_anyFormatHoweverSaved_givesTheSameEvent(String sample) throws IOException {
         List<String> expected = Read.events(Samples.EVENT).identities();
         assertThat(expected).hasSize(1);
-        for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "windows-1252")) {
-            for (String mark : charset.startsWith("UTF") ? List.of("", "\uFEFF") : List.of("")) {
+        for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")) {
+            for (String mark : charset.equals("UTF-8") ? List.of("", "\uFEFF") : List.of("\uFEFF")) {
                 for (String lineEnd : List.of("\n", "\r\n", "\r")) {
                     byte[] saved = (mark + sample.replace("\n", lineEnd)).getBytes(Charset.forName(charset));
                     assertThat(Read.of(Content.EVENTS, saved).identities())
@@ -55,14 +55,24 @@ class RecordReaderTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("licet.policy.input.Samples#events")
+    void read_otherEncodingWithoutAMark_isRefusedUnlessNamed(String sample) {
+        for (String charset : List.of("windows-1252", "UTF-16LE", "UTF-16BE")) {
+            byte[] saved = (sample + "\n").replace("j%C3%BCrgen", "jürgen").getBytes(Charset.forName(charset));
+            Read unnamed = Read.of(Content.EVENTS, saved);
+
+            assertThat(unnamed.events).as(charset).isEmpty();
+            assertThat(unnamed.refusals).as(charset).first().asString().contains("--charset");
+            assertThat(Read.of(Content.EVENTS, saved, "charset", charset).identities())
+                    .isEqualTo(Read.events(Samples.EVENT).identities());
+        }
+    }
+
     @Test
-    void read_legacyEncoding_warnsUnlessNamed() {
+    void read_legacyEncoding_isReadAsNamed() {
         byte[] polish = "\n{\"userID\": \"Łucja\"}".getBytes(Charset.forName("windows-1250"));
 
-        assertThat(Read.of(Content.EVENTS, polish).warnings)
-                .singleElement()
-                .asString()
-                .startsWith("2: not UTF-8");
         assertThat(Read.of(Content.EVENTS, polish, "charset", "windows-1250")
                         .events
                         .get(0)
@@ -119,7 +129,7 @@ class RecordReaderTest {
         List<String> terms = IntStream.range(0, 900).mapToObj(i -> ":t" + i).toList();
         String shared = Samples.PREFIXES + ":p spl:hasData " + String.join(",", terms) + " .\n"
                 + "[] a svp:Consent ; svp:simplePolicy :p .\n".repeat(1_000);
-        String listed = "userID,status,purpose\n" + ("ana,withdrawn," + "a|".repeat(900) + "\n").repeat(20);
+        String listed = "userID,status,purpose\n" + ("ana,granted," + "a|".repeat(900) + "\n").repeat(20);
         InputOptions options = new InputOptions(Content.CONSENTS, null, Map.of());
 
         for (String input : List.of(shared, listed)) {

@@ -16,10 +16,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EventJsonTest {
+    private static final long NOW = 1_800_000_000_000L;
+
     private final List<String> warnings = new ArrayList<>();
 
     private Event read(String json) {
-        return EventJson.read(Json.parse(json.replace('\'', '"')), Arrival.of(5, "test"), warnings::add);
+        return EventJson.read(Json.parse(json.replace('\'', '"')), Arrival.of(NOW, "test"), warnings::add);
     }
 
     /** Identities are stored, so this value must never change. */
@@ -36,8 +38,8 @@ class EventJsonTest {
 
     @Test
     void read_unknownKey_isDroppedWithAWarning() {
-        assertThat(read("{'userID': 'ana', 'hostname': 'web1'}"))
-                .isEqualTo(new Event(5, null, "ana", null, null, Terms.NONE));
+        assertThat(read("{'userID': 'ana', 'eventID': 'e', 'hostname': 'web1'}"))
+                .isEqualTo(new Event(NOW, "e", "ana", null, null, Terms.NONE));
         assertThat(warnings).containsExactly("unknown key \"hostname\" was dropped");
     }
 

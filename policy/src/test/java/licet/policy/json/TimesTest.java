@@ -17,6 +17,13 @@ class TimesTest {
                 "1711786305.000",
                 "1711786305000",
                 "1711786305000999",
+                "1711786305000999999",
+                "2024-03-30 08:11:45.000123 +0000 UTC",
+                "2024-03-30 09:11:45 +0100 CET m=+0.000012345",
+                "2024-03-30 11:11:45 +0300 +03",
+                "20240330T081145Z",
+                "20240330T091145.000+0100",
+                "20240330T091145",
                 "2024-03-30T08:11:45Z",
                 " 2024-03-30 09:11:45+01:00 ",
                 "2024-03-30t03:11:45,000-0500",
@@ -34,7 +41,8 @@ class TimesTest {
         "2024-03-31T02:30, falls in a change of the clocks in Europe/Brussels",
         "2024-10-27T02:30, falls in a change of the clocks in Europe/Brussels",
         "01.02.2024, does not show whether the day or the month comes first",
-        "1711786305000000000, is not a time in epoch seconds",
+        "99999999999999999999999, is not a time; write epoch milliseconds",
+        "-1711786305, is not a time; write epoch milliseconds",
         "yesterday, is not a time; write epoch milliseconds"
     })
     void parse_doubtful_namesTheCause(String written, String cause) {

@@ -86,7 +86,7 @@ class VersionJsonTest {
 
         assertThat(version)
                 .extracting(Version::owner, Version::consentId, Version::timestamp, Version::grants, Version::withdraws)
-                .containsExactly("ana", "c", 1_700_000_000_000L, false, false);
+                .containsExactly("ana", "c", 1_700_000_000_000L, false, List.of());
         assertThat(VersionJson.unreadable(null, ARRIVAL)).isNull();
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import licet.policy.json.Arrival;
@@ -88,11 +89,15 @@ public final class RandomVersions {
                 .put("process", pick(NAMES))
                 .put("type", pick(List.of("sharing", "processing")));
         record.remove(pick(List.of("eventID", "process", "type", "data", "storage")));
-        return EventJson.read(record, Arrival.of(0, "test"), warning -> {});
+        return EventJson.read(record, Arrival.of(1_800_000_000_000L, "test"), warning -> {});
     }
 
-    private long time() {
-        return random.nextInt(10) == 0 ? random.nextInt(1000) : 1_700_000_000_000L + random.nextInt(1_000_000_000);
+    private String time() {
+        return Instant.ofEpochMilli(
+                        random.nextInt(10) == 0
+                                ? 1_000L * random.nextInt(1000)
+                                : 1_700_000_000_000L + random.nextInt(1_000_000_000))
+                .toString();
     }
 
     private ObjectNode policy(Version.Kind kind) {

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import licet.policy.input.Format;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the records in a request's body, and tells the caller what became of each. */
 public final class HttpIntake {
-    /** UTF-8 is tried first anyway, and many clients claim it for whatever they send. */
+    /** UTF-8 is the default, and naming it would keep a body from the quick reader of plain JSON. */
     private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?+(?!utf-?8)([\\w-]+)");
 
     private static final Pattern UNTYPED =
@@ -36,6 +37,7 @@ public final class HttpIntake {
     private final InputOptions options;
     private final MeterRegistry metrics;
     private boolean oneObject;
+    private boolean list;
 
     public HttpIntake(Call call, InputOptions.Content content, Node node) {
         this.call = call;
@@ -61,10 +63,16 @@ public final class HttpIntake {
      * @param store returns once the accepted records are durable
      */
     public void acceptMany(Arrival arrival, RecordHandler handler, Runnable store) throws IOException {
+        acceptMany(arrival, handler, fields -> store.run());
+    }
+
+    /** The same, where {@code store} may put further fields of the reply into the object that it is given. */
+    public void acceptMany(Arrival arrival, RecordHandler handler, Consumer<ObjectNode> store) throws IOException {
         Tally tally = read(arrival, handler);
-        store.run();
+        ObjectNode further = Json.object();
+        store.accept(further);
         tally.count(RecordCounters.of(metrics, options.content(), "http"));
-        ObjectNode reply = report(tally);
+        ObjectNode reply = report(tally).setAll(further);
         if (tally.accepted == 0) {
             throw new Problem(400, "nothing was acceptable: " + firstCause(tally), reply);
         }
@@ -79,7 +87,8 @@ public final class HttpIntake {
     public JsonNode requireAll(Arrival arrival, RecordHandler handler) throws IOException {
         Tally tally = read(arrival, handler);
         ObjectNode reply = report(tally).put("accepted", 0);
-        if (tally.refused > 0) {
+        // An empty list asks about nothing on purpose, whereas an empty body is a mistake.
+        if (tally.refused > 0 || (tally.accepted == 0 && !list)) {
             throw new Problem(400, firstCause(tally), reply);
         }
         return reply.path("warnings");
@@ -96,7 +105,8 @@ public final class HttpIntake {
         } else {
             tally.read(new SequenceInputStream(new ByteArrayInputStream(head), body), options);
         }
-        oneObject = tally.accepted == 1 && !call.contentType().contains("ndjson") && startsObject(head);
+        oneObject = tally.accepted == 1 && !call.contentType().contains("ndjson") && startsWith(head, '{');
+        list = startsWith(head, '[');
         return tally;
     }
 
@@ -110,13 +120,13 @@ public final class HttpIntake {
         return oneObject;
     }
 
-    private static boolean startsObject(byte[] head) {
+    private static boolean startsWith(byte[] head, char sign) {
         int first = 0;
         // Bytes of white space and of a byte order mark are all at most a space.
         while (first < head.length && head[first] <= ' ') {
             first++;
         }
-        return first < head.length && head[first] == '{';
+        return first < head.length && head[first] == sign;
     }
 
     private static String firstCause(Tally tally) {

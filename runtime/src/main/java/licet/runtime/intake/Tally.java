@@ -102,7 +102,8 @@ final class Tally implements RecordSink {
     /** Nearly every small input is one JSON object, which needs no telling of formats. */
     private static @Nullable JsonNode plainObject(byte[] value) {
         try {
-            JsonNode node = value.length > 0 && value[0] == '{' ? Json.parse(value) : null;
+            // Jackson would take a zero in second place for UTF-16, and no encoding is guessed.
+            JsonNode node = value.length > 1 && value[0] == '{' && value[1] != 0 ? Json.parse(value) : null;
             return node == null || node.has("@context") || node.has("@graph") || node.has("@id") || node.has("@type")
                     ? null
                     : node;

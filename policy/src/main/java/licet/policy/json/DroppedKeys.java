@@ -1,0 +1,111 @@
+package licet.policy.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import licet.policy.model.NearMiss;
+import licet.policy.model.Refusal;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys, columns or properties of one event that Licet does not know. They are dropped only where that cannot change the
+ * verdict. A digest of them stands in for a missing event ID, so that log lines which differ only there stay two events.
+ */
+public final class DroppedKeys {
+    private static final Set<String> OF_VERSIONS = Set.of("simplePolicies", "objections", "withdraws");
+
+    /** An attribute's name in any case, in the plural, or at the end of a flattened path such as "privacy.data". */
+    private static final Pattern ATTRIBUTE = Pattern.compile(
+            "(?:.*\\.)?(?:(?:data|processing|purpose|recipient|storage)(?:s|[ _-]?collection)?|storage\\.(?:location|duration|days))");
+
+    private static final int DIGEST_DIGITS = 32;
+
+    private final ObjectNode dropped = Json.object();
+    private final List<String> lacking = new ArrayList<>();
+
+    /** Starts on an event, whose known keys decide what counts as a near miss. */
+    public DroppedKeys(JsonNode event) {
+        EventJson.OWN_KEYS.stream().filter(key -> !event.hasNonNull(key)).forEach(lacking::add);
+        PolicyJson.ATTRIBUTES.forEach((key, attribute) -> {
+            if (!event.hasNonNull(attribute.key()) && !event.hasNonNull(attribute.key() + "Collection")) {
+                lacking.add(key);
+            }
+        });
+    }
+
+    /**
+     * Drops a key.
+     *
+     * @throws Refusal if the verdict might depend on it
+     */
+    public void drop(String key, JsonNode value) {
+        if (OF_VERSIONS.contains(key)) {
+            throw new Refusal("this has \"" + key + "\", so it is a consent or an application's policy, not an event");
+        }
+        // "date" is one letter from "data", but is no slip where it holds a time.
+        String hint = EventJson.isOtherTimeKey(key) && isTime(value) ? "" : NearMiss.hint(key, lacking);
+        if (!hint.isEmpty()) {
+            throw new Refusal("unknown key " + Refusal.quote(key) + hint);
+        }
+        String attribute = key.contains(".") && isAttribute(key, value) ? key : attributeWithin(value);
+        if (attribute != null) {
+            throw new Refusal(
+                    "unknown key " + Refusal.quote(key) + " holds the attribute " + Refusal.quote(attribute)
+                            + ", so dropping it could change the verdict; state attributes in the event itself, or remove the key");
+        }
+        // A table has neither nulls nor numbers, and the digest must not depend on the format.
+        if (value.isContainerNode()) {
+            dropped.set(key, value);
+        } else if (!value.isNull() && !Names.strip(value.asText()).isEmpty()) {
+            dropped.set(key, TextNode.valueOf(Names.strip(value.asText())));
+        }
+    }
+
+    /** The ID of an event that states none; null if no value was dropped. It is part of identities, so it never changes. */
+    public @Nullable String eventId() {
+        return dropped.isEmpty() ? null : digest(Json.canonical(dropped));
+    }
+
+    /** The event ID for a canonical text of what was dropped. */
+    public static String digest(String canonical) {
+        return "digest-" + DigestUtils.sha256Hex(canonical).substring(0, DIGEST_DIGITS);
+    }
+
+    private static @Nullable String attributeWithin(JsonNode value) {
+        for (Map.Entry<String, JsonNode> member : value.properties()) {
+            if (isAttribute(member.getKey(), member.getValue())) {
+                return member.getKey();
+            }
+        }
+        for (JsonNode member : value) {
+            String attribute = attributeWithin(member);
+            if (attribute != null) {
+                return attribute;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isAttribute(String key, JsonNode value) {
+        return !value.isNull()
+                && ATTRIBUTE.matcher(key.toLowerCase(Locale.ROOT)).matches();
+    }
+
+    private static boolean isTime(JsonNode value) {
+        try {
+            Times.optional("", value, ZoneOffset.UTC);
+            return true;
+        } catch (Refusal e) {
+            // No term starts with a digit, whereas a date in a spelling that Licet does not read mostly does.
+            return value.asText().matches("\\d.*");
+        }
+    }
+}
