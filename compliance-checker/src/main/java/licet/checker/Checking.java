@@ -18,15 +18,16 @@ import licet.policy.verdict.Result;
 import licet.runtime.Crew;
 import licet.runtime.Node;
 import licet.runtime.kafka.Bundling;
-import licet.runtime.kafka.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Rejection;
+import licet.runtime.kafka.RevisionStamp;
 import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
 
 /** Handles one partition's changes, events and rechecks. */
 @SuppressWarnings("JavaLangClash") // Record is the name that Kafka Streams gives it.
@@ -44,6 +45,7 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     private final Cluster cluster;
     private final Judge judge;
     private final Crew crew;
+    private final Precedence precedence;
     private final int cacheSize;
     private final CheckerMeters meters;
     private final String changes;
@@ -57,11 +59,15 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     @SuppressWarnings("NullAway.Init") // Likewise.
     private Timelines timelines;
 
-    Checking(Node node, Judge judge, Crew crew, int cacheSize, CheckerMeters meters) {
+    @SuppressWarnings("NullAway.Init") // Likewise.
+    private Following following;
+
+    Checking(Node node, Judge judge, Crew crew, Precedence precedence, int cacheSize, CheckerMeters meters) {
         this.node = node;
         cluster = node.cluster();
         this.judge = judge;
         this.crew = crew;
+        this.precedence = precedence;
         this.cacheSize = cacheSize;
         this.meters = meters;
         changes = cluster.name(Topic.CONSENTS);
@@ -74,7 +80,14 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
         // A task that failed amid a bundle reads it again.
         burst.clear();
         burstBytes = 0;
-        timelines = new Timelines(context.getStateStore(Timelines.STORE), node, judge, cacheSize, meters);
+        KeyValueStore<String, byte[]> store = context.getStateStore(Timelines.STORE);
+        timelines = new Timelines(store, node, judge, cacheSize, meters);
+        following = new Following(
+                store,
+                timelines,
+                precedence,
+                cluster.id(Topic.CONSENTS),
+                context.taskId().partition());
         context.schedule(
                 Collections.min(List.of(node.erasures().cleanUpInterval(), Duration.ofMinutes(1))),
                 PunctuationType.WALL_CLOCK_TIME,
@@ -85,19 +98,11 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
     public void process(Record<byte[], byte[]> record) {
         Bundling.Bundle bundle = Bundling.open(record.headers());
         if (bundle.topic().equals(changes)) {
-            bundle.forEach(this::apply);
+            following.take(bundle);
         } else {
+            following.precede(bundle);
             bundle.mapByKey(crew, this::check, output -> output.ifPresent(this::gather));
             sendBurst();
-        }
-    }
-
-    private void apply(ConsumerRecord<byte[], byte[]> record) {
-        Change change = Change.read(record.value());
-        if (change instanceof Change.NewVersion added) {
-            timelines.add(added.version(), record.value());
-        } else if (change instanceof Change.Erasure erasure) {
-            timelines.erase(erasure);
         }
     }
 
@@ -142,13 +147,14 @@ final class Checking implements Processor<byte[], byte[], byte[], byte[]> {
         if (written == null) {
             return Optional.empty();
         }
-        Output output = new Output(record(key, written, arrivedAt), RESULTS);
+        Record<byte[], byte[]> output = record(key, written, arrivedAt);
         if (again) {
+            output = output.withHeaders(RevisionStamp.of(following.applied()));
             meters.revisions.increment();
         } else {
             meters.count(result, arrivedAt);
         }
-        return Optional.of(output);
+        return Optional.of(new Output(output, RESULTS));
     }
 
     private void gather(Output output) {

@@ -34,6 +34,7 @@ public final class ComplianceChecker implements Service {
 
     private final KafkaStreams streams;
     private final AuditedReasoner reasoner;
+    private final Precedence precedence;
     private final Crew crew = new Crew("licet-judge", Runtime.getRuntime().availableProcessors());
 
     /**
@@ -50,8 +51,13 @@ public final class ComplianceChecker implements Service {
                 auditInterval,
                 node.metrics());
         Judge judge = new Judge(engine.compiler(), reasoner);
-        streams = new KafkaStreams(topology(node, judge, crew, cacheSize), settings(node, threads));
+        precedence = new Precedence(node.cluster());
+        streams = new KafkaStreams(topology(node, judge, crew, precedence, cacheSize), settings(node, threads));
         streams.setUncaughtExceptionHandler(e -> {
+            if (precedence.isStopping()) {
+                LOG.info("The checker leaves unjudged events to its next start");
+                return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+            }
             boolean hopeless = e instanceof Error || e.getCause() instanceof NewerFormat;
             LOG.error(hopeless ? "The checker has stopped" : "A checker thread failed, and is replaced", e);
             return hopeless
@@ -63,14 +69,14 @@ public final class ComplianceChecker implements Service {
                 .register(node.metrics());
     }
 
-    private static Topology topology(Node node, Judge judge, Crew crew, int cacheSize) {
+    private static Topology topology(Node node, Judge judge, Crew crew, Precedence precedence, int cacheSize) {
         Cluster cluster = node.cluster();
         CheckerMeters meters = new CheckerMeters(node.metrics());
         Map<String, String> changelog = new HashMap<>(cluster.settings().expiry());
         changelog.put("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES));
         changelog.put("min.insync.replicas", Cluster.inSyncCopies(cluster.replication()));
-        // Streams takes next from the input whose head is oldest, and waits for one that it knows to have more. So
-        // with these times no event is judged while a consent that was stored before it is unread.
+        // Streams takes next from the input whose head is oldest. With these times it mostly delivers consents first,
+        // which spares Precedence the reading of them. No verdict depends on that.
         TimestampExtractor first = (record, previous) -> 0;
         TimestampExtractor arrival = (record, previous) -> Math.max(1, record.timestamp());
         return new Topology()
@@ -78,7 +84,7 @@ public final class ComplianceChecker implements Service {
                 .addSource(arrival, "events", cluster.name(Topic.POLICY_LOG), cluster.name(Topic.RECHECKS))
                 .addProcessor(
                         "judge",
-                        () -> new Checking(node, judge, crew, cacheSize / cluster.partitions(), meters),
+                        () -> new Checking(node, judge, crew, precedence, cacheSize / cluster.partitions(), meters),
                         "changes",
                         "events")
                 .addStateStore(
@@ -144,8 +150,10 @@ public final class ComplianceChecker implements Service {
 
     @Override
     public void close() {
+        precedence.stop();
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(15)));
+        precedence.close();
         crew.close();
         reasoner.close();
     }

@@ -3,12 +3,10 @@ package licet.consent;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
-import licet.policy.json.Names;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
@@ -21,6 +19,7 @@ import licet.runtime.kafka.ChangeLog;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
+import licet.runtime.kafka.SubjectKey;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -85,10 +84,11 @@ public final class ConsentStore implements Service {
             Arrival arrival = topic.arrival(record);
             if (record.value() == null) {
                 try {
-                    String subject = Names.of("the tombstone's key", Objects.requireNonNullElse(arrival.owner(), ""));
+                    String subject = SubjectKey.read(record.key());
                     append.accept(Version.withdrawal(Kind.CONSENT, subject, null, arrival.at(), arrival.by()));
                 } catch (Refusal e) {
-                    outbox.add(Rejection.record(node.cluster(), record, e.reason()));
+                    outbox.add(
+                            Rejection.record(node.cluster(), record, "the tombstone withdraws nothing: " + e.reason()));
                 }
                 continue;
             }

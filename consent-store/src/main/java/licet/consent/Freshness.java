@@ -11,9 +11,8 @@ import java.util.concurrent.TimeUnit;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
 import licet.runtime.kafka.Cluster;
-import licet.runtime.kafka.Group;
+import licet.runtime.kafka.ConsentEnds;
 import licet.runtime.kafka.Offsets;
-import licet.runtime.kafka.Topic;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +26,14 @@ final class Freshness implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final String BEHIND = "this replica cannot be sure that it has the latest consents";
 
-    private final Cluster cluster;
+    private final ConsentEnds ends;
     private final Replica replica;
     private final Worker worker = new Worker("licet-freshness", this::serve);
     private final Semaphore wanted = new Semaphore(0);
     private @Nullable CompletableFuture<Boolean> next;
 
-    /** Offsets of {@code full-policies} that are known to be on the consent log. */
-    private Offsets relayed = Offsets.NONE;
-
     Freshness(Cluster cluster, Replica replica) {
-        this.cluster = cluster;
+        ends = new ConsentEnds(cluster);
         this.replica = replica;
     }
 
@@ -93,19 +89,7 @@ final class Freshness implements AutoCloseable {
     }
 
     private void catchUp(Worker running, Instant deadline) {
-        Offsets ends = cluster.ends(Topic.CONSENTS, Topic.FULL_POLICIES);
-        Offsets sent = ends.only(cluster.name(Topic.FULL_POLICIES));
-        if (!relayed.reach(sent)) {
-            while (!cluster.committed(Group.CONSENT_STORE).reach(sent)) {
-                if (Instant.now().isAfter(deadline) || !running.pause(Duration.ofMillis(5))) {
-                    throw new Unavailable(
-                            "consents on " + cluster.name(Topic.FULL_POLICIES) + " are waiting to be read");
-                }
-            }
-            relayed = sent;
-            ends = cluster.ends(Topic.CONSENTS);
-        }
-        Offsets target = ends.only(cluster.name(Topic.CONSENTS));
+        Offsets target = ends.fetch(pause -> Instant.now().isBefore(deadline) && running.pause(pause));
         if (!replica.awaitApplied(applied -> applied.reach(target), deadline)) {
             throw new Unavailable("it is " + replica.applied().behind(target) + " records behind the log");
         }

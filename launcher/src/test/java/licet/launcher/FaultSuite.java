@@ -149,6 +149,7 @@ class FaultSuite {
             checker.signal("STOP");
             return despite(() -> checker.signal("CONT"), Duration.ZERO);
         });
+        traffic.assertFirstVerdictsFollowAcknowledgedConsents();
     }
 
     @Test

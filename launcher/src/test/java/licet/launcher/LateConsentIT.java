@@ -152,13 +152,14 @@ class LateConsentIT {
         }
     }
 
-    /** The checker's store is exactly what its changelog holds. */
+    /** The checker's store is exactly what its changelog holds: the versions, and an offset. */
     private static void assertCheckerHoldsWhatTheStoreDoes(Installation licet, Api api) {
         Set<JsonNode> stored = Stream.of("/v1/consents", "/v1/applications")
                 .flatMap(path -> api.get(path).text().lines())
                 .map(Json::parse)
                 .collect(Collectors.toSet());
         Set<JsonNode> cached = licet.topics.values("licet-compliance-checker-versions-v1-changelog").stream()
+                .filter(JsonNode::isObject)
                 .map(change -> change.get("version"))
                 .collect(Collectors.toSet());
         assertThat(cached).isNotEmpty().isEqualTo(stored);

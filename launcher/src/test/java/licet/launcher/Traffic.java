@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongFunction;
@@ -14,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import licet.consent.ConsentStore;
+import licet.generator.Occurrence;
 import licet.generator.Recipe;
 import licet.generator.Scenario;
 import licet.generator.Shape;
@@ -175,6 +178,38 @@ final class Traffic implements AutoCloseable {
                         .map(result -> result.get("eventID").asText() + " "
                                 + result.get("reason").asText())
                         .toList());
+    }
+
+    /**
+     * In the stretch that has just finished, each first verdict is right if the consent that governs its event had been
+     * acknowledged when the event fell due, which is before it was sent. That includes the verdicts of a replaced checker.
+     */
+    void assertFirstVerdictsFollowAcknowledgedConsents() {
+        Map<String, String> expected = new HashMap<>();
+        Map<Integer, Long> acknowledgedAt = new HashMap<>();
+        int afterAChange = 0;
+        long change = 0;
+        for (long number = from / EVENT_MILLIS; number < to / EVENT_MILLIS; number++) {
+            long elapsed = number * EVENT_MILLIS;
+            for (; scenario.change(change).elapsed() <= elapsed; change++) {
+                if (scenario.change(change).elapsed() >= from) {
+                    Feed feed = feeds.get(1 + (int) (change % 2));
+                    acknowledgedAt.put(scenario.change(change).user(), feed.acknowledgedAt(change / 2));
+                }
+            }
+            Occurrence event = scenario.event(number, elapsed);
+            if (acknowledgedAt.getOrDefault(event.user(), 0L) < origin + elapsed) {
+                expected.put(eventId(number), event.reason().key());
+                afterAChange += acknowledgedAt.containsKey(event.user()) ? 1 : 0;
+            }
+        }
+        assertThat(afterAChange).as("events that follow a change of consent").isPositive();
+        assertThat(watch.firstVerdicts())
+                .filteredOn(
+                        verdict -> expected.containsKey(verdict.get("eventID").asText()))
+                .hasSizeGreaterThanOrEqualTo(expected.size())
+                .allSatisfy(verdict -> assertThat(verdict.get("reason").asText())
+                        .isEqualTo(expected.get(verdict.get("eventID").asText())));
     }
 
     private static Api.Reply answer(Supplier<Api.Reply> request) {

@@ -1,6 +1,8 @@
 package licet.launcher;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +23,7 @@ final class VerdictWatch implements AutoCloseable {
     private record Place(TopicPartition partition, long offset) {}
 
     private final Map<String, Long> judged = new ConcurrentHashMap<>();
+    private final Map<String, JsonNode> firstVerdicts = new ConcurrentHashMap<>();
     private final Map<String, Place> unindexed = new ConcurrentHashMap<>();
     private final Map<String, Long> indexed = new ConcurrentHashMap<>();
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -40,6 +43,11 @@ final class VerdictWatch implements AutoCloseable {
         return judged.get(eventId);
     }
 
+    /** Every first verdict so far. An event has several if it was sent twice, or if two checkers judged it. */
+    Collection<JsonNode> firstVerdicts() {
+        return firstVerdicts.values();
+    }
+
     boolean isIndexed(String eventId) {
         return indexed.containsKey(eventId);
     }
@@ -49,7 +57,11 @@ final class VerdictWatch implements AutoCloseable {
     }
 
     private void note(ConsumerRecord<byte[], byte[]> result) {
-        String eventId = Json.parseOwn(result.value()).get("eventID").asText();
+        JsonNode verdict = Json.parseOwn(result.value());
+        String eventId = verdict.get("eventID").asText();
+        if (verdict.get("revision").asInt() == 1) {
+            firstVerdicts.put(result.partition() + "/" + result.offset(), verdict);
+        }
         if (judged.putIfAbsent(eventId, result.timestamp()) == null) {
             unindexed.put(eventId, new Place(new TopicPartition(result.topic(), result.partition()), result.offset()));
         }

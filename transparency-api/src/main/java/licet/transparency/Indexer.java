@@ -62,6 +62,7 @@ final class Indexer implements Subscriber.Handler {
     @Override
     public void handle(ConsumerRecords<byte[], byte[]> batch, Worker worker) {
         Outbox outbox = cluster.outbox();
+        StaleResults stale = new StaleResults(cluster, indices);
         Deque<Bulk> underWay = new ArrayDeque<>();
         List<Item> items = new ArrayList<>();
         long bytes = 0;
@@ -77,15 +78,16 @@ final class Indexer implements Subscriber.Handler {
             }
             if (bytes > MAX_BULK_BYTES || items.size() == MAX_BULK_DOCUMENTS) {
                 if (underWay.size() == IN_FLIGHT) {
-                    store(underWay.remove(), outbox, worker);
+                    store(underWay.remove(), outbox, stale, worker);
                 }
                 underWay.add(sendNow(items));
                 items = new ArrayList<>();
                 bytes = 0;
             }
         }
-        store(sendLater(items), outbox, worker);
-        underWay.forEach(bulk -> store(bulk, outbox, worker));
+        store(sendLater(items), outbox, stale, worker);
+        underWay.forEach(bulk -> store(bulk, outbox, stale, worker));
+        stale.sendTo(outbox);
         outbox.awaitStored();
     }
 
@@ -114,18 +116,18 @@ final class Indexer implements Subscriber.Handler {
         });
     }
 
-    private void store(Bulk bulk, Outbox outbox, Worker worker) {
-        List<Item> left = attempt(bulk, outbox);
+    private void store(Bulk bulk, Outbox outbox, StaleResults stale, Worker worker) {
+        List<Item> left = attempt(bulk, outbox, stale);
         for (long pause = 100; !left.isEmpty(); pause = Math.min(2 * pause, 5_000)) {
             if (!worker.pause(Duration.ofMillis(pause))) {
                 throw new Unavailable("Licet is stopping");
             }
-            left = attempt(sendLater(left), outbox);
+            left = attempt(sendLater(left), outbox, stale);
         }
     }
 
     /** Returns the items to try again. */
-    private List<Item> attempt(Bulk bulk, Outbox outbox) {
+    private List<Item> attempt(Bulk bulk, Outbox outbox, StaleResults stale) {
         List<Item> items = bulk.items;
         List<JsonNode> outcomes;
         try {
@@ -134,7 +136,7 @@ final class Indexer implements Subscriber.Handler {
             LOG.warn("{} documents wait to be indexed: {}", items.size(), e.getMessage());
             return items;
         } catch (Refusal e) {
-            return divide(items, e, outbox);
+            return divide(items, e, outbox, stale);
         }
         List<Item> again = new ArrayList<>();
         Set<String> causes = new TreeSet<>();
@@ -143,13 +145,16 @@ final class Indexer implements Subscriber.Handler {
             JsonNode error = outcomes.get(i).path("error");
             if (status / 100 == 2) {
                 indexed.increment();
+                stale.note(items.get(i).record, items.get(i).document, true);
+            } else if (status == 409) {
+                // This revision, or a later one, is there already.
+                stale.note(items.get(i).record, items.get(i).document, false);
             } else if (HOPELESS.contains(error.path("type").asText())) {
                 reject(
                         items.get(i).record,
                         "Elasticsearch cannot store it: " + error.path("reason").asText(),
                         outbox);
-            } else if (status != 409) {
-                // 409 means that this revision, or a later one, is there already.
+            } else {
                 again.add(items.get(i));
                 causes.add(error.path("type").asText());
             }
@@ -161,13 +166,13 @@ final class Indexer implements Subscriber.Handler {
     }
 
     /** Halves a request that was refused as a whole, until the item at fault stands alone. */
-    private List<Item> divide(List<Item> items, Refusal refusal, Outbox outbox) {
+    private List<Item> divide(List<Item> items, Refusal refusal, Outbox outbox, StaleResults stale) {
         List<Item> again = new ArrayList<>();
         if (items.size() == 1) {
             reject(items.get(0).record, "Elasticsearch cannot store it: " + refusal.reason(), outbox);
         } else {
-            again.addAll(attempt(sendLater(items.subList(0, items.size() / 2)), outbox));
-            again.addAll(attempt(sendLater(items.subList(items.size() / 2, items.size())), outbox));
+            again.addAll(attempt(sendLater(items.subList(0, items.size() / 2)), outbox, stale));
+            again.addAll(attempt(sendLater(items.subList(items.size() / 2, items.size())), outbox, stale));
         }
         return again;
     }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.model.Refusal;
+import licet.runtime.kafka.SubjectKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ record RefusedText(String key, String value, boolean keyedBySubject) {
                 .results()
                 .forEach(iri -> add(decoded(iri.group(1)), subjects));
         if (keyedBySubject || subjects.isEmpty()) {
-            add(key, subjects);
+            add(keysSubject(), subjects);
         }
         return subjects;
     }
@@ -41,7 +42,11 @@ record RefusedText(String key, String value, boolean keyedBySubject) {
     Set<String> mentions() {
         Set<String> mentions = new LinkedHashSet<>();
         if (owner() == null) {
-            add(key, mentions);
+            add(keysSubject(), mentions);
+            if (keysSubject().contains("{")) {
+                // The key is a structure in which no field was known to be the subject.
+                WORD.matcher(key).results().forEach(found -> add(found.group(), mentions));
+            }
             Stream.of(CELL, WORD)
                     .flatMap(piece -> piece.matcher(value).results())
                     .forEach(found -> add(found.group(), mentions));
@@ -54,7 +59,7 @@ record RefusedText(String key, String value, boolean keyedBySubject) {
     String owner() {
         Set<String> named = userIds();
         if (keyedBySubject) {
-            add(key, named);
+            add(keysSubject(), named);
         }
         try {
             JsonNode id = Json.parse(value).path("userID");
@@ -63,6 +68,15 @@ record RefusedText(String key, String value, boolean keyedBySubject) {
                     : null;
         } catch (Refusal e) {
             return null;
+        }
+    }
+
+    /** The ID within a key that Kafka Connect has wrapped, or else the key as it is. */
+    private String keysSubject() {
+        try {
+            return SubjectKey.read(key.getBytes(UTF_8));
+        } catch (Refusal e) {
+            return key;
         }
     }
 

@@ -37,12 +37,12 @@ import org.apache.kafka.common.TopicPartition;
  * <p>It follows the consent log. Once the checker has committed past a version, every later verdict takes it into
  * account; once the indexer has stored all that the checker had written by then, every earlier verdict can be found.
  * Those of the right owner and time that do not name the version go through the checker again. A batch is committed
- * when its revisions are indexed, so a crash only repeats it. One member of the group has each partition, so no two
- * revisions of a result are ever under way at once.
+ * when its revisions are indexed, so a crash only repeats it.
  *
  * <p>A checker that was paused or cut off may still write verdicts that it reached without the version, after another
  * has taken its partition. So the events that are stored by then must be committed too, which only the new owner can
  * do. A stale verdict then either came before the new owner's, and is found, or meets it in the index, and is dropped.
+ * The new owner writes no revision where nothing changes, so a stale revision may meet none: {@link StaleResults} finds it.
  */
 final class Repair implements Subscriber.Handler {
     /** Each change is up to four clauses, and Elasticsearch may allow as few as 1,024. */

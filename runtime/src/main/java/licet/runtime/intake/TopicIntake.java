@@ -1,7 +1,5 @@
 package licet.runtime.intake;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.HashSet;
@@ -11,9 +9,11 @@ import java.util.stream.Collectors;
 import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
+import licet.policy.model.Refusal;
 import licet.runtime.Node;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
+import licet.runtime.kafka.SubjectKey;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,11 +28,13 @@ public final class TopicIntake {
     private final Node node;
     private final InputOptions options;
     private final RecordCounters counters;
+    private final boolean keyedBySubject;
     private final Set<String> logged = new HashSet<>();
 
     public TopicIntake(Node node, InputOptions.Content content) {
         this.node = node;
         options = new InputOptions(content, null, node.reading());
+        keyedBySubject = content == InputOptions.Content.CONSENTS;
         counters = RecordCounters.of(node.metrics(), content, "topic");
     }
 
@@ -42,7 +44,7 @@ public final class TopicIntake {
         long now = System.currentTimeMillis();
         long at =
                 record.timestamp() > 0 && record.timestamp() <= now + VersionJson.MAX_AHEAD ? record.timestamp() : now;
-        return new Arrival(at, "topic:" + record.topic(), options.zone(), key(record.key()));
+        return new Arrival(at, "topic:" + record.topic(), options.zone(), subject(record.key()));
     }
 
     /**
@@ -70,7 +72,7 @@ public final class TopicIntake {
                     .map(refusal -> (tally.accepted + tally.refused > 1 ? "line " + refusal.line() + ": " : "")
                             + refusal.text())
                     .collect(Collectors.joining("; "));
-            outbox.add(Rejection.record(node.cluster(), record, reason));
+            outbox.add(Rejection.record(node.cluster(), record, reason + faultOf(record.key())));
         }
         tally.count(counters);
         for (String warning : tally.warnings.keySet()) {
@@ -93,9 +95,24 @@ public final class TopicIntake {
         }
     }
 
-    /** Null unless it is text: a key that is garbled must not stand for some other subject. */
-    private static @Nullable String key(byte @Nullable [] key) {
-        String text = key == null ? "" : new String(key, UTF_8);
-        return text.isBlank() || text.contains("\uFFFD") ? null : text;
+    /** Null unless the key names a subject beyond doubt. An event's key never stands for one. */
+    private @Nullable String subject(byte @Nullable [] key) {
+        try {
+            return keyedBySubject ? SubjectKey.read(key) : null;
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
+    /** What to add to a refusal, where a key was there but could not stand for the subject. */
+    private String faultOf(byte @Nullable [] key) {
+        try {
+            if (keyedBySubject && key != null) {
+                SubjectKey.read(key);
+            }
+            return "";
+        } catch (Refusal e) {
+            return "; " + e.reason();
+        }
     }
 }

@@ -40,9 +40,33 @@ public final class Bundling implements ConsumerInterceptor<byte[], byte[]> {
     /** Some consecutive records. It exists in memory only, as a header, which Streams passes on as it is. */
     public final class Bundle implements Header {
         private final List<ConsumerRecord<byte[], byte[]>> records;
+        private final long readAt = System.nanoTime();
 
         private Bundle(List<ConsumerRecord<byte[], byte[]>> records) {
             this.records = records;
+        }
+
+        /** A {@link System#nanoTime} by which the consumer had read these records. */
+        public long readAt() {
+            return readAt;
+        }
+
+        public TopicPartition partition() {
+            return new TopicPartition(topic(), records.get(0).partition());
+        }
+
+        /** The offset of the first record. */
+        public long start() {
+            return records.get(0).offset();
+        }
+
+        /** The offset past the last record. */
+        public long end() {
+            return records.get(records.size() - 1).offset() + 1;
+        }
+
+        public int size() {
+            return records.size();
         }
 
         public String topic() {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -64,7 +65,7 @@ public final class Cluster implements AutoCloseable {
     private Cluster(KafkaSettings settings, Admin admin, Map<Topic, TopicDescription> topics) {
         this.settings = settings;
         this.admin = admin;
-        this.topics = topics;
+        this.topics = new ConcurrentHashMap<>(topics);
         partitions = description(Topic.CONSENTS).partitions().size();
         producer = producer(Map.of());
         gatheringProducer = producer(Map.of(ProducerConfig.LINGER_MS_CONFIG, GATHERED_MILLIS));
@@ -245,7 +246,8 @@ public final class Cluster implements AutoCloseable {
         return consumer;
     }
 
-    KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
+    /** A consumer with Licet's settings and some more. */
+    public KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
         Map<String, Object> config = new HashMap<>(consumerSettings());
         config.putAll(connectionSettings());
 
@@ -346,6 +348,14 @@ public final class Cluster implements AutoCloseable {
                     }
                 });
         return new Offsets(committed);
+    }
+
+    /** Learns of partitions that were added to a topic since the start. */
+    void describeAgain(Topic topic) {
+        topics.put(
+                topic,
+                requireNonNull(await(admin.describeTopics(List.of(name(topic))).allTopicNames())
+                        .get(name(topic))));
     }
 
     private TopicDescription description(Topic topic) {

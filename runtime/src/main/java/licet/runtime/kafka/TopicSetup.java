@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -30,13 +31,19 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Creates the topics that are missing, and checks those that are not. */
 final class TopicSetup {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
     private static final int DEFAULT_PARTITIONS = 10;
     private static final int DEFAULT_REPLICATION = 3;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final List<Topic> BY_SUBJECT = List.of(Topic.CONSENTS, Topic.POLICY_LOG, Topic.RECHECKS);
+
+    /** Kafka adds this to the present time, so the largest number would overflow. */
+    private static final Duration FOR_GOOD = Duration.ofDays(36_500);
 
     private static final Set<Topic> UNDIVIDED = Set.of(Topic.REGISTRY, Topic.REJECTED, Topic.AUDIT, Topic.BACKUP_KEYS);
 
@@ -61,6 +68,9 @@ final class TopicSetup {
                         .orElse(DEFAULT_PARTITIONS);
         requireCopartitioned(found, partitions);
         adjust(found.keySet());
+        if (found.containsKey(Topic.FULL_POLICIES)) {
+            keepWithdrawals();
+        }
         create(
                 EnumSet.allOf(Topic.class).stream()
                         .filter(topic -> !found.containsKey(topic))
@@ -183,6 +193,46 @@ final class TopicSetup {
         if (!changes.isEmpty()) {
             await(admin.incrementalAlterConfigs(changes).all());
         }
+    }
+
+    /**
+     * Compaction of {@code full-policies} drops a tombstone after a day, and any record once its key has a later one, whether
+     * or not a consent store has read it. So tombstones are kept for good, and the rest for as long as on Licet's own topics.
+     */
+    private void keepWithdrawals() throws IOException {
+        Topic topic = Topic.FULL_POLICIES;
+        Config config = requireNonNull(configs(Set.of(topic)).get(topic));
+        if (!config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value().contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+            return;
+        }
+        long lag = settings.retention().toMillis();
+        Map<String, Long> least = new TreeMap<>(Map.of(
+                TopicConfig.DELETE_RETENTION_MS_CONFIG, FOR_GOOD.toMillis(),
+                TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, lag,
+                // Kafka refuses a maximum below the minimum.
+                TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, lag));
+        least.entrySet()
+                .removeIf(setting -> Long.parseLong(config.get(setting.getKey()).value()) >= setting.getValue());
+        if (least.isEmpty()) {
+            return;
+        }
+        List<AlterConfigOp> changes = least.entrySet().stream()
+                .map(setting -> new AlterConfigOp(
+                        new ConfigEntry(setting.getKey(), setting.getValue().toString()), AlterConfigOp.OpType.SET))
+                .toList();
+        try {
+            await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes))
+                    .all());
+        } catch (IOException e) {
+            throw new IOException(
+                    "topic %s is compacted, and could lose a withdrawal before it is read; set its cleanup.policy to delete, or set %s, which Licet could not do: %s"
+                            .formatted(settings.name(topic), least, e.getMessage()),
+                    e);
+        }
+        LOG.warn(
+                "Set {} on the compacted topic {}, so that no withdrawal is dropped unread",
+                least,
+                settings.name(topic));
     }
 
     List<String> keepingLongerThan(Duration period) throws IOException {
