@@ -24,6 +24,18 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpclient</artifactId>
+      <version>4.5.14</version>
+      <exclusions>
+        <!-- jcl-over-slf4j, which comes with RDF4J, has the same classes. -->
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
@@ -86,7 +98,7 @@
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
-              <mainClass>licet.benchmarks.Main</mainClass>
+              <mainClass>licet.benchmarks.micro.MicroBenchmarks</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>

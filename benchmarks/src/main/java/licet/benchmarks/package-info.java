@@ -1,4 +1,4 @@
-/** Measures Licet from outside. Every target is a ratio to a baseline of the same run. */
+/** Holds only {@link licet.benchmarks.Pace}, the waiting that the benchmarks share with {@code licet generate}. */
 @NullMarked
 package licet.benchmarks;
 

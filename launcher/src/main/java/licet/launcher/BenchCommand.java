@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import licet.benchmarks.stc.Bench;
-import licet.benchmarks.stc.Settings;
+import licet.benchmarks.stc.BenchSettings;
+import licet.benchmarks.stc.StcBench;
 import licet.generator.Recipe;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +133,7 @@ final class BenchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         validate();
-        Settings settings = new Settings(
+        BenchSettings settings = new BenchSettings(
                 scale,
                 duration,
                 Objects.requireNonNullElse(warmUp, Duration.ofSeconds(quick ? 2 : 30)),
@@ -145,8 +145,8 @@ final class BenchCommand implements Callable<Integer> {
                 jvmOptions,
                 serveOptions);
         CommandLine command = spec.commandLine();
-        try (Bench bench =
-                new Bench(settings, new MeasuredProduct(cluster, command), command.getOut(), command.getErr())) {
+        try (StcBench bench =
+                new StcBench(settings, new MeasuredProduct(cluster, command), command.getOut(), command.getErr())) {
             if (list) {
                 bench.list(tasks);
             } else if (!tasks.isEmpty()) {

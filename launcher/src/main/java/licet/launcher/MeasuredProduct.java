@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import licet.benchmarks.stc.Product;
+import licet.benchmarks.stc.ProductUnderTest;
 import licet.checker.StreamsSettings;
 import licet.launcher.embedded.Jit;
 import licet.runtime.auth.Caller;
@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Tells the benchmark's driver how Licet is tuned, so that the baselines are too, and how the user's servers are reached. */
-final class MeasuredProduct implements Product {
+/**
+ * Tells the benchmark's driver how to reach the user's servers, and how Licet is tuned, so that the baselines get the
+ * same tuning.
+ */
+final class MeasuredProduct implements ProductUnderTest {
     /** The options that the driver sets for each process. */
     private static final Set<String> DRIVERS = Set.of("--kafka", "--prefix");
 
-    /** As the bulk producer of {@link Cluster}. */
+    /** This must equal the linger time of the bulk producer in {@link Cluster}. */
     private static final int BULK_LINGER_MILLIS = 250;
 
     private final ClusterOptions cluster;
@@ -52,7 +55,7 @@ final class MeasuredProduct implements Product {
             if (command.getParseResult().hasMatchedOption(name)) {
                 option.originalStringValues().forEach(value -> arguments.add(name + "=" + value));
             } else if (otherwise != null) {
-                // What was kept off the command line may be a password, and stays off.
+                // A value that the user kept off the command line may be a password, so it is passed on as a variable.
                 variables.put(Defaults.variable(option), otherwise);
             }
         }
@@ -80,12 +83,12 @@ final class MeasuredProduct implements Product {
     }
 
     @Override
-    public @Nullable Index elasticsearch() {
+    public @Nullable ElasticsearchAccess elasticsearch() {
         if (cluster.elasticsearch.isEmpty()) {
             return null;
         }
         ElasticsearchSettings settings = cluster.elasticsearchSettings(cluster.elasticsearch);
-        return new Index(settings.nodes().get(0), settings.authorization(), settings.tls());
+        return new ElasticsearchAccess(settings.nodes().get(0), settings.authorization(), settings.tls());
     }
 
     @Override
@@ -94,7 +97,7 @@ final class MeasuredProduct implements Product {
     }
 
     @Override
-    public Map<String, Object> settings(Client client, String servers) {
+    public Map<String, Object> settings(KafkaClientKind client, String servers) {
         KafkaSettings kafka = cluster.kafkaSettings(servers);
         return switch (client) {
             case ADMIN -> kafka.clientSettings(Map.of());
@@ -120,7 +123,7 @@ final class MeasuredProduct implements Product {
     }
 
     @Override
-    public Issuer createSecret(Path file) throws IOException {
+    public TokenSource createSecret(Path file) throws IOException {
         Tokens tokens = new Tokens(Secret.create(file));
         return subject -> tokens.issue(
                 subject == null ? new Caller(Role.ADMIN, "stc-bench") : new Caller(Role.SUBJECT, subject),

@@ -8,7 +8,7 @@ import licet.policy.vocabulary.Spelling;
 final class BusinessPolicies {
     /** {@code grants} has one value of each of the five dimensions. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and read for every event.
-    record Entry(String application, int[] grants) {}
+    record BusinessPolicy(String application, int[] grants) {}
 
     private static final List<List<String>> ROWS =
             """
@@ -56,9 +56,9 @@ final class BusinessPolicies {
 
     private BusinessPolicies() {}
 
-    static List<Entry> over(List<Dimension> dimensions) {
+    static List<BusinessPolicy> over(List<Dimension> dimensions) {
         return ROWS.stream()
-                .map(row -> new Entry(
+                .map(row -> new BusinessPolicy(
                         row.get(0),
                         IntStream.range(0, dimensions.size())
                                 .map(part -> dimensions.get(part).grantOf(Spelling.iri(row.get(part + 1))))

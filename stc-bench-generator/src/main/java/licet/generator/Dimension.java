@@ -8,7 +8,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The values that one part of a policy can take, spelled beforehand, and which of them covers which. */
+/** The values that one attribute of a policy can take, already serialised, and a table of which covers which. */
 final class Dimension {
     /** A value in both formats. */
     record Spelled(String json, String turtle) {}
@@ -18,7 +18,10 @@ final class Dimension {
     private final BitSet[] covered;
     private final int[][] under;
 
-    /** Events take the {@code stated} values, and consents the {@code granted} ones, each of which covers some. */
+    /**
+     * Events use the {@code stated} values. Consents use the {@code granted} ones, each of which covers some stated
+     * values.
+     */
     <S, G> Dimension(
             List<S> stated,
             Function<S, Spelled> spellStated,
@@ -63,7 +66,7 @@ final class Dimension {
         return under[grant][random.nextInt(under[grant].length)];
     }
 
-    /** The grant of just this term. */
+    /** The index of the granted value that is exactly this term. */
     int grantOf(String iri) {
         return granted.stream().map(Spelled::turtle).toList().indexOf("<" + iri + ">");
     }

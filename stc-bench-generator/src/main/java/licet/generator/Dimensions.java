@@ -19,12 +19,12 @@ import licet.policy.vocabulary.Vocabulary;
 import org.semanticweb.owlapi.model.AxiomType;
 
 /**
- * Makes the parts of a policy from the vocabulary and the user's lists. An event states an intersection of terms, and a
- * consent grants a union of such. The built-in vocabulary has only subclass and disjointness axioms, so the one is under
- * the other when, for some member of the union, each term has a narrower one in the event.
+ * Makes the dimensions of a policy from the vocabulary and the user's lists. An event states an intersection of terms,
+ * and a consent grants a union of intersections. The built-in vocabulary has only subclass and disjointness axioms, so
+ * a grant covers an event if, for some member of the union, the event has a term at or below each of its terms.
  */
 final class Dimensions {
-    // The places of the parts. Only PL has the last two.
+    // These are the indices of the dimensions. Only policies of the PL fragment have the last two.
     static final int DATA = 0;
     static final int PROCESSING = 1;
     static final int PURPOSE = 2;
@@ -33,12 +33,12 @@ final class Dimensions {
     static final int DURATION = 5;
     static final int DAYS = 6;
 
-    /** Covering is worked out for every pair of values. */
+    /** The lists are limited, because a table holds for every pair of values whether one covers the other. */
     private static final int MAX_TERMS = 5_000;
 
     private static final List<Integer> LAST_DAYS = List.of(0, 7, 30, 90, 365, 3_650);
 
-    private record Term(String written, String iri) {}
+    private record ListedTerm(String written, String iri) {}
 
     private record Days(int min, int max) {}
 
@@ -76,13 +76,13 @@ final class Dimensions {
 
     private Dimension terms(String key, String property) {
         String top = vocabulary.range(property);
-        List<Term> terms = listed(key, property, top);
-        List<List<Term>> intersections =
+        List<ListedTerm> terms = listed(key, property, top);
+        List<List<ListedTerm>> intersections =
                 new ArrayList<>(terms.stream().map(List::of).toList());
-        List<List<List<Term>>> unions = new ArrayList<>();
+        List<List<List<ListedTerm>>> unions = new ArrayList<>();
         if (recipe.drawing() == Recipe.Drawing.PL) {
             for (int i = 0; i < terms.size(); i++) {
-                List<Term> pair = List.of(pick(terms), pick(terms));
+                List<ListedTerm> pair = List.of(pick(terms), pick(terms));
                 if (isProper(pair, top)) {
                     intersections.add(pair);
                 }
@@ -96,10 +96,10 @@ final class Dimensions {
         }
         intersections.forEach(intersection -> unions.add(List.of(intersection)));
         // An application says what it did, not "anything", unless the list leaves it no choice.
-        List<List<Term>> specific = intersections.stream()
+        List<List<ListedTerm>> specific = intersections.stream()
                 .filter(value -> !value.get(0).iri.equals(top))
                 .toList();
-        BiPredicate<List<List<Term>>, List<Term>> covers = (union, stated) -> union.stream()
+        BiPredicate<List<List<ListedTerm>>, List<ListedTerm>> covers = (union, stated) -> union.stream()
                 .anyMatch(member -> member.stream()
                         .allMatch(wide -> stated.stream().anyMatch(narrow -> isUnder(narrow, wide, top))));
         return new Dimension(
@@ -110,12 +110,12 @@ final class Dimensions {
                 covers);
     }
 
-    private List<Term> listed(String key, String property, String top) {
+    private List<ListedTerm> listed(String key, String property, String top) {
         List<String> written = recipe.lists().get(key);
         if (written.isEmpty()) {
             return vocabulary.hierarchy().descendants(top).stream()
                     .sorted()
-                    .map(iri -> new Term(iri, iri))
+                    .map(iri -> new ListedTerm(iri, iri))
                     .toList();
         }
         if (written.size() > MAX_TERMS) {
@@ -127,26 +127,26 @@ final class Dimensions {
         return written.stream().map(name -> term(key, property, top, name)).toList();
     }
 
-    private Term term(String key, String property, String top, String written) {
+    private ListedTerm term(String key, String property, String top, String written) {
         String iri =
                 vocabulary.resolve(property, Spelling.term(property, written)).name();
         if (top.equals(Spl.ANY_LOCATION) && (iri.equals(Spl.ANY_STORAGE) || written.equalsIgnoreCase("AnyStorage"))) {
-            return new Term(written, top);
+            return new ListedTerm(written, top);
         }
         Hierarchy hierarchy = vocabulary.hierarchy();
         if (hierarchy.classes().contains(iri) && !hierarchy.ancestors(iri).contains(top)) {
             throw new Refusal("--config", Refusal.quote(written) + " is a term of another attribute than " + key);
         }
-        return new Term(written, iri);
+        return new ListedTerm(written, iri);
     }
 
-    private boolean isUnder(Term narrow, Term wide, String top) {
+    private boolean isUnder(ListedTerm narrow, ListedTerm wide, String top) {
         return wide.iri.equals(top)
                 || vocabulary.hierarchy().ancestors(narrow.iri).contains(wide.iri);
     }
 
     /** Whether the intersection of two terms is neither empty nor one of them. */
-    private boolean isProper(List<Term> pair, String top) {
+    private boolean isProper(List<ListedTerm> pair, String top) {
         Set<String> above = new HashSet<>();
         pair.forEach(term -> above.addAll(vocabulary.hierarchy().ancestors(term.iri)));
         return !isUnder(pair.get(0), pair.get(1), top)
@@ -156,7 +156,10 @@ final class Dimensions {
                                 group -> group.stream().filter(above::contains).count() < 2);
     }
 
-    /** An event's interval lies between two neighbouring bounds, so no two policies can share the covering of it. */
+    /**
+     * An event's interval lies between two neighbouring bounds, so a union of policies covers it only if one of them
+     * does.
+     */
     private static Dimension days() {
         List<Days> stated = new ArrayList<>();
         List<Days> granted = new ArrayList<>();
@@ -173,14 +176,14 @@ final class Dimensions {
                 stated, spell, granted, spell, (wide, narrow) -> wide.min <= narrow.min && narrow.max <= wide.max);
     }
 
-    private static Spelled intersection(List<Term> terms) {
+    private static Spelled intersection(List<ListedTerm> terms) {
         List<Spelled> parts = terms.stream()
                 .map(term -> new Spelled(JsonShape.quote(term.written), TurtleShape.term(term.iri)))
                 .toList();
         return join(parts, "{\"allOf\":[", "]}", "intersectionOf");
     }
 
-    private static Spelled union(List<List<Term>> members) {
+    private static Spelled union(List<List<ListedTerm>> members) {
         return join(members.stream().map(Dimensions::intersection).toList(), "[", "]", "unionOf");
     }
 

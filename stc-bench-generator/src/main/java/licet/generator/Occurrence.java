@@ -11,7 +11,7 @@ public final class Occurrence {
     /** The data categories, one to three. */
     final int[] data;
 
-    /** A value of each dimension; that of the data is not used. */
+    /** The event's value in each dimension. The entry for the data is unused, because {@link #data} holds those. */
     final int[] values;
 
     private final Reason reason;

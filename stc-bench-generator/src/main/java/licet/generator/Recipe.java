@@ -3,9 +3,9 @@ package licet.generator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a {@link Scenario} follows from.
+ * The parameters that determine a {@link Scenario}.
  *
- * @param fewestPolicies each consent has from so many to {@code mostPolicies}
+ * @param fewestPolicies the least number of policies in a consent, as {@code mostPolicies} is the greatest
  * @param passRatio the exact share of events that is permitted; null to toss a coin for each
  * @param changeMillis the time between two changes of consent, which users make in turn; 0 for none
  */

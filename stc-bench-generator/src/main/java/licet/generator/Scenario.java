@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scenario {
     /** 1 March 2024, the date of records that are not dated by the clock. */
-    public static final long START = Workload.START;
+    public static final long START = MicroWorkload.START;
 
     private static final long MILLION = 1_000_000;
 
-    /** One change in so many is a withdrawal. */
+    /** One change of consent in this many is a withdrawal. */
     private static final int WITHDRAWALS = 4;
 
     private static final int TRIES_PER_USER = 24;
     private static final int USERS_TRIED = 5_000;
     private static final int[][] NOTHING = {};
 
-    /** A user's next consent, which holds from so many milliseconds after the start. */
+    /** A change of a user's consent, which takes effect {@code elapsed} milliseconds after the start. */
     public record Revision(int user, long version, long elapsed) {}
 
     final List<Dimension> dimensions;
@@ -35,7 +35,7 @@ public final class Scenario {
     private final Identifiers identifiers;
     private final List<String> subjects;
     private final List<String> applications;
-    private final List<BusinessPolicies.Entry> business;
+    private final List<BusinessPolicies.BusinessPolicy> business;
 
     /**
      * Prepares the terms.
@@ -82,7 +82,8 @@ public final class Scenario {
     }
 
     /**
-     * The event of a number, if it happens so many milliseconds after the start.
+     * Returns the event with the given number, judged by the consents in force {@code elapsed} milliseconds after the
+     * start.
      *
      * @throws Refusal if the value lists leave no way to keep the pass ratio
      */
@@ -91,7 +92,7 @@ public final class Scenario {
         Double ratio = recipe.passRatio();
         boolean pass = ratio == null ? random.nextBoolean() : passed(number + 1, ratio) > passed(number, ratio);
         int user = user(number, random);
-        // Whoever has withdrawn cannot have a permitted event, so to keep the ratio another user has it.
+        // A user who has withdrawn cannot have a permitted event, so the event goes to another user to keep the ratio.
         for (int others = 0; others < USERS_TRIED; others++) {
             int[][] consent = consent(user, version(user, elapsed));
             for (int tries = consent.length == 0 ? TRIES_PER_USER : 1; tries <= TRIES_PER_USER; tries++) {
@@ -108,7 +109,7 @@ public final class Scenario {
                         + " event; give more values, more users or fewer policies");
     }
 
-    /** A user's policies, each with a grant of every dimension; none for a withdrawal. */
+    /** The policies in a version of a user's consent, each as one grant per dimension. A withdrawal has none. */
     int[][] consent(int user, long version) {
         SplittableRandom random = identifiers.random(Use.CONSENT, (version << 32) + user);
         int size = random.nextInt(recipe.fewestPolicies(), recipe.mostPolicies() + 1);
@@ -163,14 +164,15 @@ public final class Scenario {
         return changes > user ? (changes - user - 1) / recipe.users() + 1 : 0;
     }
 
-    /** An event under one of the user's policies if it is to pass; else one that is likely to fail. */
+    /** Draws an event under one of the user's policies if it is to pass, and otherwise one that is likely to fail. */
     private Occurrence draw(long number, int user, int[][] consent, boolean pass, SplittableRandom random) {
         int[] policy = consent.length > 0 && (pass || business.isEmpty())
                 ? consent[random.nextInt(consent.length)]
                 : business.isEmpty()
                         ? null
                         : business.get(random.nextInt(business.size())).grants();
-        // A violation strays from a policy in some attributes. Business policies are mostly kept to, agreed or not.
+        // Each bit of strays marks an attribute in which the event departs from the policy. With business policies,
+        // most violations instead follow a policy exactly, but not one that the user is known to have agreed to.
         int strays = pass ? 0 : business.isEmpty() || random.nextInt(4) == 0 ? random.nextInt() : 0;
         int[] values = new int[dimensions.size()];
         for (int part = 1; part < values.length; part++) {
@@ -196,7 +198,7 @@ public final class Scenario {
     }
 
     private String application(int @Nullable [] policy, SplittableRandom random) {
-        for (BusinessPolicies.Entry entry : business) {
+        for (BusinessPolicies.BusinessPolicy entry : business) {
             if (Arrays.equals(entry.grants(), policy) && applications.contains(entry.application())) {
                 return entry.application();
             }

@@ -1,4 +1,4 @@
-/** Generates consents and events, from a seed. */
+/** Generates consents and events from a seed, for {@code licet generate}, the demo and the benchmarks. */
 @NullMarked
 package licet.generator;
 

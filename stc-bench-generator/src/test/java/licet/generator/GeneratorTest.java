@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class GeneratorTest {
     private static final Engine ENGINE = Engine.builtIn("compiled");
-    private static final Arrival ARRIVAL = Arrival.of(Workload.START + 1_000_000, "test");
+    private static final Arrival ARRIVAL = Arrival.of(MicroWorkload.START + 1_000_000, "test");
 
     private final Ledger ledger = new Ledger(ENGINE);
     private final List<String> warnings = new ArrayList<>();
@@ -27,13 +27,13 @@ class GeneratorTest {
     @Test
     void beFit_isMostlyCompliant() {
         BeFit beFit = new BeFit(1);
-        beFit.applications(Workload.START).forEach(record -> add(Version.Kind.APPLICATION, record));
-        beFit.signUps(Workload.START).forEach(record -> add(Version.Kind.CONSENT, record));
+        beFit.applications(MicroWorkload.START).forEach(record -> add(Version.Kind.APPLICATION, record));
+        beFit.signUps(MicroWorkload.START).forEach(record -> add(Version.Kind.CONSENT, record));
         for (int i = 1; i <= 2_000; i++) {
             if (i % 100 == 0) {
-                add(Version.Kind.CONSENT, beFit.changeOfMind(Workload.START + i));
+                add(Version.Kind.CONSENT, beFit.changeOfMind(MicroWorkload.START + i));
             }
-            judge(beFit.event(Workload.START + i));
+            judge(beFit.event(MicroWorkload.START + i));
         }
 
         assertThat(warnings).isEmpty();
@@ -43,7 +43,7 @@ class GeneratorTest {
 
     @Test
     void workload_permitsAboutHalf() {
-        Workload workload = new Workload(ENGINE.vocabulary(), 7, 5);
+        MicroWorkload workload = new MicroWorkload(ENGINE.vocabulary(), 7, 5);
         IntStream.range(0, 50).forEach(subject -> add(Version.Kind.CONSENT, Json.parse(workload.consent(subject))));
         IntStream.range(0, 2_000).forEach(number -> judge(Json.parse(workload.event(number % 50, number))));
 
@@ -54,10 +54,10 @@ class GeneratorTest {
 
     @Test
     void workload_followsFromItsSeed() {
-        byte[] event = new Workload(ENGINE.vocabulary(), 7, 5).event(3, 9);
+        byte[] event = new MicroWorkload(ENGINE.vocabulary(), 7, 5).event(3, 9);
 
-        assertThat(new Workload(ENGINE.vocabulary(), 7, 5).event(3, 9)).isEqualTo(event);
-        assertThat(new Workload(ENGINE.vocabulary(), 8, 5).event(3, 9)).isNotEqualTo(event);
+        assertThat(new MicroWorkload(ENGINE.vocabulary(), 7, 5).event(3, 9)).isEqualTo(event);
+        assertThat(new MicroWorkload(ENGINE.vocabulary(), 8, 5).event(3, 9)).isNotEqualTo(event);
     }
 
     private void add(Version.Kind kind, JsonNode record) {

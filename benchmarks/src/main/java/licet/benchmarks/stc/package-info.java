@@ -1,4 +1,4 @@
-/** The driver of STC-bench: its tasks, their measurement from outside the product, and the report. */
+/** The driver behind {@code licet bench}, which defines and measures STC-bench's tasks and Licet's own targets. */
 @NullMarked
 package licet.benchmarks.stc;
 

@@ -1,0 +1,155 @@
+package licet.benchmarks.micro;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import licet.benchmarks.Pace;
+import licet.benchmarks.harness.HttpEndpoint;
+import licet.generator.MicroWorkload;
+import licet.policy.Engine;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/**
+ * Times the queries at two sizes of one index, which grows by gaining subjects. It also times an export of the smaller
+ * size from a process with a small heap.
+ */
+@Command(
+        name = "queries",
+        description = "Q1 to Q14 at two sizes, through the API and straight to Elasticsearch; and an export.",
+        showDefaultValues = true)
+final class QueryBenchmark implements Callable<Integer> {
+    /**
+     * The number of subjects who ask. Each uses their own token, because a controller's read would also wait for the
+     * audit trail.
+     */
+    private static final int ASKERS = 8;
+
+    @Option(names = "--small", description = "Events at first.")
+    int small = 1_000_000;
+
+    @Option(names = "--large", description = "Events in the end.")
+    int large = 10_000_000;
+
+    @Option(names = "--events-per-subject")
+    int eventsPerSubject = 1_000;
+
+    @Option(names = "--warm-up-seconds", description = "Of Q1 to Q7 at the first size; the second gets a quarter.")
+    int warmUp = 90;
+
+    @Option(names = "--seconds", description = "Of Q1 to Q7 at each size; Q8 to Q14 get half.")
+    int seconds = 20;
+
+    @Option(names = "--export", split = ",", description = "Formats to export at the first size.")
+    List<String> formats = List.of("jsonl");
+
+    @Option(names = "--export-heap")
+    String exportHeap = "256m";
+
+    @Option(names = "--elasticsearch-heap")
+    String elasticsearchHeap = "3g";
+
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException {
+        if (eventsPerSubject < 100 || small < eventsPerSubject || large - small < eventsPerSubject) {
+            throw new CommandLine.ParameterException(
+                    spec.commandLine(), "each size must add a subject, with at least 100 events");
+        }
+        try (CheckoutNodes nodes = new CheckoutNodes();
+                Engine engine = Engine.builtIn("compiled")) {
+            CheckoutNodes.ReadyNode server = nodes.serve("all", "1g", "--elasticsearch-heap", elasticsearchHeap);
+            HttpEndpoint elasticsearch = server.jvm().elasticsearch();
+            MicroWorkload workload = new MicroWorkload(engine.vocabulary(), 1, 5);
+            server.api().storeAll("/v1/consents", large / eventsPerSubject, workload::consent, stored -> {});
+            awaitRepair(server.api());
+            ResultLoader loader = new ResultLoader(elasticsearch, engine, workload);
+            QueryTimer timer = new QueryTimer(elasticsearch);
+
+            load(loader, 0, small);
+            CheckoutNodes.ReadyNode lean = nodes.serve(
+                    "lean",
+                    exportHeap,
+                    "--services",
+                    "transparency-api",
+                    "--elasticsearch",
+                    elasticsearch.url().toString());
+            for (String format : formats) {
+                export(lean.api(), format);
+            }
+            nodes.stop(lean);
+            Map<String, QueryTimer.Medians> before = measure(nodes, server.api(), timer, small, warmUp);
+            load(loader, small, large);
+            measure(nodes, server.api(), timer, large, warmUp / 4)
+                    .forEach((label, after) -> ConsoleFigures.print(
+                            label + ": API, larger size to smaller",
+                            after.api() / requireNonNull(before.get(label)).api(),
+                            "times"));
+        }
+        return 0;
+    }
+
+    private void load(ResultLoader loader, int from, int to) throws IOException {
+        long start = System.nanoTime();
+        loader.add(from / eventsPerSubject, to / eventsPerSubject, eventsPerSubject);
+        JsonNode index = loader.statistics();
+        ConsoleFigures.print("Loading", ConsoleFigures.secondsSince(start), "s");
+        ConsoleFigures.print("Results in the index", index.at("/docs/count").asDouble(), "");
+        ConsoleFigures.print("Its size", index.at("/store/size_in_bytes").asDouble() / 1e6, "MB");
+    }
+
+    private Map<String, QueryTimer.Medians> measure(
+            CheckoutNodes nodes, HttpEndpoint admin, QueryTimer timer, int events, int warmUpSeconds)
+            throws IOException {
+        List<QueryTimer.Asker> subjects = new ArrayList<>();
+        for (int i = 0; i < ASKERS; i++) {
+            String subject = MicroWorkload.subject(i * (events / eventsPerSubject) / ASKERS);
+            subjects.add(new QueryTimer.Asker(
+                    subject,
+                    admin.as(nodes.run("token", "--role", "subject", "--subject", subject)
+                            .strip())));
+        }
+        timer.run(subjects, Duration.ofSeconds(warmUpSeconds));
+        Map<String, QueryTimer.Medians> medians = new LinkedHashMap<>(timer.run(subjects, Duration.ofSeconds(seconds)));
+        medians.putAll(timer.run(List.of(new QueryTimer.Asker(null, admin)), Duration.ofSeconds(seconds / 2)));
+        medians.forEach((label, median) -> {
+            ConsoleFigures.print(label + ": API, median", median.api(), "ms");
+            ConsoleFigures.print(label + ": Elasticsearch, median", median.direct(), "ms");
+            ConsoleFigures.print(label + ": API to Elasticsearch", median.api() / median.direct(), "times");
+        });
+        return medians;
+    }
+
+    private void export(HttpEndpoint api, String format) throws IOException {
+        long start = System.nanoTime();
+        // In every format, one line of each event names its application.
+        long events = api.countLines(
+                "GET", "/v1/export?format=" + format, new byte[0], line -> line.contains("application-"));
+        if (events != small - small % eventsPerSubject) {
+            throw new IOException("the export in " + format + " has " + events + " events");
+        }
+        ConsoleFigures.print(
+                "Export of %,d as %s, from a heap of %s".formatted(events, format, exportHeap),
+                ConsoleFigures.secondsSince(start),
+                "s");
+    }
+
+    /**
+     * Waits until repair has read the consents. Otherwise it could see them after their results, and start rechecks.
+     */
+    private static void awaitRepair(HttpEndpoint api) throws IOException {
+        do {
+            Pace.sleep(500);
+        } while (!api.json("/v1/stats").path("pendingRechecks").asText().equals("0"));
+    }
+}
