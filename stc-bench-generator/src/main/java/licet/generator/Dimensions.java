@@ -40,7 +40,7 @@ final class Dimensions {
 
     private record ListedTerm(String written, String iri) {}
 
-    private record Days(int min, int max) {}
+    private record DayInterval(int min, int max) {}
 
     private final Vocabulary vocabulary;
     private final Recipe recipe;
@@ -161,15 +161,15 @@ final class Dimensions {
      * does.
      */
     private static Dimension days() {
-        List<Days> stated = new ArrayList<>();
-        List<Days> granted = new ArrayList<>();
+        List<DayInterval> stated = new ArrayList<>();
+        List<DayInterval> granted = new ArrayList<>();
         for (int from = 0; from < LAST_DAYS.size() - 1; from++) {
-            stated.add(new Days(LAST_DAYS.get(from) + 1, LAST_DAYS.get(from + 1)));
+            stated.add(new DayInterval(LAST_DAYS.get(from) + 1, LAST_DAYS.get(from + 1)));
             for (int to = from + 1; to < LAST_DAYS.size(); to++) {
-                granted.add(new Days(LAST_DAYS.get(from) + 1, LAST_DAYS.get(to)));
+                granted.add(new DayInterval(LAST_DAYS.get(from) + 1, LAST_DAYS.get(to)));
             }
         }
-        Function<Days, Spelled> spell = days -> new Spelled(
+        Function<DayInterval, Spelled> spell = days -> new Spelled(
                 "{\"min\":" + days.min + ",\"max\":" + days.max + "}",
                 "<urn:licet:schema#minDays> " + days.min + " ;<urn:licet:schema#maxDays> " + days.max + " ");
         return new Dimension(
