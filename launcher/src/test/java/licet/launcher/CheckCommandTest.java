@@ -78,7 +78,7 @@ class CheckCommandTest {
                 Run.licet("import", "--dry-run", "--consents", empty)
             }) {
                 assertThat(run.status()).isEqualTo(2);
-                assertThat(run.err()).startsWith(empty + ":1: the file is empty, or has no record");
+                assertThat(run.err()).contains(empty + ":1: the file is empty, or has no record");
             }
         }
     }

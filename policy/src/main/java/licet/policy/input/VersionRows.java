@@ -105,10 +105,9 @@ final class VersionRows {
 
     /** Refuses a row that is malformed, or at odds with the others of its version. */
     void add(long line, Map<String, String> row) {
-        boolean granted =
-                row.containsKey(Mapping.STATUS) || (columns.has(Mapping.STATUS) && !row.containsKey("withdraws"))
-                        ? granted(row.getOrDefault(Mapping.STATUS, ""))
-                        : !row.containsKey("withdraws");
+        boolean scoped = row.containsKey("withdraws");
+        boolean byStatus = scoped ? row.containsKey(Mapping.STATUS) : columns.has(Mapping.STATUS);
+        boolean granted = byStatus ? granted(row.getOrDefault(Mapping.STATUS, "")) : !scoped;
         ObjectNode policy = Json.object();
         cells.attributes(row, policy);
         ObjectNode record = Json.object();
@@ -136,7 +135,7 @@ final class VersionRows {
                 .sum();
         JsonNode purpose = policy.get("purpose");
         boolean ownId = record.has("consentID") && !columns.isDefault("consentID");
-        if (row.containsKey("withdraws")) {
+        if (scoped) {
             boolean statesPolicy =
                     policy.propertyStream().anyMatch(attribute -> !columns.isDefault(attribute.getKey()));
             if (granted || statesPolicy || record.has("objections")) {
