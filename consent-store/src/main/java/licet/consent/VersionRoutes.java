@@ -100,7 +100,10 @@ final class VersionRoutes {
                 return version != null;
             }
         };
-        intake.acceptMany(intake.arrival(), handler, writing::store);
+        intake.acceptMany(intake.arrival(), handler, fields -> {
+            writing.store();
+            fields.setAll(report.fields());
+        });
     }
 
     private boolean isErased(Version version, Consumer<String> warn) {

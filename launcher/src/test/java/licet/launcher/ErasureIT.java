@@ -51,7 +51,7 @@ class ErasureIT {
                 front.post("/v1/events", events).ok();
                 front.post(
                                 "/v1/events",
-                                event("misdated", ID, 4_000_000_000_000L, "health")
+                                event("misdated", ID, System.currentTimeMillis() + 43_200_000, "health")
                                         .toString())
                         .ok();
                 licet.topics.send("application-logs", "k", "{\"userID\": \"" + ID + "\", broken");

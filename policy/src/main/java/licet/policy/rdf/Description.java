@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Refusal;
@@ -85,16 +86,20 @@ final class Description {
     void refuseRest() {
         List<IRI> rest = rest();
         if (!rest.isEmpty()) {
-            throw new Refusal(unknown(rest.get(0)) + hint(rest.get(0)));
+            throw new Refusal(unknown(rest.get(0)) + hint(rest.get(0), asked));
         }
     }
 
-    /** Drops an event's unknown properties, unless one looks like a slip of the pen. */
-    void dropRest(Consumer<String> warn) {
+    /** Drops an event's unknown properties, unless one looks like a slip of the pen for one that the node lacks. */
+    void dropRest(BiConsumer<IRI, List<Value>> drop, Consumer<String> warn) {
         for (IRI property : rest()) {
-            if (!hint(property).isEmpty()) {
-                throw new Refusal(unknown(property) + hint(property));
+            String hint = hint(
+                    property,
+                    asked.stream().filter(known -> !values.containsKey(known)).toList());
+            if (!hint.isEmpty()) {
+                throw new Refusal(unknown(property) + hint);
             }
+            drop.accept(property, List.copyOf(values.get(property)));
             warn.accept(unknown(property) + " was dropped");
         }
     }
@@ -112,9 +117,9 @@ final class Description {
                 .toList();
     }
 
-    private String hint(IRI property) {
+    private static String hint(IRI property, Collection<IRI> candidates) {
         Map<String, IRI> known = new HashMap<>();
-        asked.forEach(candidate -> known.put(candidate.getLocalName(), candidate));
+        candidates.forEach(candidate -> known.put(candidate.getLocalName(), candidate));
         return NearMiss.of(property.getLocalName(), known.keySet())
                 .map(name -> "; did you mean " + Schema.shorten(requireNonNull(known.get(name))) + "?")
                 .orElse("");

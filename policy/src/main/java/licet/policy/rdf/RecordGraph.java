@@ -71,16 +71,21 @@ public final class RecordGraph {
         Value content = node.optional(Schema.CONTENT);
         Description stated = content == null ? node : policies.described(Schema.CONTENT, content);
         record.setAll(json(Policy.of(Terms.of(policies.attributes(stated), null))));
+        DroppedProperties dropped = new DroppedProperties(describe);
         if (content != null) {
             if (!policies.attributes(node).isEmpty()) {
                 throw new Refusal("the entry has attributes both of its own and in its splog:logEntryContent");
             }
-            stated.dropRest(warn);
+            stated.dropRest(dropped::drop, warn);
         }
         node.all(Schema.FILLED_IN)
                 .forEach(key -> record.withArrayProperty(FilledIn.KEY).add(key.stringValue()));
         node.all(Schema.RESULT);
-        node.dropRest(warn);
+        node.dropRest(dropped::drop, warn);
+        // An exported entry, which is named for its identity, keeps that identity.
+        if (!record.has("eventID") && !id.isIRI()) {
+            put("eventID", dropped.eventId());
+        }
         return record;
     }
 

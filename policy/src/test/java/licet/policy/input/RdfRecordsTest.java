@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,6 +47,26 @@ class RdfRecordsTest {
                 .filter(version -> seen.add(version.identity()))
                 .limit(count)
                 .toList();
+    }
+
+    @Test
+    void read_eventsThatDifferInADroppedProperty_stayTwo_andDroppedAttributesAreRefused() {
+        String entry = """
+                @prefix splog: <http://www.specialprivacy.eu/langs/splog#> . @prefix ex: <https://shop.example/> .
+                @prefix spl: <http://www.specialprivacy.eu/langs/usage-policy#> .
+                [] splog:dataSubject <http://www.example.com/users/ana> ; splog:validityTime "2024-03-01T00:00:00Z" ; %s .
+                """;
+        Function<String, Read> read =
+                more -> Read.of(Content.EVENTS, entry.formatted(more).getBytes(UTF_8));
+
+        assertThat(read.apply("ex:trace 1").identities())
+                .hasSize(1)
+                .isEqualTo(read.apply("ex:trace 1").identities())
+                .isNotEqualTo(read.apply("ex:trace 2").identities());
+        assertThat(read.apply("ex:privacy [ spl:hasData ex:Pulse ]").refusals)
+                .singleElement()
+                .asString()
+                .contains("could change the verdict");
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ import licet.policy.json.VersionJson;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.LegalBasis;
+import licet.policy.model.SpecialCondition;
 import licet.policy.model.Version;
 
 /** Versions that use every corner of the model. */
@@ -69,6 +70,9 @@ public final class RandomVersions {
                 objections.addObject().set("purpose", value(1));
             }
         } else if (policies.isEmpty()) {
+            for (int i = kind == Version.Kind.CONSENT ? random.nextInt(3) : 0; i > 0; i--) {
+                record.withArrayProperty("withdraws").addObject().set("purpose", value(1));
+            }
             record.put("unreadable", random.nextBoolean());
         }
         if (random.nextBoolean()) {
@@ -107,6 +111,9 @@ public final class RandomVersions {
         }
         if (kind == Version.Kind.APPLICATION && random.nextBoolean()) {
             policy.put("legalBasis", pick(List.of(LegalBasis.values())).key());
+            if (random.nextBoolean()) {
+                policy.put("condition", pick(List.of(SpecialCondition.values())).key());
+            }
         }
         return policy;
     }
