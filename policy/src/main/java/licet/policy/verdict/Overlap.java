@@ -22,7 +22,8 @@ final class Overlap {
     private static final String PURPOSE = Attribute.PURPOSE.property();
     private static final String MARKETING = Spelling.iri("svpu:Marketing");
     private static final String TELEMARKETING = Spelling.iri("svpu:Telemarketing");
-    private static final String DIRECT_MARKETING = Spelling.iri("dpv:DirectMarketing");
+    private static final Set<String> NAMES_OF_MARKETING =
+            Set.of(MARKETING, Spelling.iri("dpv:Marketing"), Spelling.iri("dpv:DirectMarketing"));
 
     /** Tells which unknown terms of an event might stand for anything, and so touch every scope. */
     private interface Doubt {
@@ -97,15 +98,20 @@ final class Overlap {
     }
 
     private Expression withTelemarketing(Expression purpose) {
-        Set<String> marketing = ancestors(PURPOSE, List.of(MARKETING));
-        Set<String> telemarketing = ancestors(PURPOSE, List.of(TELEMARKETING));
-        Expression byPhone = purpose.mapTerms(PURPOSE, (property, term) -> {
-            String iri = vocabulary.resolve(property, term).name();
-            return (marketing.contains(iri) || iri.equals(DIRECT_MARKETING)) && !telemarketing.contains(iri)
-                    ? new Expression.Term(TELEMARKETING)
-                    : term;
-        });
-        return Expression.anyOf(List.of(purpose, byPhone));
+        Set<String> wider = ancestors(PURPOSE, List.of(MARKETING));
+        Expression.Term telemarketing = new Expression.Term(TELEMARKETING);
+        List<Expression> meant = new ArrayList<>(List.of(purpose));
+        for (Expression choice : choices(purpose)) {
+            meant.add(
+                    wider.containsAll(classes(PURPOSE, choice))
+                            ? telemarketing
+                            : choice.mapTerms(PURPOSE, (property, term) -> isMarketing(term) ? telemarketing : term));
+        }
+        return Expression.anyOf(meant);
+    }
+
+    private boolean isMarketing(Expression.Term term) {
+        return NAMES_OF_MARKETING.contains(vocabulary.resolve(PURPOSE, term).name());
     }
 
     private boolean names(Version grant, String property, String iri) {
