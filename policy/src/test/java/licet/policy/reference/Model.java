@@ -161,14 +161,15 @@ final class Model {
         return Optional.of(touching);
     }
 
-    /** A term at or above marketing stands for telemarketing too, even within an intersection that leaves room for it. */
+    /** A scope names telemarketing if it includes marketing, or has that very term within an intersection. */
     private Terms withTelemarketing(Terms scope) {
         List<Member> purposes = new ArrayList<>(scope.get(PURPOSE));
+        if (logic.includes(purposes, List.of(MARKETING))) {
+            purposes.add(TELEMARKETING);
+        }
         for (Member purpose : scope.get(PURPOSE)) {
             Member byPhone = Member.of(purpose.allOf().stream()
-                    .map(term -> logic.isUnder(MARKETING, term) && !logic.isUnder(TELEMARKETING, term)
-                            ? "svpu:Telemarketing"
-                            : term)
+                    .map(term -> term.equals("svpu:Marketing") ? "svpu:Telemarketing" : term)
                     .toArray(String[]::new));
             if (!purposes.contains(byPhone) && logic.isPossible(PURPOSE, byPhone)) {
                 purposes.add(byPhone);
