@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import licet.policy.model.Version;
 import licet.runtime.Erasures;
-import licet.runtime.Node;
 import licet.runtime.kafka.Change;
+import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -24,11 +24,11 @@ final class LogReader implements AutoCloseable {
     private final RdfStore store;
     private final Listener listener;
 
-    LogReader(Node node, RdfStore store, Offsets from, Listener listener) {
-        erasures = node.erasures();
+    LogReader(Cluster cluster, Erasures erasures, RdfStore store, Offsets from, Listener listener) {
+        this.erasures = erasures;
         this.store = store;
         this.listener = listener;
-        consumer = node.cluster().follower(Topic.CONSENTS);
+        consumer = cluster.follower(Topic.CONSENTS);
         consumer.assignment().forEach(partition -> consumer.seek(partition, from.of(partition)));
     }
 

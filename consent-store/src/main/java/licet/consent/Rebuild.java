@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
-import licet.runtime.Node;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
 import licet.runtime.kafka.Offsets;
@@ -15,20 +14,18 @@ import org.apache.commons.io.FileUtils;
  * while the first goes on serving, and then takes its place. Erasures wait a quarter of their period, to share one rebuild.
  */
 final class Rebuild implements AutoCloseable {
-    private final Node node;
+    private final StoreSource source;
     private final RdfStore store;
     private final Path folder;
-    private final String subjectPrefix;
     private final Supplier<Offsets> applied;
     private final Lock pause;
     private final Worker worker = new Worker("licet-rebuild", this::whenDue);
 
     /** Holding {@code pause} keeps the store as it is, at the offsets that {@code applied} gives. */
-    Rebuild(Node node, RdfStore store, Path folder, String subjectPrefix, Supplier<Offsets> applied, Lock pause) {
-        this.node = node;
+    Rebuild(StoreSource source, RdfStore store, Path folder, Supplier<Offsets> applied, Lock pause) {
+        this.source = source;
         this.store = store;
         this.folder = folder;
-        this.subjectPrefix = subjectPrefix;
         this.applied = applied;
         this.pause = pause;
     }
@@ -40,16 +37,16 @@ final class Rebuild implements AutoCloseable {
     private void whenDue(Worker running) throws IOException {
         FileUtils.deleteDirectory(folder.toFile());
         long due = System.currentTimeMillis()
-                - node.erasures().period().dividedBy(4).toMillis();
+                - source.erasures().period().dividedBy(4).toMillis();
         if (store.residueSince() > due) {
-            running.pause(node.erasures().cleanUpInterval());
+            running.pause(source.erasures().cleanUpInterval());
             return;
         }
-        try (RdfStore next = new RdfStore(folder, subjectPrefix, node.secret(), RdfStore.NO_RESIDUE);
-                LogReader reader = new LogReader(node, next, Offsets.NONE, (kind, owner) -> {})) {
+        try (RdfStore next = source.open(folder, RdfStore.NO_RESIDUE);
+                LogReader reader = source.reader(next, Offsets.NONE, (kind, owner) -> {})) {
             Offsets reached = catchUp(reader, Offsets.NONE, running);
             // A long read is waited for first, so that it never keeps the replica from following the log.
-            store.excludingLongReads(() -> {
+            store.files().excludingLongReads(() -> {
                 Offsets nearly = catchUp(reader, reached, running);
                 pause.lock();
                 try {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.cache.CaffeineCacheMetrics;
 import java.io.BufferedReader;
 import java.io.IOError;
@@ -25,7 +26,6 @@ import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
-import licet.runtime.Node;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
 import licet.runtime.kafka.Cluster;
@@ -37,17 +37,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** This instance's copy of the consents: follows the whole log into the RDF store, and keeps busy timelines compiled. */
-final class Replica implements AutoCloseable {
+final class Replica implements ConsentView, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
 
     private record Owner(Version.Kind kind, String name) {}
 
-    /** Is given each owner's timeline in turn. */
-    interface Visitor {
-        void visit(String owner, CompiledTimeline timeline) throws IOException;
-    }
-
-    private final Node node;
+    private final StoreSource source;
+    private final Freshness freshness;
     private final Judge judge;
     private final Path folder;
     private final Seal seal;
@@ -61,14 +57,15 @@ final class Replica implements AutoCloseable {
     private volatile Offsets applied;
     private volatile boolean caughtUp;
 
-    Replica(Node node, String subjectPrefix, int cacheSize) throws IOException {
-        this.node = node;
-        Cluster cluster = node.cluster();
-        judge = node.engine().judge();
+    /** Opens the store in its folder. {@code cacheSize} is how many versions and policies to keep compiled. */
+    Replica(StoreSource source, Path home, Judge judge, int cacheSize, MeterRegistry metrics) throws IOException {
+        this.source = source;
+        this.judge = judge;
+        Cluster cluster = source.cluster();
         nothing = judge.compile(Timeline.EMPTY);
-        folder = Files.createDirectories(node.data().resolve(ConsentStore.NAME));
+        folder = Files.createDirectories(home);
         Path files = folder.resolve("rdf");
-        seal = new Seal(files, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + subjectPrefix);
+        seal = new Seal(files, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + source.subjectPrefix());
         Seal.State sealed = seal.open();
         if (sealed == null && Files.exists(files)) {
             LOG.warn(
@@ -77,26 +74,27 @@ final class Replica implements AutoCloseable {
             FileUtils.forceDelete(files.toFile());
         }
         applied = sealed == null ? Offsets.NONE : sealed.applied();
-        store = new RdfStore(
-                files, subjectPrefix, node.secret(), sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
-        rebuild = new Rebuild(node, store, folder.resolve("rdf-next"), subjectPrefix, this::applied, following);
+        store = source.open(files, sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
+        rebuild = new Rebuild(source, store, folder.resolve("rdf-next"), this::applied, following);
+        freshness = new Freshness(cluster, this);
         timelines = Caffeine.newBuilder()
                 .maximumWeight(cacheSize)
                 .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
                 .executor(Runnable::run)
                 .recordStats()
                 .build(this::load);
-        CaffeineCacheMetrics.monitor(node.metrics(), timelines, "timelines");
-        versions = node.metrics().counter("licet.store.versions.applied");
+        CaffeineCacheMetrics.monitor(metrics, timelines, "timelines");
+        versions = metrics.counter("licet.store.versions.applied");
     }
 
     void start() {
         worker.start();
         rebuild.start();
+        freshness.start();
     }
 
     boolean isAlive() {
-        return worker.isAlive();
+        return worker.isAlive() && freshness.isAlive();
     }
 
     /** Whether it has all that the log held when it started. */
@@ -104,8 +102,8 @@ final class Replica implements AutoCloseable {
         return caughtUp;
     }
 
-    RdfStore store() {
-        return store;
+    LmdbFiles files() {
+        return store.files();
     }
 
     Offsets applied() {
@@ -128,12 +126,19 @@ final class Replica implements AutoCloseable {
         }
     }
 
-    CompiledTimeline timeline(Version.Kind kind, @Nullable String owner) {
+    @Override
+    public void awaitFresh() {
+        freshness.await();
+    }
+
+    @Override
+    public CompiledTimeline timeline(Version.Kind kind, @Nullable String owner) {
         return owner == null ? nothing : timelines.get(new Owner(kind, owner));
     }
 
-    /** Visits every owner, at the visitor's pace and without disturbing the cache. */
-    void forEach(Version.Kind kind, Visitor visitor) throws IOException {
+    /** It does not disturb the cache. */
+    @Override
+    public void forEach(Version.Kind kind, Visitor visitor) throws IOException {
         // The list of owners waits in a file that has no name once it is open, so a slow client holds no reader.
         Path list = folder.resolve("owners-" + UUID.randomUUID());
         try (FileChannel channel = FileChannel.open(
@@ -160,11 +165,11 @@ final class Replica implements AutoCloseable {
     }
 
     private void follow(Worker running) {
-        try (LogReader reader = new LogReader(node, store, applied, this::changed)) {
-            Offsets ends = node.cluster().ends(Topic.CONSENTS);
+        try (LogReader reader = source.reader(store, applied, this::changed)) {
+            Offsets ends = source.cluster().ends(Topic.CONSENTS);
             while (running.isRunning()) {
                 caughtUp = caughtUp || applied.reach(ends);
-                store.makeRoom();
+                store.files().makeRoom();
                 following.lock();
                 try {
                     publish(reader.advance());
@@ -193,11 +198,12 @@ final class Replica implements AutoCloseable {
 
     @Override
     public void close() {
+        freshness.close();
         rebuild.close();
         worker.close();
         store.close();
         try {
-            if (store.isSound()) {
+            if (store.files().isSound()) {
                 seal.close(applied, store.residueSince());
             }
         } catch (IOException e) {

@@ -14,7 +14,9 @@ import java.util.function.Function;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import org.eclipse.rdf4j.common.lang.FileFormat;
@@ -53,21 +55,33 @@ final class SparqlRoute {
             List.of(BooleanQueryResultFormat.JSON, BooleanQueryResultFormat.SPARQL);
     private static final List<RDFFormat> GRAPHS = List.of(RDFFormat.TURTLE, RDFFormat.NTRIPLES, RDFFormat.RDFXML);
 
-    private final RdfStore store;
-    private final Freshness freshness;
+    private final LmdbFiles store;
+    private final ConsentView view;
     private final int seconds;
 
-    SparqlRoute(RdfStore store, Freshness freshness, Duration timeLimit) {
+    SparqlRoute(LmdbFiles store, ConsentView view, Duration timeLimit) {
         this.store = store;
-        this.freshness = freshness;
+        this.view = view;
         seconds = (int) Math.max(1, Math.min(Integer.MAX_VALUE, timeLimit.toSeconds()));
     }
 
     void addTo(Routes routes) {
         // Clients such as SPARQLWrapper send the last three, and an Accept header that says the same.
         Set<String> parameters = Set.of("query", "update", DEFAULT_GRAPH, NAMED_GRAPH, "format", "output", "results");
-        routes.get("/v1/sparql", Set.of(Role.CONTROLLER), parameters, call -> answer(call, call::queries));
-        routes.post("/v1/sparql", Set.of(Role.CONTROLLER), parameters, call -> answer(call, posted(call)));
+        routes.get(
+                "/v1/sparql",
+                Set.of(Role.CONTROLLER),
+                Audit.READ,
+                Load.ORDINARY,
+                parameters,
+                call -> answer(call, call::queries));
+        routes.post(
+                "/v1/sparql",
+                Set.of(Role.CONTROLLER),
+                Audit.READ,
+                Load.ORDINARY,
+                parameters,
+                call -> answer(call, posted(call)));
     }
 
     private static Function<String, List<String>> posted(Call call) throws IOException {
@@ -106,7 +120,7 @@ final class SparqlRoute {
             throw new Refusal("query", "must be given once");
         }
         validate(texts.get(0));
-        freshness.await();
+        view.awaitFresh();
         store.readLong(Duration.ofSeconds(seconds), connection -> {
             Query query = connection.prepareQuery(QueryLanguage.SPARQL, texts.get(0));
             query.setIncludeInferred(false);
@@ -124,7 +138,8 @@ final class SparqlRoute {
         });
     }
 
-    private static void validate(String text) {
+    /** Refuses anything but a query on this store alone. */
+    static void validate(String text) {
         ParsedOperation operation;
         try {
             operation = QueryParserUtil.parseOperation(QueryLanguage.SPARQL, text, null);
@@ -140,7 +155,7 @@ final class SparqlRoute {
         query.getTupleExpr().visit(new AbstractQueryModelVisitor<Refusal>() {
             @Override
             public void meet(org.eclipse.rdf4j.query.algebra.Service service) {
-                throw RdfStore.noFederation();
+                throw LmdbFiles.noFederation();
             }
         });
     }

@@ -1,6 +1,5 @@
 package licet.consent;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -10,9 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import licet.policy.input.InputOptions;
-import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.json.VersionJson;
@@ -22,13 +20,16 @@ import licet.policy.model.Version.Kind;
 import licet.policy.rdf.VersionWriter;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Judge;
 import licet.runtime.Erasures;
-import licet.runtime.Node;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.HttpIntake;
-import licet.runtime.intake.RecordHandler;
+import licet.runtime.intake.Intake;
+import licet.runtime.intake.VersionParser;
 
 /** The routes that read and write one kind of version: subjects' consents, or applications' policies. */
 final class VersionRoutes {
@@ -41,16 +42,28 @@ final class VersionRoutes {
             VersionWriter.Syntax.JSON_LD));
 
     private final Kind kind;
-    private final Node node;
-    private final Replica replica;
-    private final Freshness freshness;
+    private final Intake<VersionParser.Parsed> intake;
+    private final ConsentView view;
+    private final Erasures erasures;
+    private final Judge judge;
+    private final Supplier<VersionSink> sinks;
     private final String subjectPrefix;
 
-    VersionRoutes(Kind kind, Node node, Replica replica, Freshness freshness, String subjectPrefix) {
+    /** {@code sinks} gives a new one for each request. */
+    VersionRoutes(
+            Kind kind,
+            Intake<VersionParser.Parsed> intake,
+            ConsentView view,
+            Erasures erasures,
+            Judge judge,
+            Supplier<VersionSink> sinks,
+            String subjectPrefix) {
         this.kind = kind;
-        this.node = node;
-        this.replica = replica;
-        this.freshness = freshness;
+        this.intake = intake;
+        this.view = view;
+        this.erasures = erasures;
+        this.judge = judge;
+        this.sinks = sinks;
         this.subjectPrefix = subjectPrefix;
     }
 
@@ -64,68 +77,44 @@ final class VersionRoutes {
         routes.post(
                 all,
                 consents ? Set.of(Role.APPLICATION, Role.CONTROLLER) : controller,
+                Audit.NONE,
+                Load.ORDINARY,
                 InputOptions.PARAMETERS,
                 this::post);
-        routes.get(all, controller, Set.of("format"), this::export);
-        routes.get(one, readers, Set.of("at", "timeZone"), this::current);
-        routes.get(one + "/history", readers, Set.of(), this::history);
-        routes.put(one, writers, InputOptions.PARAMETERS, this::put);
-        routes.delete(one, writers, consents ? Set.of("consentID") : Set.of(), this::withdraw);
+        routes.get(
+                all, controller, consents ? Audit.EXPORT : Audit.NONE, Load.LONG_READ, Set.of("format"), this::export);
+        routes.get(
+                one,
+                readers,
+                consents ? Audit.READ : Audit.NONE,
+                Load.ORDINARY,
+                Set.of("at", "timeZone"),
+                this::current);
+        routes.get(
+                one + "/history", readers, consents ? Audit.READ : Audit.NONE, Load.ORDINARY, Set.of(), this::history);
+        routes.put(one, writers, Audit.NONE, Load.ORDINARY, InputOptions.PARAMETERS, this::put);
+        routes.delete(
+                one, writers, Audit.NONE, Load.ORDINARY, consents ? Set.of("consentID") : Set.of(), this::withdraw);
     }
 
     private void post(Call call) throws IOException {
-        HttpIntake intake = intake(call);
-        Writing writing = new Writing(node, replica, freshness);
-        WithdrawalReport report = new WithdrawalReport(node.engine().judge(), replica, freshness);
-        RecordHandler handler = new RecordHandler() {
-            @Override
-            public void handle(JsonNode record, Arrival arrival, Consumer<String> warn) {
-                Version version = node.engine().version(kind, record, arrival, warn);
-                if (!isErased(version, warn)) {
-                    VersionJson.restored(version, record)
-                            .filter(any -> call.caller().role() != Role.APPLICATION)
-                            .ifPresentOrElse(writing::addAsItIs, () -> report.note(writing.add(version), warn));
-                }
-            }
-
-            @Override
-            public boolean handlePlain(byte[] bytes, int from, int to, Arrival arrival, Consumer<String> warn) {
-                Version version = kind == Kind.CONSENT ? VersionJson.readPlainConsent(bytes, from, to, arrival) : null;
-                if (version != null) {
-                    node.engine().admit(version, warn);
-                    if (!isErased(version, warn)) {
-                        writing.add(version);
-                    }
-                }
-                return version != null;
-            }
-        };
-        intake.acceptMany(intake.arrival(), handler, fields -> {
-            writing.store();
-            fields.setAll(report.fields());
-        });
-    }
-
-    private boolean isErased(Version version, Consumer<String> warn) {
-        boolean erased = node.erasures().covers(version);
-        if (erased) {
-            warn.accept(Erasures.warning());
-        }
-        return erased;
+        HttpIntake<VersionParser.Parsed> body = intake.of(call);
+        Writing batch = batch(call);
+        body.acceptMany(body.arrival(), batch, fields -> fields.setAll(batch.store()));
     }
 
     private void put(Call call) throws IOException {
         String owner = owner(call);
-        HttpIntake intake = intake(call);
+        HttpIntake<VersionParser.Parsed> body = intake.of(call);
         List<Version> versions = new ArrayList<>();
-        JsonNode warnings = intake.requireAll(intake.arrival().withOwner(owner), (record, arrival, warn) -> {
-            Version version = node.engine().version(kind, record, arrival, warn);
+        ArrayNode warnings = body.requireAll(body.arrival().withOwner(owner), (parsed, arrival, warn) -> {
+            Version version = parsed.version();
             if (!version.owner().equals(owner)) {
                 throw new Refusal(
                         VersionJson.ownerKey(kind),
                         Refusal.quote(version.owner()) + " is not the path's " + Refusal.quote(owner));
             }
-            if (node.erasures().covers(version)) {
+            if (erasures.covers(version)) {
                 throw new Refusal(
                         "timestamp", "is before the subject's erasure; leave it out for a consent that starts now");
             }
@@ -134,13 +123,14 @@ final class VersionRoutes {
         if (versions.size() != 1) {
             throw new Refusal("the body must hold one record, but holds " + versions.size());
         }
-        call.reply(store(versions.get(0), (ArrayNode) warnings));
+        call.reply(store(call, versions.get(0), warnings));
     }
 
     private void withdraw(Call call) {
         String consentId =
                 call.query("consentID").map(id -> Names.of("consentID", id)).orElse(null);
         call.reply(store(
+                call,
                 Version.withdrawal(
                         kind,
                         owner(call),
@@ -150,22 +140,24 @@ final class VersionRoutes {
                 Json.MAPPER.createArrayNode()));
     }
 
-    private ObjectNode store(Version version, ArrayNode warnings) {
-        Writing writing = new Writing(node, replica, freshness);
-        Version stored = writing.add(version);
-        writing.store();
-        WithdrawalReport report = new WithdrawalReport(node.engine().judge(), replica, freshness);
-        report.note(stored, warning -> warnings.addObject().put("line", 1).put("warning", warning));
-        return StandingJson.show(stored).<ObjectNode>setAll(report.fields()).set("warnings", warnings);
+    private ObjectNode store(Call call, Version version, ArrayNode warnings) {
+        Writing batch = batch(call);
+        Version stored = batch.add(
+                version, warning -> warnings.addObject().put("line", 1).put("warning", warning));
+        return StandingJson.show(stored).<ObjectNode>setAll(batch.store()).set("warnings", warnings);
+    }
+
+    private Writing batch(Call call) {
+        return new Writing(call.caller(), view, erasures, judge, sinks.get());
     }
 
     private void current(Call call) {
         String owner = owner(call);
         Optional<Long> asked = call.time("at");
-        freshness.await();
-        CompiledTimeline timeline = replica.timeline(kind, owner);
+        view.awaitFresh();
+        CompiledTimeline timeline = view.timeline(kind, owner);
         long at = asked.orElseGet(() -> timeline.timeline().now(System.currentTimeMillis()));
-        call.reply(new StandingJson(node.engine().judge()).of(kind, owner, timeline, at));
+        call.reply(new StandingJson(judge).of(kind, owner, timeline, at));
     }
 
     private void history(Call call) {
@@ -185,10 +177,10 @@ final class VersionRoutes {
         if (syntax == null) {
             throw new Refusal("format", Refusal.quote(format) + " is not one of " + FORMATS.keySet());
         }
-        freshness.await();
+        view.awaitFresh();
         call.stream(syntax.mediaType(), out -> {
             VersionWriter writer = new VersionWriter(out, syntax, subjectPrefix);
-            replica.forEach(kind, (owner, timeline) -> {
+            view.forEach(kind, (owner, timeline) -> {
                 for (Timeline.Entry entry : timeline.timeline().entries()) {
                     writer.write(entry.version());
                 }
@@ -198,16 +190,11 @@ final class VersionRoutes {
     }
 
     private Timeline timeline(String owner) {
-        freshness.await();
-        return replica.timeline(kind, owner).timeline();
+        view.awaitFresh();
+        return view.timeline(kind, owner).timeline();
     }
 
     private String owner(Call call) {
         return kind == Kind.CONSENT ? call.subject() : call.path("application");
-    }
-
-    private HttpIntake intake(Call call) {
-        return new HttpIntake(
-                call, kind == Kind.CONSENT ? InputOptions.Content.CONSENTS : InputOptions.Content.APPLICATIONS, node);
     }
 }

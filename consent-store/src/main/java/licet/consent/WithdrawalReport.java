@@ -27,15 +27,13 @@ final class WithdrawalReport {
     private record Noted(Version withdrawal, Consumer<String> warn) {}
 
     private final Judge judge;
-    private final Replica replica;
-    private final Freshness freshness;
+    private final ConsentView view;
     private final List<Noted> noted = new ArrayList<>();
     private boolean incomplete;
 
-    WithdrawalReport(Judge judge, Replica replica, Freshness freshness) {
+    WithdrawalReport(Judge judge, ConsentView view) {
         this.judge = judge;
-        this.replica = replica;
-        this.freshness = freshness;
+        this.view = view;
     }
 
     /** Takes any version, as it is stored. */
@@ -56,7 +54,7 @@ final class WithdrawalReport {
         }
         ArrayNode ended = fields.putArray("ended");
         try {
-            freshness.await();
+            view.awaitFresh();
             noted.forEach(each -> report(each, ended));
         } catch (Unavailable e) {
             incomplete = true;
@@ -67,8 +65,7 @@ final class WithdrawalReport {
 
     private void report(Noted noted, ArrayNode ended) {
         Version withdrawal = noted.withdrawal;
-        Timeline timeline =
-                replica.timeline(withdrawal.kind(), withdrawal.owner()).timeline();
+        Timeline timeline = view.timeline(withdrawal.kind(), withdrawal.owner()).timeline();
         List<EndedPolicy> policies = judge.endedBy(withdrawal, timeline);
         if (policies.isEmpty()) {
             noted.warn.accept("the withdrawal is stored, but it ended no policy that was in force at its time");

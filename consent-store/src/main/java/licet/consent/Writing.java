@@ -1,70 +1,63 @@
 package licet.consent;
 
-import java.time.Instant;
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import licet.policy.json.Arrival;
 import licet.policy.model.Version;
-import licet.runtime.Node;
+import licet.policy.verdict.Judge;
+import licet.runtime.Erasures;
 import licet.runtime.Unavailable;
-import licet.runtime.kafka.ChangeLog;
-import licet.runtime.kafka.Cluster;
-import licet.runtime.kafka.Offsets;
-import licet.runtime.kafka.Outbox;
-import licet.runtime.kafka.Topic;
+import licet.runtime.auth.Caller;
+import licet.runtime.auth.Role;
+import licet.runtime.intake.RecordHandler;
+import licet.runtime.intake.VersionParser;
 import org.slf4j.LoggerFactory;
 
-/** The versions of one request, on their way to the consent log. For one thread. */
-final class Writing {
-    /** A bulk writer is slowed once the replica is so far behind, because checks wait for the replica. */
-    private static final int MAX_BACKLOG = 15_000;
+/** Decides in what form the versions of one request are stored, and sends them to the consent log. For one thread. */
+final class Writing implements RecordHandler<VersionParser.Parsed> {
+    private final Caller caller;
+    private final ConsentView view;
+    private final Erasures erasures;
+    private final VersionSink sink;
+    private final WithdrawalReport report;
 
-    private static final int BACKLOG_CHECK_EVERY = 1_000;
-
-    private final Cluster cluster;
-    private final ChangeLog log;
-    private final Replica replica;
-    private final Freshness freshness;
-    private final Outbox outbox;
-    private final List<Version> applications = new ArrayList<>();
+    /** By owner, the time that this request's versions get if they have none. */
     private final Map<String, Long> receipts = new HashMap<>();
-    private int count;
 
-    Writing(Node node, Replica replica, Freshness freshness) {
-        cluster = node.cluster();
-        log = new ChangeLog(cluster, node.secret());
-        this.replica = replica;
-        this.freshness = freshness;
-        outbox = cluster.outbox();
+    Writing(Caller caller, ConsentView view, Erasures erasures, Judge judge, VersionSink sink) {
+        this.caller = caller;
+        this.view = view;
+        this.erasures = erasures;
+        this.sink = sink;
+        report = new WithdrawalReport(judge, view);
+    }
+
+    /** Takes one record of a batch. */
+    @Override
+    public void handle(VersionParser.Parsed parsed, Arrival arrival, Consumer<String> warn) {
+        if (erasures.covers(parsed.version())) {
+            warn.accept(Erasures.warning());
+        } else if (parsed.exported() != null && caller.role() != Role.APPLICATION) {
+            sink.append(parsed.exported());
+        } else {
+            add(parsed.version(), warn);
+        }
     }
 
     /** Returns the version as it is stored. */
-    Version add(Version written) {
+    Version add(Version written, Consumer<String> warn) {
         Version version = written.receipt().timesVersion() ? afterEarlierWrites(written) : written;
-        addAsItIs(version);
+        sink.append(version);
+        report.note(version, warn);
         return version;
     }
 
-    void addAsItIs(Version version) {
-        if (++count % BACKLOG_CHECK_EVERY == 0) {
-            Offsets ends = cluster.ends(Topic.CONSENTS);
-            replica.awaitApplied(
-                    applied -> applied.behind(ends) < MAX_BACKLOG, Instant.now().plusSeconds(1));
-        }
-        if (version.kind() == Version.Kind.CONSENT) {
-            outbox.add(log.record(version));
-        } else {
-            applications.add(version);
-        }
-    }
-
-    /** Returns once Kafka has every version durably. */
-    void store() {
-        outbox.awaitStored();
-        if (!applications.isEmpty()) {
-            log.broadcast(applications);
-        }
+    /** Waits until every version is durable, and returns what the reply has to say of the withdrawals among them. */
+    ObjectNode store() {
+        sink.awaitStored();
+        return report.fields();
     }
 
     /**
@@ -74,7 +67,7 @@ final class Writing {
     private Version afterEarlierWrites(Version version) {
         if (receipts.isEmpty()) {
             try {
-                freshness.await();
+                view.awaitFresh();
             } catch (Unavailable e) {
                 // A withdrawal always lands, if need be by this replica's clock and what it knows so far.
                 LoggerFactory.getLogger(Writing.class).debug("Writing without the latest consents", e);
@@ -84,7 +77,7 @@ final class Writing {
                 version.owner(),
                 owner -> Math.max(
                         version.timestamp(),
-                        replica.timeline(version.kind(), owner).timeline().lastReceipt() + 1));
+                        view.timeline(version.kind(), owner).timeline().lastReceipt() + 1));
         return version.timed(
                 at, version.expires(), new Version.Receipt(at, version.receipt().by(), true));
     }

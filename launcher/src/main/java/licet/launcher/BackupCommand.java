@@ -79,7 +79,7 @@ final class BackupCommand implements Callable<Integer> {
             }
         }
         out.println("Wrote " + keys + ". Keep it secret and apart from the archives, and destroy older copies of it.");
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private static OutputFile file(Path path) {

@@ -156,14 +156,14 @@ final class BenchCommand implements Callable<Integer> {
                                 + DateTimeFormatter.ofPattern("uuuu-MM-dd-HHmmss", Locale.ROOT)
                                         .format(ZonedDateTime.now(ZoneId.systemDefault())));
                 Path data = work != null ? work : Path.of(System.getProperty("java.io.tmpdir"));
-                return bench.run(tasks, data, folder, compared) ? Main.DONE : Main.FAILED;
+                return bench.run(tasks, data, folder, compared) ? ExitStatus.DONE : ExitStatus.FAILED;
             } else if (report != null) {
                 bench.report(report, compared);
             } else {
                 throw new Refusal("name a task, such as C-T1-3, C-T4 or all; --list shows them");
             }
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private void validate() {

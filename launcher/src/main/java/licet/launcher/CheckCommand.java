@@ -66,7 +66,7 @@ final class CheckCommand implements Callable<Integer> {
             }
         }
         boolean refused = files.stream().anyMatch(file -> file.refusals() > 0);
-        return refused ? Main.REFUSED : violated && failOnViolation ? Main.FAILED : Main.DONE;
+        return refused ? ExitStatus.REFUSED : violated && failOnViolation ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
     private void take(JsonNode record, InputFile file, Consumer<String> warn, Engine engine, Ledger ledger) {

@@ -19,6 +19,6 @@ final class CompletionCommand implements Callable<Integer> {
         spec.commandLine()
                 .getOut()
                 .print(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

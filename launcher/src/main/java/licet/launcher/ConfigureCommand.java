@@ -71,6 +71,6 @@ final class ConfigureCommand implements Callable<Integer> {
                 .write(
                         new ByteArrayInputStream((config.toPrettyString() + "\n").getBytes(UTF_8)),
                         spec.commandLine().getOut());
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

@@ -92,7 +92,7 @@ final class ExportCommand implements Callable<Integer> {
                         .flush();
             }
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private List<Download> downloads() {

@@ -146,7 +146,7 @@ final class GenerateCommand implements Callable<Integer> {
                 }
             }
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     /** Everyone's first consent, and then the changes; without changes, the same consents again. */

@@ -89,7 +89,7 @@ final class ImportCommand implements Callable<Integer> {
         } else {
             send(files, err);
         }
-        return files.stream().anyMatch(file -> file.refusals() > 0) ? Main.REFUSED : Main.DONE;
+        return files.stream().anyMatch(file -> file.refusals() > 0) ? ExitStatus.REFUSED : ExitStatus.DONE;
     }
 
     private void show(InputFile file, Engine engine, Progress err) throws IOException {

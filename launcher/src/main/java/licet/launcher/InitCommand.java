@@ -22,6 +22,6 @@ final class InitCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Secret.create(installation.secretFile());
         spec.commandLine().getOut().println(installation.secretFile());
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

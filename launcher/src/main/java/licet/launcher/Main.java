@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import licet.policy.model.Refusal;
 import licet.runtime.NewerFormat;
 import licet.runtime.Unavailable;
@@ -24,13 +23,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point, and the exit status of every command. */
+/** The entry point. It turns what a command throws into a message and an exit status. */
 @Command(
         name = "licet",
         description = "Checks what applications do with personal data against people's consent.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Main.Release.class,
+        versionProvider = Release.class,
         subcommands = {
             DemoCommand.class,
             ServeCommand.class,
@@ -52,12 +51,6 @@ import picocli.CommandLine.ScopeType;
             CompletionCommand.class,
         })
 public final class Main {
-    static final int DONE = 0;
-    static final int FAILED = 1;
-
-    /** Bad usage, or some input refused. */
-    static final int REFUSED = 2;
-
     @Option(
             names = Defaults.FILE_OPTION,
             paramLabel = "FILE",
@@ -84,7 +77,7 @@ public final class Main {
                     err.println("licet: " + e.getMessage());
                     CommandLine.UnmatchedArgumentException.printSuggestions(e, err);
                     err.println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
-                    return REFUSED;
+                    return ExitStatus.REFUSED;
                 })
                 .setExecutionExceptionHandler((e, failed, parsed) -> report(e, err));
         try {
@@ -113,24 +106,13 @@ public final class Main {
         if (e instanceof NoSuchFileException || e instanceof AccessDeniedException) {
             err.println("licet: " + e.getMessage()
                     + (e instanceof NoSuchFileException ? ": no such file" : ": permission denied"));
-            return REFUSED;
+            return ExitStatus.REFUSED;
         }
         if (e instanceof Refusal || e instanceof IOException || e instanceof Unavailable || e instanceof NewerFormat) {
             String.valueOf(e.getMessage()).lines().forEach(line -> err.println("licet: " + line));
-            return e instanceof Refusal ? REFUSED : FAILED;
+            return e instanceof Refusal ? ExitStatus.REFUSED : ExitStatus.FAILED;
         }
         e.printStackTrace(err);
-        return FAILED;
-    }
-
-    /** The version in the jar's manifest. */
-    static final class Release implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {
-                "Licet "
-                        + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
-            };
-        }
+        return ExitStatus.FAILED;
     }
 }

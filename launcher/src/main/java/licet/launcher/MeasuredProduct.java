@@ -63,8 +63,11 @@ final class MeasuredProduct implements ProductUnderTest {
 
     @Override
     public Path jar() {
-        return Path.of(URI.create(
-                Main.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+        return Path.of(URI.create(Release.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
     }
 
     @Override
@@ -74,7 +77,7 @@ final class MeasuredProduct implements ProductUnderTest {
 
     @Override
     public String version() {
-        return new Main.Release().getVersion()[0];
+        return new Release().getVersion()[0];
     }
 
     @Override

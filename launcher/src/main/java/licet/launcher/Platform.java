@@ -45,10 +45,12 @@ import licet.runtime.http.Gate;
 import licet.runtime.http.HttpServer;
 import licet.runtime.http.Https;
 import licet.runtime.http.Route;
+import licet.runtime.intake.EventParser;
+import licet.runtime.intake.Intake;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaAccess;
 import licet.runtime.kafka.KafkaSettings;
-import licet.runtime.kafka.Registry;
+import licet.runtime.kafka.Membership;
 import licet.runtime.monitoring.KafkaWatch;
 import licet.runtime.monitoring.Monitor;
 import licet.transparency.ElasticsearchProbe;
@@ -128,14 +130,14 @@ final class Platform implements AutoCloseable {
                 engine,
                 options.reading(),
                 metrics);
-        Registry registry = new Registry(node, folder.id());
-        start(registry);
+        Membership membership = new Membership(node, folder.id());
+        start(membership);
         KafkaWatch watch = new KafkaWatch(settings);
         start(watch);
         startServices(node, index);
         Monitor monitor = own(new Monitor(
                 node,
-                registry,
+                membership.heartbeats(),
                 watch,
                 services,
                 ServeOptions.SERVICES,
@@ -158,7 +160,7 @@ final class Platform implements AutoCloseable {
         HttpServer http = own(new HttpServer(
                 new Endpoint(options.host, options.port, https),
                 services,
-                new Authenticator(tokens, options.openId.settings(), registry),
+                new Authenticator(tokens, options.openId.settings(), membership.revocations()),
                 new AuditTrail(cluster, secret),
                 new Gate(options.rateLimit, watch::isReady),
                 metrics));
@@ -202,7 +204,10 @@ final class Platform implements AutoCloseable {
 
     private void startServices(Node node, Optional<ElasticsearchSettings> index) throws IOException {
         if (options.runs(LogIngest.NAME)) {
-            start(new LogIngest(node));
+            start(new LogIngest(
+                    node.cluster(),
+                    node.erasures(),
+                    new Intake<>(new EventParser(node.engine()), node.reading(), node.metrics())));
         }
         if (options.runs(ConsentStore.NAME)) {
             start(new ConsentStore(node, options.cacheSize, options.sparqlTimeLimit));

@@ -77,7 +77,7 @@ final class PolicyCheckCommand implements Callable<Integer> {
                 spec.commandLine().getOut().append(line.toString()).append('\n');
             }
         }
-        return refused ? Main.REFUSED : violated && failOnViolation ? Main.FAILED : Main.DONE;
+        return refused ? ExitStatus.REFUSED : violated && failOnViolation ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
     private void warnOfUnknownTerms(Vocabulary vocabulary, Path file, Expression policy, Set<String> warned) {

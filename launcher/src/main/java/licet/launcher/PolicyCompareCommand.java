@@ -80,7 +80,7 @@ final class PolicyCompareCommand implements Callable<Integer> {
                 }
             }
             spec.commandLine().getOut().println(report.toPrettyString());
-            return disagreements.isEmpty() ? Main.DONE : Main.FAILED;
+            return disagreements.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
         }
     }
 

@@ -69,6 +69,6 @@ final class RecheckCommand implements Callable<Integer> {
         spec.commandLine()
                 .getOut()
                 .println("Done. GET /v1/events?revised=true lists the results whose verdict has changed.");
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

@@ -50,6 +50,6 @@ final class ReindexCommand implements Callable<Integer> {
                                                 + ". Run 'licet recheck' if consents arrived while they were missing.");
             }
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

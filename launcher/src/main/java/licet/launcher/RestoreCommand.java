@@ -49,7 +49,7 @@ final class RestoreCommand implements Callable<Integer> {
         if (dryRun) {
             out.println(
                     "The backup of " + restore.time() + " is whole, and these keys open: " + restore.rehearse() + ".");
-            return Main.DONE;
+            return ExitStatus.DONE;
         }
         InstallationOptions installation = options.installation;
         DataFolder.requireKnownFormat(installation.data());
@@ -75,7 +75,7 @@ final class RestoreCommand implements Callable<Integer> {
             out.println(
                     advice(access.facts().unpackVocabulary(vocabulary).isEmpty() ? "" : " --vocabulary " + vocabulary));
         }
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     private String advice(String vocabulary) {

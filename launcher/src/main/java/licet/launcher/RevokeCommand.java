@@ -52,6 +52,6 @@ final class RevokeCommand implements Callable<Integer> {
             throw Remote.failure(response, reply);
         }
         spec.commandLine().getOut().println(reply);
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

@@ -35,7 +35,7 @@ final class ServeCommand implements Callable<Integer> {
             }
             // The last line is the one that whoever collects the log needs most.
             LoggerFactory.getLogger(ServeCommand.class).error(e.getMessage());
-            return Main.FAILED;
+            return ExitStatus.FAILED;
         }
     }
 

@@ -48,7 +48,7 @@ final class StatusCommand implements Callable<Integer> {
         boolean healthy = status.path("healthy").asBoolean();
         out.println(healthy ? "Healthy." : "Unhealthy:");
         status.path("problems").forEach(problem -> out.println("  " + problem.asText()));
-        return healthy ? Main.DONE : Main.FAILED;
+        return healthy ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
     private static List<String> instance(JsonNode instance) {

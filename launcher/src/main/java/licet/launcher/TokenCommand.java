@@ -64,6 +64,6 @@ final class TokenCommand implements Callable<Integer> {
         spec.commandLine()
                 .getOut()
                 .println(new Tokens(installation.secret()).issue(new Caller(role, bearer), validity));
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 }

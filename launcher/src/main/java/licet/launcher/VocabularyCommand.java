@@ -35,7 +35,7 @@ final class VocabularyCommand implements Callable<Integer> {
                 .map(source -> "file\t" + source.name())
                 .sorted()
                 .forEach(this::print);
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     @Command(name = "tree", description = "Prints the classes under each attribute, or under one term.")
@@ -45,7 +45,7 @@ final class VocabularyCommand implements Callable<Integer> {
                     Integer depth) {
         VocabularyBrowser browser = new VocabularyBrowser(Vocabulary.load(paths));
         browser.tree(term, depth == null ? Integer.MAX_VALUE : depth).forEach(this::print);
-        return Main.DONE;
+        return ExitStatus.DONE;
     }
 
     @Command(
@@ -61,7 +61,7 @@ final class VocabularyCommand implements Callable<Integer> {
         if (found.isEmpty()) {
             spec.commandLine().getErr().println("licet: no class matches" + browser.hint(String.join("", words)));
         }
-        return found.isEmpty() ? Main.FAILED : Main.DONE;
+        return found.isEmpty() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
     @Command(
@@ -73,7 +73,7 @@ final class VocabularyCommand implements Callable<Integer> {
         List<String> findings = new VocabularyLint(vocabulary).findings();
         findings.forEach(this::print);
         spec.commandLine().getErr().println("Findings in vocabulary " + vocabulary.version() + ": " + findings.size());
-        return vocabulary.hierarchy().unsatisfiable().isEmpty() ? Main.DONE : Main.FAILED;
+        return vocabulary.hierarchy().unsatisfiable().isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
     private void print(String line) {

@@ -127,7 +127,7 @@ class BenchIT {
                 folder,
                 "--serve-option=--cache-size=0");
 
-        assertThat(run.status()).isEqualTo(Main.FAILED);
+        assertThat(run.status()).isEqualTo(ExitStatus.FAILED);
         assertThat(run.out()).contains("invalid", "licet has stopped", "--cache-size: must be at least 1");
     }
 
@@ -143,7 +143,7 @@ class BenchIT {
     void bench_thatCannotWork_isRefusedBeforeItStarts(String options, String message) {
         Run run = Run.licet((Object[]) ("bench " + options).split(" ", -1));
 
-        assertThat(run.status()).isEqualTo(Main.REFUSED);
+        assertThat(run.status()).isEqualTo(ExitStatus.REFUSED);
         assertThat(run.err()).contains(message);
     }
 }

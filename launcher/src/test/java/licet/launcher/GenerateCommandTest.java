@@ -120,7 +120,7 @@ class GenerateCommandTest {
     void options_thatCannotWork_areRefused(String options, String message) {
         Run run = Run.licet((Object[]) ("generate " + options).split(" ", -1));
 
-        assertThat(run.status()).isEqualTo(Main.REFUSED);
+        assertThat(run.status()).isEqualTo(ExitStatus.REFUSED);
         assertThat(run.err()).contains(message);
     }
 

@@ -32,7 +32,7 @@ class ReasoningDocsTest {
                     .map(word -> word.equals("jfact") ? "target/jfact" : word)
                     .map(word -> Files.exists(folder.resolve(word)) ? folder.resolve(word) : word)
                     .toArray());
-            assertThat(run.status()).as(run.err()).isNotEqualTo(Main.REFUSED);
+            assertThat(run.status()).as(run.err()).isNotEqualTo(ExitStatus.REFUSED);
             assertThat(run.out())
                     .matches(Arrays.stream(command.group(2).split("…"))
                             .map(Pattern::quote)

@@ -138,7 +138,7 @@ class SignInIT {
     void options_thatWouldBeUnsafe_stopTheStart() {
         Run run = Run.licet(
                 "serve", "--data", installation.folder.resolve("unused"), "--oidc-issuer", "http://id.example");
-        assertThat(run.status()).isEqualTo(Main.REFUSED);
+        assertThat(run.status()).isEqualTo(ExitStatus.REFUSED);
         assertThat(run.err()).contains("must be an https URL", "needs --oidc-audience");
     }
 

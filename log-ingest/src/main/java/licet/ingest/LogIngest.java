@@ -3,21 +3,20 @@ package licet.ingest;
 import java.util.List;
 import java.util.Set;
 import licet.policy.input.InputOptions;
-import licet.policy.input.InputOptions.Content;
-import licet.policy.json.Json;
-import licet.policy.model.Limits;
-import licet.policy.model.Refusal;
 import licet.runtime.Erasures;
-import licet.runtime.Node;
 import licet.runtime.Service;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
-import licet.runtime.intake.EventHandler;
+import licet.runtime.intake.EventParser;
 import licet.runtime.intake.HttpIntake;
-import licet.runtime.intake.RecordHandler;
+import licet.runtime.intake.Intake;
 import licet.runtime.intake.TopicIntake;
+import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -28,15 +27,19 @@ public final class LogIngest implements Service {
 
     private static final int FEW_RECORDS = 50;
 
-    private final Node node;
-    private final TopicIntake topic;
+    private final Cluster cluster;
+    private final Erasures erasures;
+    private final Intake<EventParser.Parsed> intake;
+    private final TopicIntake<EventParser.Parsed> topic;
     private final Subscriber subscriber;
 
-    public LogIngest(Node node) {
-        this.node = node;
-        topic = new TopicIntake(node, Content.EVENTS);
+    public LogIngest(Cluster cluster, Erasures erasures, Intake<EventParser.Parsed> intake) {
+        this.cluster = cluster;
+        this.erasures = erasures;
+        this.intake = intake;
+        topic = intake.ofTopic();
         subscriber = new Subscriber(
-                node.cluster(),
+                cluster,
                 Group.LOG_INGEST,
                 List.of(Topic.APPLICATION_LOGS),
                 Subscriber.Pace.BRISK,
@@ -50,37 +53,29 @@ public final class LogIngest implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
-        routes.post("/v1/events", Set.of(Role.APPLICATION), InputOptions.PARAMETERS, call -> {
-            HttpIntake intake = new HttpIntake(call, Content.EVENTS, node);
-            Outbox outbox = outbox(intake.isLarge());
-            intake.acceptMany(intake.arrival(), into(outbox), outbox::awaitStored);
-        });
+        routes.post(
+                "/v1/events", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, InputOptions.PARAMETERS, call -> {
+                    HttpIntake<EventParser.Parsed> body = intake.of(call);
+                    Outbox outbox = outbox(body.isLarge());
+                    body.acceptMany(body.arrival(), into(outbox), fields -> outbox.awaitStored());
+                });
     }
 
     private void relay(ConsumerRecords<byte[], byte[]> batch) {
         Outbox outbox = outbox(batch.count() > FEW_RECORDS);
-        RecordHandler handler = into(outbox);
-        batch.forEach(record -> topic.read(record, outbox, handler, refused -> {}));
+        EventForwarder forwarder = into(outbox);
+        batch.forEach(record -> topic.read(
+                record, forwarder, refused -> {}, reason -> outbox.add(Rejection.record(cluster, record, reason))));
         outbox.awaitStored();
     }
 
     private Outbox outbox(boolean large) {
-        return large ? node.cluster().gatheringOutbox() : node.cluster().outbox();
+        return large ? cluster.gatheringOutbox() : cluster.outbox();
     }
 
-    private RecordHandler into(Outbox outbox) {
-        return new EventHandler(node.engine(), (event, json, arrival, warn) -> {
-            if (node.erasures().covers(event.subject(), Math.min(event.timestamp(), arrival.at()))) {
-                warn.accept(Erasures.warning());
-                return;
-            }
-            byte[] full = json.get();
-            if (full.length > Limits.RECORD_BYTES) {
-                throw new Refusal(
-                        "with its terms spelled in full, " + Json.tooLarge().reason());
-            }
-            outbox.add(node.cluster().bySubject(Topic.POLICY_LOG, event.subject(), full));
-        });
+    private EventForwarder into(Outbox outbox) {
+        return new EventForwarder(
+                erasures, (subject, event) -> outbox.add(cluster.bySubject(Topic.POLICY_LOG, subject, event)));
     }
 
     @Override

@@ -18,6 +18,7 @@ import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
 import licet.policy.reasoner.Decision;
 import licet.policy.reasoner.Reasoner;
+import licet.policy.verdict.Admission;
 import licet.policy.verdict.Reason;
 
 /** One business policy, checked against consents that are OWL class expressions. Each answer explains itself. */
@@ -97,7 +98,7 @@ public final class PolicyCheck {
         }
         for (Attribute attribute : Attribute.ALL) {
             if (states(consent, List.of(attribute)).answer() == Decision.Answer.NO) {
-                throw PolicyJson.missing(place, attribute);
+                throw Admission.missing(place, attribute);
             }
         }
         return new Decision(Decision.Answer.UNDECIDED, faulty.reasoner());

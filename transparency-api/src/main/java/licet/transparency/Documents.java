@@ -36,6 +36,9 @@ final class Documents {
     /** The member of a result's document that exists only to be searched. */
     static final String SEARCH = "search";
 
+    /** A record that is refused so soon after an erasure is taken to have been in flight. */
+    static final long IN_FLIGHT_MILLIS = 60_000;
+
     /** How much of a refused record can be seen in the API. The topic has all of it. */
     private static final int MAX_SHOWN_BYTES = 1 << 16;
 
@@ -193,8 +196,8 @@ final class Documents {
         if (Stream.concat(
                         document.path("subject").valueStream(),
                         search.path("mentions").valueStream())
-                .anyMatch(pseudonym -> node.erasures()
-                        .coversPseudonym(pseudonym.asText(), record.timestamp() - Eraser.IN_FLIGHT_MILLIS))) {
+                .anyMatch(pseudonym ->
+                        node.erasures().coversPseudonym(pseudonym.asText(), record.timestamp() - IN_FLIGHT_MILLIS))) {
             return null;
         }
         return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * people by pseudonym only, and every step can be repeated, so a crash at any point loses nothing.
  */
 final class Eraser implements AutoCloseable {
-    /** A record that is refused so soon after an erasure is taken to have been in flight. */
-    static final long IN_FLIGHT_MILLIS = 60_000;
-
     private final Node node;
     private final Indices indices;
     private final ChangeLog log;
@@ -74,7 +71,7 @@ final class Eraser implements AutoCloseable {
             List<Change.Erasure> recent = erasures.since(
                     System.currentTimeMillis() - erasures.period().toMillis());
             if (owed || !recent.isEmpty()) {
-                recent.forEach(erasure -> deleteDocuments(erasure, erasure.at() + IN_FLIGHT_MILLIS));
+                recent.forEach(erasure -> deleteDocuments(erasure, erasure.at() + Documents.IN_FLIGHT_MILLIS));
                 log.nudge();
                 keys.removeEnded(erasures);
                 owed = !indices.expunge();

@@ -13,7 +13,9 @@ import licet.policy.json.Json;
 import licet.runtime.Node;
 import licet.runtime.Unavailable;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.BackupKeys;
 import licet.runtime.kafka.ChangeLog;
@@ -34,7 +36,13 @@ final class ErasureRoute {
     }
 
     void addTo(Routes routes) {
-        routes.delete("/v1/subjects/{subject}", Set.of(Role.SUBJECT, Role.CONTROLLER), Set.of(), this::erase);
+        routes.delete(
+                "/v1/subjects/{subject}",
+                Set.of(Role.SUBJECT, Role.CONTROLLER),
+                Audit.ERASURE,
+                Load.ORDINARY,
+                Set.of(),
+                this::erase);
     }
 
     private void erase(Call call) {

@@ -10,7 +10,9 @@ import java.util.Set;
 import licet.policy.json.Json;
 import licet.policy.json.ResultWriter;
 import licet.runtime.Node;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 
 /** The routes that hand out data of any length as a file. */
@@ -24,8 +26,20 @@ final class ExportRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/v1/export", QueryRoutes.READERS, Filter.parametersAnd("format"), this::results);
-        routes.get("/v1/subjects/{subject}/export", QueryRoutes.READERS, Set.of("format"), this::subject);
+        routes.get(
+                "/v1/export",
+                QueryRoutes.READERS,
+                Audit.EXPORT,
+                Load.LONG_READ,
+                Filter.parametersAnd("format"),
+                this::results);
+        routes.get(
+                "/v1/subjects/{subject}/export",
+                QueryRoutes.READERS,
+                Audit.EXPORT,
+                Load.LONG_READ,
+                Set.of("format"),
+                this::subject);
     }
 
     private void results(Call call) throws IOException {

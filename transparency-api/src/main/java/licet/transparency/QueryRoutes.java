@@ -12,7 +12,9 @@ import licet.policy.json.Times;
 import licet.policy.model.Refusal;
 import licet.runtime.Node;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Change;
 import licet.runtime.kafka.ChangeLog;
@@ -44,17 +46,42 @@ final class QueryRoutes {
         Set<Role> controller = Set.of(Role.CONTROLLER);
         Set<String> paged = Filter.parametersAnd("limit", "cursor");
         Set<String> counted = Filter.parametersAnd("interval", "by");
-        routes.get("/v1/events", READERS, paged, call -> events(call, null));
-        routes.get("/v1/subjects/{subject}/events", READERS, paged, call -> events(call, call.subject()));
-        routes.get("/v1/stats", READERS, counted, call -> stats(call, null));
-        routes.get("/v1/subjects/{subject}/stats", READERS, counted, call -> stats(call, call.subject()));
-        routes.get("/v1/rejected", controller, Set.of("limit", "cursor"), this::rejected);
+        routes.get("/v1/events", READERS, Audit.READ, Load.ORDINARY, paged, call -> events(call, null));
         routes.get(
-                "/v1/audit", controller, Set.of("subject", "from", "to", "timeZone", "limit", "cursor"), this::audit);
-        routes.post("/v1/rechecks", controller, Set.of("from", "to", "reason", "timeZone"), this::recheck);
+                "/v1/subjects/{subject}/events",
+                READERS,
+                Audit.READ,
+                Load.ORDINARY,
+                paged,
+                call -> events(call, call.subject()));
+        routes.get("/v1/stats", READERS, Audit.READ_IF_NARROWED, Load.ORDINARY, counted, call -> stats(call, null));
+        routes.get(
+                "/v1/subjects/{subject}/stats",
+                READERS,
+                Audit.READ,
+                Load.ORDINARY,
+                counted,
+                call -> stats(call, call.subject()));
+        routes.get("/v1/rejected", controller, Audit.READ, Load.ORDINARY, Set.of("limit", "cursor"), this::rejected);
+        routes.get(
+                "/v1/audit",
+                controller,
+                Audit.NONE,
+                Load.ORDINARY,
+                Set.of("subject", "from", "to", "timeZone", "limit", "cursor"),
+                this::audit);
+        routes.post(
+                "/v1/rechecks",
+                controller,
+                Audit.NONE,
+                Load.ORDINARY,
+                Set.of("from", "to", "reason", "timeZone"),
+                this::recheck);
         routes.get(
                 "/v1/rechecks/{position}",
                 controller,
+                Audit.NONE,
+                Load.ORDINARY,
                 Set.of(),
                 call -> call.reply(Json.object().put("done", repair.hasPassed(call.path("position")))));
     }

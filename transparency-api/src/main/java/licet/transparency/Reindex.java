@@ -224,7 +224,7 @@ public final class Reindex implements AutoCloseable {
         if (Family.PERSONAL.contains(family) && !erasures.isEmpty()) {
             indices.refresh(List.of(pattern));
             erasures.forEach(erasure -> indices.deleteAll(
-                    pattern, Eraser.covered(family, erasure, erasure.at() + Eraser.IN_FLIGHT_MILLIS)));
+                    pattern, Eraser.covered(family, erasure, erasure.at() + Documents.IN_FLIGHT_MILLIS)));
         }
     }
 

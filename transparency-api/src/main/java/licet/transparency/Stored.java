@@ -27,7 +27,7 @@ record Stored(Family family, String id, ObjectNode source) {
 
     boolean isErased(Erasures erasures) {
         long time = family == Family.REJECTED
-                ? time() - Eraser.IN_FLIGHT_MILLIS
+                ? time() - Documents.IN_FLIGHT_MILLIS
                 : search().path("earliest").asLong();
         return subjects().stream().anyMatch(subject -> erasures.coversPseudonym(subject, time));
     }

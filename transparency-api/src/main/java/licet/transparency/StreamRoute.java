@@ -7,7 +7,9 @@ import java.io.OutputStream;
 import java.time.Duration;
 import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +30,8 @@ final class StreamRoute {
     }
 
     void addTo(Routes routes) {
-        routes.get("/v1/events/stream", QueryRoutes.READERS, Filter.PARAMETERS, this::stream);
+        routes.get(
+                "/v1/events/stream", QueryRoutes.READERS, Audit.READ, Load.ORDINARY, Filter.PARAMETERS, this::stream);
     }
 
     private void stream(Call call) {

@@ -20,10 +20,9 @@ import licet.policy.model.NearMiss;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.SpecialCondition;
-import licet.policy.model.Spl;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
-import licet.policy.vocabulary.Spelling;
+import licet.policy.verdict.Admission;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one policy or objection. */
@@ -70,17 +69,11 @@ public final class PolicyJson {
         return Json.parseOwn(out.finish());
     }
 
-    public static Refusal missing(String field, Attribute attribute) {
-        String any = attribute == Attribute.STORAGE ? Spl.ANY_LOCATION : attribute.top();
-        return new Refusal(
-                field, "\"" + attribute.key() + "\" is missing; to allow any, write " + Spelling.shorten(any));
-    }
-
     static Policy read(String field, JsonNode node, Version.Kind kind, ValueReader values) {
         requireKeys(field, node, POLICY_KEYS);
         Terms terms = terms(field, node, values, true);
         if (terms.also() == null && !terms.isComplete()) {
-            throw missing(field, terms.missing().get(0));
+            throw Admission.missing(field, terms.missing().get(0));
         }
         ObjectNode notes = Json.object();
         for (String key : NOTES) {

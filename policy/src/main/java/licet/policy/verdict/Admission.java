@@ -8,15 +8,16 @@ import java.util.List;
 import java.util.function.Consumer;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.PolicyCompiler;
-import licet.policy.json.PolicyJson;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.Expression;
 import licet.policy.model.Refusal;
+import licet.policy.model.Spl;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
 import licet.policy.reasoner.Decision;
 import licet.policy.reasoner.Reasoner;
+import licet.policy.vocabulary.Spelling;
 
 /** The checks on a record that need the vocabulary. Safe to share between threads. */
 public final class Admission {
@@ -72,6 +73,13 @@ public final class Admission {
         }
     }
 
+    /** The refusal of a policy that leaves out an attribute. */
+    public static Refusal missing(String field, Attribute attribute) {
+        String any = attribute == Attribute.STORAGE ? Spl.ANY_LOCATION : attribute.top();
+        return new Refusal(
+                field, "\"" + attribute.key() + "\" is missing; to allow any, write " + Spelling.shorten(any));
+    }
+
     private void admit(String field, Terms terms, Consumer<String> warn) {
         if (flawless.getIfPresent(terms) == null) {
             Decision decision = contradictory(terms);
@@ -98,7 +106,7 @@ public final class Admission {
         for (Attribute attribute : terms.missing()) {
             Permission stated = compiler.permission(new Expression.Some(attribute.property(), Expression.Term.THING));
             if (!reasoner.covers(stated, compiler.usage(terms.expression())).isYes()) {
-                throw PolicyJson.missing(field, attribute);
+                throw missing(field, attribute);
             }
         }
     }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.nimbusds.jwt.SignedJWT;
-import io.javalin.http.Context;
-import io.javalin.http.HandlerType;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -19,43 +17,26 @@ import java.util.StringJoiner;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.Unavailable;
-import licet.runtime.http.Routes;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The server's half of the authorisation code flow with PKCE. The page keeps the verifier, and Licet passes it on with
  * the code, so that the page connects to no other origin and the issuer needs no CORS settings.
  */
-final class BrowserSignIn {
+public final class BrowserSignIn {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final int MAX_BODY_BYTES = 16 << 10;
 
-    private final @Nullable OpenIdIssuer issuer;
+    private final OpenIdIssuer issuer;
+    private final String client;
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    BrowserSignIn(@Nullable OpenIdIssuer issuer) {
+    BrowserSignIn(OpenIdIssuer issuer, String client) {
         this.issuer = issuer;
-    }
-
-    void addTo(Routes routes) {
-        String client = issuer == null ? null : issuer.settings().clientId();
-        routes.open(
-                HandlerType.GET,
-                "/sign-in",
-                context -> reply(context, Json.object().put("openID", client != null)));
-        if (issuer != null && client != null) {
-            OpenIdIssuer trusted = issuer;
-            HttpClient http =
-                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-            routes.open(HandlerType.GET, "/sign-in/request", context -> reply(context, request(trusted, client)));
-            routes.open(HandlerType.POST, "/sign-in/code", context -> {
-                JsonNode body = Json.parse(context.bodyInputStream().readNBytes(MAX_BODY_BYTES));
-                reply(context, Json.object().put("token", exchange(http, trusted, client, body)));
-            });
-        }
+        this.client = client;
     }
 
     /** Where the page sends the browser, and with what besides its own parameters. */
-    private static ObjectNode request(OpenIdIssuer issuer, String client) {
+    public ObjectNode request() {
         ObjectNode request = Json.object().put("endpoint", issuer.published().authorizationEndpoint());
         request.putObject("parameters")
                 .put("client_id", client)
@@ -64,7 +45,8 @@ final class BrowserSignIn {
         return request;
     }
 
-    private static String exchange(HttpClient http, OpenIdIssuer issuer, String client, JsonNode body) {
+    /** Gives the access token for the code and the verifier that the page has sent. */
+    public String exchange(JsonNode body) {
         StringJoiner form = new StringJoiner("&")
                 .add("grant_type=authorization_code")
                 .add("client_id=" + URLEncoder.encode(client, UTF_8));
@@ -99,11 +81,5 @@ final class BrowserSignIn {
             throw new Refusal(name + " gave an access token that is not a signed JWT");
         }
         return token;
-    }
-
-    private static void reply(Context context, JsonNode body) {
-        context.header("Cache-Control", "no-store")
-                .contentType("application/json")
-                .result(Json.bytes(body));
     }
 }

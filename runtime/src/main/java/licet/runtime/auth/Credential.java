@@ -7,4 +7,4 @@ import java.time.Instant;
  *
  * @param id names the token in a revocation, and tells nothing about its bearer
  */
-record Credential(String id, Caller caller, Instant expires) {}
+public record Credential(String id, Caller caller, Instant expires) {}

@@ -2,7 +2,6 @@ package licet.runtime.http;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -16,8 +15,6 @@ public final class Gate {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     private static final int SMALL_BODY_BYTES = 64 << 10;
     private static final int UNDECLARED_BODY_BYTES = 8 << 20;
-    private static final Set<String> LONG_READS =
-            Set.of("/v1/export", "/v1/consents", "/v1/applications", "/v1/subjects/{subject}/export");
 
     private final @Nullable RateLimit rateLimit;
     private final BooleanSupplier kafkaAnswers;
@@ -39,14 +36,12 @@ public final class Gate {
     /** A route's handler, which runs only if the request is admitted. */
     Routes.Handler around(Route route, Routes.Handler handler) {
         boolean get = route.method().equals("GET");
-        boolean longRead =
-                get ? LONG_READS.contains(route.path()) : route.path().equals("/v1/audience");
         return call -> {
             inFlight.incrementAndGet();
             try {
                 admit(call.caller(), !get);
                 long bytes = get ? 0 : call.declaredLength().orElse(UNDECLARED_BODY_BYTES);
-                if (longRead) {
+                if (route.load() == Load.LONG_READ) {
                     reads.within(1, () -> handler.handle(call));
                 } else if (bytes > SMALL_BODY_BYTES) {
                     bodies.within(bytes, () -> handler.handle(call));

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import licet.policy.input.InputTooLarge;
@@ -23,7 +22,6 @@ import licet.runtime.Service;
 import licet.runtime.Unavailable;
 import licet.runtime.Worker;
 import licet.runtime.auth.Authenticator;
-import licet.runtime.auth.Role;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.slf4j.Logger;
@@ -73,14 +71,7 @@ public final class HttpServer implements AutoCloseable {
                     "/openapi.json",
                     context -> context.contentType("application/json").result(openApi));
             Routes routes = new Routes(config.routes, authenticator, audit, gate, metrics);
-            routes.get(
-                    "/v1/me",
-                    Set.of(Role.values()),
-                    Set.of(),
-                    call -> call.reply(Json.object()
-                            .put("role", call.caller().role().key())
-                            .put("name", call.caller().name())));
-            authenticator.addRoutes(routes);
+            new SignInRoutes(authenticator).addTo(routes);
             services.forEach(service -> service.addRoutes(routes));
             table.addAll(routes.table());
         });

@@ -10,7 +10,7 @@ import licet.runtime.auth.Role;
  * @param roles those besides {@code admin}, which may use every route
  * @param parameters the names that its query may have
  */
-public record Route(String method, String path, Set<Role> roles, Set<String> parameters) {
+public record Route(String method, String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters) {
     @Override
     public String toString() {
         return method + " " + path;

@@ -18,8 +18,8 @@ import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
 
 /**
- * Where services add routes. None can be added without its roles, to which {@code admin} always belongs, and the query
- * parameters that it takes: a misspelt filter must not quietly widen an answer.
+ * Where services add routes. None can be added without its roles, to which {@code admin} always belongs, what the audit trail
+ * records of it, its load, and the query parameters that it takes: a misspelt filter must not quietly widen an answer.
  */
 public final class Routes {
     /** Answers a request. */
@@ -30,33 +30,33 @@ public final class Routes {
 
     private final RoutesConfig routes;
     private final Authenticator authenticator;
-    private final AuditTrail audit;
+    private final AuditTrail trail;
     private final Gate gate;
     private final MeterRegistry metrics;
     private final List<Route> table = new ArrayList<>();
 
-    Routes(RoutesConfig routes, Authenticator authenticator, AuditTrail audit, Gate gate, MeterRegistry metrics) {
+    Routes(RoutesConfig routes, Authenticator authenticator, AuditTrail trail, Gate gate, MeterRegistry metrics) {
         this.gate = gate;
         this.metrics = metrics;
-        this.audit = audit;
+        this.trail = trail;
         this.routes = routes;
         this.authenticator = authenticator;
     }
 
-    public void get(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
-        add(HandlerType.GET, path, roles, parameters, handler);
+    public void get(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
+        add(HandlerType.GET, path, roles, audit, load, parameters, handler);
     }
 
-    public void post(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
-        add(HandlerType.POST, path, roles, parameters, handler);
+    public void post(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
+        add(HandlerType.POST, path, roles, audit, load, parameters, handler);
     }
 
-    public void put(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
-        add(HandlerType.PUT, path, roles, parameters, handler);
+    public void put(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
+        add(HandlerType.PUT, path, roles, audit, load, parameters, handler);
     }
 
-    public void delete(String path, Set<Role> roles, Set<String> parameters, Handler handler) {
-        add(HandlerType.DELETE, path, roles, parameters, handler);
+    public void delete(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
+        add(HandlerType.DELETE, path, roles, audit, load, parameters, handler);
     }
 
     /** Adds a route that needs no token, such as a page's. It must give away no personal data. */
@@ -69,10 +69,17 @@ public final class Routes {
         return List.copyOf(table);
     }
 
-    private void add(HandlerType method, String path, Set<Role> roles, Set<String> parameters, Handler handler) {
-        Route route = new Route(method.name(), path, roles, parameters);
+    private void add(
+            HandlerType method,
+            String path,
+            Set<Role> roles,
+            Audit audit,
+            Load load,
+            Set<String> parameters,
+            Handler handler) {
+        Route route = new Route(method.name(), path, roles, audit, load, parameters);
         table.add(route);
-        Handler guarded = gate.around(route, audit.around(route, handler));
+        Handler guarded = gate.around(route, trail.around(route, handler));
         RouteTimer timer = new RouteTimer(route, metrics);
         routes.addHttpHandler(method, path, context -> {
             timer.claim(context);
@@ -117,6 +124,10 @@ public final class Routes {
     }
 
     private Caller authenticate(Context context) {
-        return authenticator.authenticate(context.header("Authorization"));
+        try {
+            return authenticator.authenticate(context.header("Authorization")).caller();
+        } catch (Refusal e) {
+            throw new Problem(401, e.reason());
+        }
     }
 }

@@ -1,9 +1,7 @@
 package licet.runtime.intake;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,14 +16,13 @@ import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.Node;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records in a request's body, and tells the caller what became of each. */
-public final class HttpIntake {
+public final class HttpIntake<T> {
     /** UTF-8 is the default, and naming it would keep a body from the quick reader of plain JSON. */
     private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?+(?!utf-?8)([\\w-]+)");
 
@@ -35,21 +32,22 @@ public final class HttpIntake {
 
     private final Call call;
     private final InputOptions options;
-    private final MeterRegistry metrics;
+    private final Intake<T> intake;
     private boolean oneObject;
     private boolean list;
 
-    public HttpIntake(Call call, InputOptions.Content content, Node node) {
+    HttpIntake(Call call, Intake<T> intake) {
         this.call = call;
-        metrics = node.metrics();
-        Map<String, String> parameters = new HashMap<>(node.reading());
+        this.intake = intake;
+        Map<String, String> parameters = new HashMap<>(intake.reading());
         InputOptions.PARAMETERS.forEach(name -> call.query(name).ifPresent(value -> parameters.put(name, value)));
         String type = call.contentType();
         Matcher charset = type.contains(";") ? CHARSET.matcher(type) : null;
         if (charset != null && charset.find()) {
             parameters.putIfAbsent("charset", charset.group(1));
         }
-        options = new InputOptions(content, type.equals("application/json") ? Format.JSON : format(type), parameters);
+        options = new InputOptions(
+                intake.parser().content(), type.equals("application/json") ? Format.JSON : format(type), parameters);
     }
 
     /** The time of receipt, the caller, and the time zone that the query names. */
@@ -60,18 +58,13 @@ public final class HttpIntake {
     /**
      * Handles every record, and replies.
      *
-     * @param store returns once the accepted records are durable
+     * @param store returns once the accepted records are durable, and may put further fields of the reply into its argument
      */
-    public void acceptMany(Arrival arrival, RecordHandler handler, Runnable store) throws IOException {
-        acceptMany(arrival, handler, fields -> store.run());
-    }
-
-    /** The same, where {@code store} may put further fields of the reply into the object that it is given. */
-    public void acceptMany(Arrival arrival, RecordHandler handler, Consumer<ObjectNode> store) throws IOException {
-        Tally tally = read(arrival, handler);
+    public void acceptMany(Arrival arrival, RecordHandler<T> handler, Consumer<ObjectNode> store) throws IOException {
+        Tally<T> tally = read(arrival, handler);
         ObjectNode further = Json.object();
         store.accept(further);
-        tally.count(RecordCounters.of(metrics, options.content(), "http"));
+        tally.count(RecordCounters.of(intake.metrics(), options.content(), "http"));
         ObjectNode reply = report(tally).setAll(further);
         if (tally.accepted == 0) {
             throw new Problem(400, "nothing was acceptable: " + firstCause(tally), reply);
@@ -84,18 +77,18 @@ public final class HttpIntake {
      *
      * @return the warnings
      */
-    public JsonNode requireAll(Arrival arrival, RecordHandler handler) throws IOException {
-        Tally tally = read(arrival, handler);
+    public ArrayNode requireAll(Arrival arrival, RecordHandler<T> handler) throws IOException {
+        Tally<T> tally = read(arrival, handler);
         ObjectNode reply = report(tally).put("accepted", 0);
         // An empty list asks about nothing on purpose, whereas an empty body is a mistake.
         if (tally.refused > 0 || (tally.accepted == 0 && !list)) {
             throw new Problem(400, firstCause(tally), reply);
         }
-        return reply.path("warnings");
+        return reply.withArrayProperty("warnings");
     }
 
-    private Tally read(Arrival arrival, RecordHandler handler) throws IOException {
-        Tally tally = new Tally(handler, arrival, record -> {});
+    private Tally<T> read(Arrival arrival, RecordHandler<T> handler) throws IOException {
+        Tally<T> tally = new Tally<>(intake.parser(), handler, arrival, record -> {});
         InputStream body = call.body();
         String length = call.header("Content-Length");
 
@@ -129,14 +122,14 @@ public final class HttpIntake {
         return first < head.length && head[first] == sign;
     }
 
-    private static String firstCause(Tally tally) {
+    private static String firstCause(Tally<?> tally) {
         return tally.refusals.stream()
                 .findFirst()
                 .map(first -> "line " + first.line() + ": " + first.text())
                 .orElse("the body has no records");
     }
 
-    private static ObjectNode report(Tally tally) {
+    private static ObjectNode report(Tally<?> tally) {
         ObjectNode reply = Json.object().put("accepted", tally.accepted);
         ArrayNode rejected = reply.putArray("rejected");
         tally.refusals.forEach(

@@ -1,17 +1,12 @@
 package licet.runtime.intake;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Consumer;
 import licet.policy.json.Arrival;
+import licet.policy.model.Refusal;
 
-/** Validates one record and sends it on. */
+/** Sends on a record that is acceptable in itself. */
 @FunctionalInterface
-public interface RecordHandler {
-    /** Throws a {@link Refusal}, having sent nothing, if the record is not acceptable. */
-    void handle(JsonNode record, Arrival arrival, Consumer<String> warn);
-
-    /** Does the same from a record's bytes if it can, and returns whether it did. */
-    default boolean handlePlain(byte[] bytes, int from, int to, Arrival arrival, Consumer<String> warn) {
-        return false;
-    }
+public interface RecordHandler<T> {
+    /** Throws a {@link Refusal}, having sent nothing, if it cannot take the record. */
+    void handle(T record, Arrival arrival, Consumer<String> warn);
 }

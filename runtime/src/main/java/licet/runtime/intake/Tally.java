@@ -20,7 +20,7 @@ import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the records of one input to a handler, and keeps what is to be told to their writer. */
-final class Tally implements RecordSink {
+final class Tally<T> implements RecordSink {
     private static final int MAX_WARNINGS = 100;
 
     /** Refusals past so many are only counted. A body of junk would otherwise get a reply many times its size. */
@@ -37,12 +37,14 @@ final class Tally implements RecordSink {
     long accepted;
     long refused;
 
-    private final RecordHandler handler;
+    private final RecordParser<T> parser;
+    private final RecordHandler<T> handler;
     private final Arrival arrival;
     private final Consumer<@Nullable JsonNode> onRefusal;
 
     /** {@code onRefusal} gets the refused record, or null if it could not be read at all. */
-    Tally(RecordHandler handler, Arrival arrival, Consumer<@Nullable JsonNode> onRefusal) {
+    Tally(RecordParser<T> parser, RecordHandler<T> handler, Arrival arrival, Consumer<@Nullable JsonNode> onRefusal) {
+        this.parser = parser;
         this.handler = handler;
         this.arrival = arrival;
         this.onRefusal = onRefusal;
@@ -51,7 +53,8 @@ final class Tally implements RecordSink {
     @Override
     public void record(long line, JsonNode record) {
         try {
-            handler.handle(record, arrival, warning -> warning(line, warning));
+            Consumer<String> warn = warning -> warning(line, warning);
+            handler.handle(parser.parse(record, arrival, warn), arrival, warn);
             accepted++;
         } catch (Refusal e) {
             refuse(line, e.reason(), record);
@@ -73,12 +76,15 @@ final class Tally implements RecordSink {
     @Override
     public boolean takeLine(long line, byte[] bytes, int from, int to) {
         try {
-            if (handler.handlePlain(bytes, from, to, arrival, warning -> warning(line, warning))) {
+            Consumer<String> warn = warning -> warning(line, warning);
+            T record = parser.parsePlain(bytes, from, to, arrival, warn);
+            if (record != null) {
+                handler.handle(record, arrival, warn);
                 accepted++;
                 return true;
             }
         } catch (Refusal e) {
-            refused(line, e.reason());
+            refuse(line, e.reason(), plainObject(Arrays.copyOfRange(bytes, from, to)));
             return true;
         }
         JsonNode plain = plainObject(Arrays.copyOfRange(bytes, from, to));

@@ -10,9 +10,6 @@ import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
-import licet.runtime.Node;
-import licet.runtime.kafka.Outbox;
-import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.SubjectKey;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -20,22 +17,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads the records of a public topic, where no writer can be told: what is refused goes to {@code rejected}. */
-public final class TopicIntake {
+public final class TopicIntake<T> {
     private static final Logger LOG = LoggerFactory.getLogger(TopicIntake.class);
     private static final int MAX_REASONS = 20;
     private static final int MAX_LOGGED_WARNINGS = 100;
 
-    private final Node node;
+    private final RecordParser<T> parser;
     private final InputOptions options;
     private final RecordCounters counters;
     private final boolean keyedBySubject;
     private final Set<String> logged = new HashSet<>();
 
-    public TopicIntake(Node node, InputOptions.Content content) {
-        this.node = node;
-        options = new InputOptions(content, null, node.reading());
+    TopicIntake(Intake<T> intake) {
+        parser = intake.parser();
+        InputOptions.Content content = parser.content();
+        options = new InputOptions(content, null, intake.reading());
         keyedBySubject = content == InputOptions.Content.CONSENTS;
-        counters = RecordCounters.of(node.metrics(), content, "topic");
+        counters = RecordCounters.of(intake.metrics(), content, "topic");
     }
 
     /** The record's time, and its key as the subject of a consent that names none. */
@@ -51,13 +49,14 @@ public final class TopicIntake {
      * Handles all that one Kafka record holds.
      *
      * @param onRefusal gets each refused record, or null for what could not be read at all
+     * @param reject gets the reasons, once, if anything was refused
      */
     public void read(
             ConsumerRecord<byte[], byte[]> record,
-            Outbox outbox,
-            RecordHandler handler,
-            Consumer<@Nullable JsonNode> onRefusal) {
-        Tally tally = new Tally(handler, arrival(record), onRefusal);
+            RecordHandler<T> handler,
+            Consumer<@Nullable JsonNode> onRefusal,
+            Consumer<String> reject) {
+        Tally<T> tally = new Tally<>(parser, handler, arrival(record), onRefusal);
         parse(record.value(), tally);
         if (tally.accepted + tally.refused == 0) {
             tally.refused(
@@ -72,7 +71,7 @@ public final class TopicIntake {
                     .map(refusal -> (tally.accepted + tally.refused > 1 ? "line " + refusal.line() + ": " : "")
                             + refusal.text())
                     .collect(Collectors.joining("; "));
-            outbox.add(Rejection.record(node.cluster(), record, reason + faultOf(record.key())));
+            reject.accept(reason + faultOf(record.key()));
         }
         tally.count(counters);
         for (String warning : tally.warnings.keySet()) {
@@ -84,7 +83,7 @@ public final class TopicIntake {
         }
     }
 
-    private void parse(byte @Nullable [] value, Tally tally) {
+    private void parse(byte @Nullable [] value, Tally<T> tally) {
         if (value == null) {
             return;
         }

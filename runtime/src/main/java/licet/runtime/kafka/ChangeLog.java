@@ -26,6 +26,9 @@ import org.apache.kafka.common.TopicPartition;
  * owner's pseudonym, so one person's records can be found and removed.
  */
 public final class ChangeLog {
+    /** Starts the key of an erasure, here and in the registry. */
+    static final String ERASURE = "erasure/";
+
     private final Cluster cluster;
     private final Secret secret;
 
@@ -53,7 +56,7 @@ public final class ChangeLog {
     public Change.Erasure erase(String subject, long at) {
         Change.Erasure erasure = new Change.Erasure(secret.pseudonym(subject), at);
         ProducerRecord<byte[], byte[]> mark =
-                record(cluster.partitionOf(subject), Registry.ERASURE + erasure.pseudonym(), Change.write(erasure));
+                record(cluster.partitionOf(subject), ERASURE + erasure.pseudonym(), Change.write(erasure));
         atomically(List.of(mark, new ProducerRecord<>(cluster.name(Topic.REGISTRY), mark.key(), mark.value())));
         return erasure;
     }

@@ -45,11 +45,11 @@ public final class RegistryView {
 
     /** Whether a fact takes something away, so that a restore needs it even if it is later than the backup. */
     public static boolean isMark(String key) {
-        return isErasure(key) || key.startsWith("revoked/");
+        return isErasure(key) || key.startsWith(RevokedTokens.PREFIX);
     }
 
     public static boolean isErasure(String key) {
-        return key.startsWith(Registry.ERASURE);
+        return key.startsWith(ChangeLog.ERASURE);
     }
 
     /** Reads what has been written since, and returns the erasures among it. */
@@ -66,7 +66,7 @@ public final class RegistryView {
             if (isErasure(key) && Change.read(record.value()) instanceof Change.Erasure erasure) {
                 erasures.add(erasure);
                 erased.add(erasure);
-            } else if (key.equals(VOCABULARY) || key.startsWith(Registry.INSTANCE)) {
+            } else if (key.equals(VOCABULARY) || key.startsWith(Heartbeats.PREFIX)) {
                 vocabulary = get(key).path("vocabulary").textValue();
             }
         });
@@ -78,8 +78,8 @@ public final class RegistryView {
     public Map<String, byte[]> portable() {
         Map<String, byte[]> portable = new LinkedHashMap<>(values);
         portable.keySet()
-                .removeIf(key -> key.startsWith(Registry.INSTANCE)
-                        || key.equals(Registry.INSTALLATION)
+                .removeIf(key -> key.startsWith(Heartbeats.PREFIX)
+                        || key.equals(InstallationCheck.KEY)
                         || key.equals(RESTORING));
         if (vocabulary != null) {
             portable.put(VOCABULARY, Json.bytes(Registry.fact().put("vocabulary", vocabulary)));
@@ -89,11 +89,8 @@ public final class RegistryView {
 
     /** Refuses an installation that is not whole, or not this secret's. */
     public void requireOwner(Secret secret) {
-        JsonNode installation = get(Registry.INSTALLATION);
-        NewerFormat.check(
-                "this installation",
-                installation.path("format").asInt(),
-                Registry.fact().path("format").asInt());
+        JsonNode installation = get(InstallationCheck.KEY);
+        NewerFormat.check("this installation", installation.path("format").asInt(), Registry.FORMAT);
         if (restoring() != null) {
             throw new Refusal("a restore into this installation has not finished");
         }
@@ -104,9 +101,9 @@ public final class RegistryView {
 
     /** Whether some process of the installation has been heard lately, and has not stopped since. */
     public boolean isRunning() {
-        long recently = System.currentTimeMillis() - Registry.SILENCE.toMillis();
+        long recently = System.currentTimeMillis() - Heartbeats.SILENCE.toMillis();
         return values.keySet().stream()
-                .anyMatch(key -> key.startsWith(Registry.INSTANCE)
+                .anyMatch(key -> key.startsWith(Heartbeats.PREFIX)
                         && get(key).path("seenAt").asLong() > recently);
     }
 
@@ -122,10 +119,7 @@ public final class RegistryView {
 
     /** Gives the installation to a secret, and lets processes start. */
     public void endRestore(Secret secret) {
-        write(
-                Registry.INSTALLATION,
-                Json.bytes(
-                        Registry.fact().put("partitions", cluster.partitions()).put("secret", secret.fingerprint())));
+        write(InstallationCheck.KEY, Json.bytes(InstallationCheck.fact(cluster.partitions(), secret)));
         write(RESTORING, null);
     }
 

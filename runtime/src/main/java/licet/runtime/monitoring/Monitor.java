@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +17,10 @@ import licet.runtime.Node;
 import licet.runtime.Service;
 import licet.runtime.Worker;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
-import licet.runtime.kafka.Registry;
+import licet.runtime.kafka.Heartbeats;
 
 /** Surveys the process and its servers in the background, for the metrics, the heartbeats and {@code /v1/status}. */
 public final class Monitor implements Service {
@@ -25,8 +28,8 @@ public final class Monitor implements Service {
     private static final Duration WHILE_READY = Duration.ofSeconds(5);
     private static final Duration WHILE_UNREADY = Duration.ofSeconds(1);
 
-    private final Node node;
-    private final Registry registry;
+    private final Path data;
+    private final Heartbeats heartbeats;
     private final List<Service> services;
     private final List<String> expected;
     private final KafkaSurvey kafka;
@@ -46,13 +49,13 @@ public final class Monitor implements Service {
      */
     public Monitor(
             Node node,
-            Registry registry,
+            Heartbeats heartbeats,
             KafkaWatch watch,
             List<Service> services,
             List<String> expected,
             Supplier<Optional<ElasticsearchState>> elasticsearch) {
-        this.node = node;
-        this.registry = registry;
+        data = node.data();
+        this.heartbeats = heartbeats;
         this.services = List.copyOf(services);
         this.expected = expected;
         this.elasticsearch = elasticsearch;
@@ -73,10 +76,10 @@ public final class Monitor implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
-        routes.get("/v1/status", Set.of(Role.CONTROLLER), Set.of(), call -> {
+        routes.get("/v1/status", Set.of(Role.CONTROLLER), Audit.NONE, Load.ORDINARY, Set.of(), call -> {
             KafkaState state = survey();
             checkReadiness();
-            call.reply(new Status(registry.instances(), state, expected, System.currentTimeMillis()).toJson());
+            call.reply(new Status(heartbeats.instances(), state, expected, System.currentTimeMillis()).toJson());
         });
     }
 
@@ -108,7 +111,7 @@ public final class Monitor implements Service {
     }
 
     private KafkaState survey() throws IOException {
-        FileStore store = Files.getFileStore(node.data());
+        FileStore store = Files.getFileStore(data);
         Disk own = new Disk(instance, store.getUsableSpace(), store.getTotalSpace());
         describe("disk", own);
         Optional<ElasticsearchState> index = elasticsearch.get();
@@ -130,7 +133,7 @@ public final class Monitor implements Service {
 
     private synchronized void describe(String key, Object value) {
         description.set(key, Json.MAPPER.valueToTree(value));
-        registry.describe(description.deepCopy());
+        heartbeats.describe(description.deepCopy());
     }
 
     /** No request depends on it. */

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import licet.policy.json.Json;
-import licet.runtime.kafka.Registry;
+import licet.runtime.kafka.Heartbeats;
 
 /** The state of a whole installation, and what is wrong with it: the reply of {@code /v1/status}. */
 final class Status {
@@ -146,7 +146,7 @@ final class Status {
     }
 
     private boolean isRunning(JsonNode beat) {
-        return silence(beat) < Registry.SILENCE.toMillis();
+        return silence(beat) < Heartbeats.SILENCE.toMillis();
     }
 
     private long silence(JsonNode beat) {

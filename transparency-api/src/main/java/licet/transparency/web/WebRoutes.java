@@ -13,6 +13,8 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 
@@ -42,7 +44,13 @@ public final class WebRoutes {
     }
 
     public void addTo(Routes routes) {
-        routes.get("/v1/terms", Set.of(Role.values()), Set.of(), call -> call.reply(200, "application/json", terms));
+        routes.get(
+                "/v1/terms",
+                Set.of(Role.values()),
+                Audit.NONE,
+                Load.ORDINARY,
+                Set.of(),
+                call -> call.reply(200, "application/json", terms));
         routes.open(HandlerType.GET, "/", context -> send(context, "index.html"));
         routes.open(HandlerType.GET, "/api", context -> send(context, "api.html"));
         routes.open(HandlerType.GET, "/web/<file>", context -> {

@@ -1,0 +1,51 @@
+package licet.runtime.intake;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.function.Consumer;
+import licet.policy.Engine;
+import licet.policy.input.InputOptions;
+import licet.policy.json.Arrival;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Version;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and validates consents, or applications' policies. */
+public final class VersionParser implements RecordParser<VersionParser.Parsed> {
+    /**
+     * An acceptable version.
+     *
+     * @param exported the same with the receipt that its record states, if that record is an unchanged export
+     */
+    public record Parsed(Version version, @Nullable Version exported) {}
+
+    private final Engine engine;
+    private final Version.Kind kind;
+
+    public VersionParser(Engine engine, Version.Kind kind) {
+        this.engine = engine;
+        this.kind = kind;
+    }
+
+    @Override
+    public InputOptions.Content content() {
+        return kind == Version.Kind.CONSENT ? InputOptions.Content.CONSENTS : InputOptions.Content.APPLICATIONS;
+    }
+
+    @Override
+    public Parsed parse(JsonNode record, Arrival arrival, Consumer<String> warn) {
+        Version version = engine.version(kind, record, arrival, warn);
+        return new Parsed(
+                version,
+                record.has("recordedAt") ? VersionJson.restored(version, record).orElse(null) : null);
+    }
+
+    @Override
+    public @Nullable Parsed parsePlain(byte[] bytes, int from, int to, Arrival arrival, Consumer<String> warn) {
+        Version version = kind == Version.Kind.CONSENT ? VersionJson.readPlainConsent(bytes, from, to, arrival) : null;
+        if (version == null) {
+            return null;
+        }
+        engine.admit(version, warn);
+        return new Parsed(version, null);
+    }
+}
