@@ -20,6 +20,7 @@
 
   <modules>
     <module>policy</module>
+    <module>formats</module>
     <module>runtime</module>
     <module>log-ingest</module>
     <module>consent-store</module>
@@ -244,6 +245,18 @@
   </build>
 
   <profiles>
+    <!-- The licet script skips the tests, and so need not download what they use. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <modules>
+        <module>system-tests</module>
+      </modules>
+    </profile>
     <!-- The fault suite instead of the tests. See docs/operations.md. -->
     <profile>
       <id>faults</id>
@@ -251,7 +264,7 @@
         <test>None</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>FaultSuite</it.test>
-        <jvm>${maven.multiModuleProjectDirectory}/launcher/src/test/faults/bin/java</jvm>
+        <jvm>${maven.multiModuleProjectDirectory}/system-tests/src/test/faults/bin/java</jvm>
       </properties>
     </profile>
     <!-- On unless -Dquick is given, as the licet script does. -->

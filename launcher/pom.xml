@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>licet-launcher</artifactId>
-  <description>The licet command, the embedded servers and the end-to-end tests.</description>
+  <description>The licet command and the embedded servers.</description>
 
   <dependencies>
     <dependency>
@@ -160,35 +160,6 @@
             </configuration>
           </execution>
           <execution>
-            <!-- A reasoner that is not on the class path, for the test of plug-ins. -->
-            <id>third-reasoner</id>
-            <phase>process-test-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>net.sourceforge.owlapi</groupId>
-                  <artifactId>jfact</artifactId>
-                  <version>5.0.3</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>joda-time</groupId>
-                  <artifactId>joda-time</artifactId>
-                  <version>2.14.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.roaringbitmap</groupId>
-                  <artifactId>RoaringBitmap</artifactId>
-                  <version>1.3.0</version>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${project.build.directory}/jfact</outputDirectory>
-            </configuration>
-          </execution>
-          <execution>
             <id>elasticsearch</id>
             <phase>prepare-package</phase>
             <goals>
@@ -198,17 +169,6 @@
               <includeTypes>zip</includeTypes>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
           </execution>
         </executions>
       </plugin>
@@ -306,75 +266,8 @@
               </execution>
             </executions>
           </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <licet.archive>${project.build.directory}/licet-${project.version}.tar</licet.archive>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
         </plugins>
       </build>
-    </profile>
-    <!-- The licet script skips the tests, and so need not download what they use. -->
-    <profile>
-      <id>tests</id>
-      <activation>
-        <property>
-          <name>!maven.test.skip</name>
-        </property>
-      </activation>
-      <dependencies>
-        <dependency>
-          <groupId>com.microsoft.playwright</groupId>
-          <artifactId>playwright</artifactId>
-          <version>1.64.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.tngtech.archunit</groupId>
-          <artifactId>archunit</artifactId>
-          <version>1.4.1</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>no.nav.security</groupId>
-          <artifactId>mock-oauth2-server</artifactId>
-          <version>6.0.2</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>com.networknt</groupId>
-          <artifactId>json-schema-validator</artifactId>
-          <version>1.5.9</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.testcontainers</groupId>
-          <artifactId>testcontainers-kafka</artifactId>
-          <version>2.0.5</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.junit.platform</groupId>
-          <artifactId>junit-platform-console</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.awaitility</groupId>
-          <artifactId>awaitility</artifactId>
-          <version>4.3.0</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>licet</groupId>
-          <artifactId>licet-policy</artifactId>
-          <version>${project.version}</version>
-          <type>test-jar</type>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
     </profile>
   </profiles>
 </project>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>licet-policy</artifactId>
-  <description>The policy language: model, vocabulary, reasoners, explanations and record formats.</description>
+  <description>The policy language: model, vocabulary, reasoners, verdicts and the canonical JSON.</description>
 
   <dependencies>
     <dependency>
@@ -28,11 +28,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>licet</groupId>
-      <artifactId>licet-policy</artifactId>
+      <artifactId>licet-formats</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

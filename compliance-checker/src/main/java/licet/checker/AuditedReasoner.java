@@ -9,7 +9,7 @@ import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
 import licet.policy.reasoner.Decision;
 import licet.policy.reasoner.Reasoner;
-import licet.runtime.Worker;
+import licet.runtime.worker.Worker;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

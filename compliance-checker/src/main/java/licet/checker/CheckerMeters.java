@@ -14,12 +14,10 @@ import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
 
 /** The checker's counters, looked up once. */
-final class CheckerMeters {
+public final class CheckerMeters {
     final Counter revisions;
     final Counter rerouted;
     final Counter refused;
-    final Counter cacheMisses;
-    final Counter cacheLookups;
 
     private final Counter compiled;
     private final Counter other;
@@ -34,8 +32,6 @@ final class CheckerMeters {
         revisions = metrics.counter("licet.revisions");
         rerouted = metrics.counter("licet.checker.rerouted");
         refused = metrics.counter("licet.records", "kind", "events", "source", "policy-log", "outcome", "refused");
-        cacheMisses = metrics.counter("licet.checker.cache.misses");
-        cacheLookups = metrics.counter("licet.checker.cache.lookups");
         compiled = metrics.counter("licet.reasoner.decisions", "reasoner", "compiled");
         other = metrics.counter("licet.reasoner.decisions", "reasoner", "other");
         latency = Timer.builder("licet.verdict.latency")

@@ -5,16 +5,19 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
+import licet.checker.state.BoundedMemory;
+import licet.checker.state.TimelineStore;
 import licet.policy.Engine;
 import licet.policy.reasoner.Reasoner;
 import licet.policy.verdict.Judge;
-import licet.runtime.Crew;
-import licet.runtime.NewerFormat;
-import licet.runtime.Node;
-import licet.runtime.Service;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.failure.NewerFormat;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Topic;
+import licet.runtime.service.Service;
+import licet.runtime.service.ServiceContext;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -22,6 +25,7 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,8 +38,9 @@ public final class ComplianceChecker implements Service {
 
     private final KafkaStreams streams;
     private final AuditedReasoner reasoner;
-    private final Precedence precedence;
-    private final Crew crew = new Crew("licet-judge", Runtime.getRuntime().availableProcessors());
+    private final ConsentBarrier barrier;
+    private final ParallelMapper mapper =
+            new ParallelMapper("licet-judge", Runtime.getRuntime().availableProcessors());
 
     /**
      * Wires the application.
@@ -43,18 +48,18 @@ public final class ComplianceChecker implements Service {
      * @param cacheSize how many versions and policies to keep compiled
      * @param auditInterval the least time between two verdicts that HermiT checks again; zero for none
      */
-    public ComplianceChecker(Node node, int threads, int cacheSize, Duration auditInterval) {
-        Engine engine = node.engine();
+    public ComplianceChecker(ServiceContext context, int threads, int cacheSize, Duration auditInterval) {
+        Engine engine = context.engine();
         reasoner = new AuditedReasoner(
                 engine.reasoner(),
                 Reasoner.hermit(engine.vocabulary(), Engine.DEFAULT_TIME_LIMIT),
                 auditInterval,
-                node.metrics());
+                context.metrics());
         Judge judge = new Judge(engine.compiler(), reasoner);
-        precedence = new Precedence(node.cluster());
-        streams = new KafkaStreams(topology(node, judge, crew, precedence, cacheSize), settings(node, threads));
+        barrier = new ConsentBarrier(context.cluster());
+        streams = new KafkaStreams(topology(context, judge, mapper, barrier, cacheSize), settings(context, threads));
         streams.setUncaughtExceptionHandler(e -> {
-            if (precedence.isStopping()) {
+            if (barrier.isStopping()) {
                 LOG.info("The checker leaves unjudged events to its next start");
                 return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
             }
@@ -66,12 +71,16 @@ public final class ComplianceChecker implements Service {
         });
         Gauge.builder("licet.checker.partitions", this::partitions)
                 .description("Partitions that this instance judges")
-                .register(node.metrics());
+                .register(context.metrics());
     }
 
-    private static Topology topology(Node node, Judge judge, Crew crew, Precedence precedence, int cacheSize) {
-        Cluster cluster = node.cluster();
-        CheckerMeters meters = new CheckerMeters(node.metrics());
+    private static Topology topology(
+            ServiceContext context, Judge judge, ParallelMapper mapper, ConsentBarrier barrier, int cacheSize) {
+        Cluster cluster = context.cluster();
+        Erasures erasures = context.erasures();
+        RecordChecker checker = new RecordChecker(cluster, erasures, judge, new CheckerMeters(context.metrics()));
+        Function<KeyValueStore<String, byte[]>, TimelineStore> stores = store -> new TimelineStore(
+                store, context.secret(), erasures, judge, cacheSize / cluster.partitions(), context.metrics());
         Map<String, String> changelog = new HashMap<>(cluster.settings().expiry());
         changelog.put("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES));
         changelog.put("min.insync.replicas", Cluster.inSyncCopies(cluster.replication()));
@@ -84,30 +93,31 @@ public final class ComplianceChecker implements Service {
                 .addSource(arrival, "events", cluster.name(Topic.POLICY_LOG), cluster.name(Topic.RECHECKS))
                 .addProcessor(
                         "judge",
-                        () -> new Checking(node, judge, crew, precedence, cacheSize / cluster.partitions(), meters),
+                        () -> new VerdictProcessor(
+                                cluster, checker, stores, mapper, barrier, erasures.cleanUpInterval()),
                         "changes",
                         "events")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(
-                                        Stores.persistentKeyValueStore(Timelines.STORE),
+                                        Stores.persistentKeyValueStore(TimelineStore.STORE),
                                         Serdes.String(),
                                         Serdes.ByteArray())
                                 .withLoggingEnabled(changelog),
                         "judge")
-                .addSink(Checking.RESULTS, cluster.name(Topic.RESULTS), "judge")
-                .addSink(Checking.REROUTED, cluster.name(Topic.POLICY_LOG), "judge")
-                .addSink(Checking.REJECTED, cluster.name(Topic.REJECTED), "judge");
+                .addSink(RecordChecker.RESULTS, cluster.name(Topic.RESULTS), "judge")
+                .addSink(RecordChecker.REROUTED, cluster.name(Topic.POLICY_LOG), "judge")
+                .addSink(RecordChecker.REJECTED, cluster.name(Topic.REJECTED), "judge");
     }
 
-    private static Properties settings(Node node, int threads) {
-        Cluster cluster = node.cluster();
+    private static Properties settings(ServiceContext context, int threads) {
+        Cluster cluster = context.cluster();
         Properties settings = new Properties();
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.settings().name(Group.COMPLIANCE_CHECKER));
 
         // A cache of another topic's consents must not be taken for this one's.
         settings.put(
                 StreamsConfig.STATE_DIR_CONFIG,
-                node.data().resolve(NAME).resolve(cluster.id(Topic.CONSENTS)).toString());
+                context.data().resolve(NAME).resolve(cluster.id(Topic.CONSENTS)).toString());
         settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
         settings.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replication());
         settings.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
@@ -150,11 +160,11 @@ public final class ComplianceChecker implements Service {
 
     @Override
     public void close() {
-        precedence.stop();
+        barrier.stop();
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(15)));
-        precedence.close();
-        crew.close();
+        barrier.close();
+        mapper.close();
         reasoner.close();
     }
 }

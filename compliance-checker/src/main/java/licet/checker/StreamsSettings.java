@@ -2,7 +2,6 @@ package licet.checker;
 
 import java.util.HashMap;
 import java.util.Map;
-import licet.runtime.kafka.Bundling;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaSettings;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -34,7 +33,7 @@ public final class StreamsSettings {
         String interceptors = StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
         String users =
                 user.getOrDefault(interceptors, user.getOrDefault(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG, ""));
-        all.put(interceptors, (users.isBlank() ? "" : users + ",") + Bundling.class.getName());
+        all.put(interceptors, (users.isBlank() ? "" : users + ",") + BundlingInterceptor.class.getName());
         return all;
     }
 }

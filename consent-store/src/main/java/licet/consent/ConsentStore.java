@@ -4,23 +4,30 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import licet.consent.api.CheckRoutes;
+import licet.consent.api.ConsentRelay;
+import licet.consent.api.LogAppender;
+import licet.consent.api.SparqlRoute;
+import licet.consent.api.VersionRoutes;
+import licet.consent.replica.Replica;
+import licet.consent.replica.StoreSource;
 import licet.policy.Engine;
 import licet.policy.model.Version.Kind;
-import licet.runtime.Erasures;
-import licet.runtime.Node;
-import licet.runtime.Service;
+import licet.runtime.consentlog.ChangeLog;
+import licet.runtime.consentlog.Erasures;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.Intake;
 import licet.runtime.intake.RecordParser;
 import licet.runtime.intake.VersionParser;
-import licet.runtime.kafka.ChangeLog;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import licet.runtime.service.Service;
+import licet.runtime.service.ServiceContext;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Validates consents and application policies, appends them to the log, and answers from its own copy of it. */
@@ -41,7 +48,7 @@ public final class ConsentStore implements Service {
      *
      * @param cacheSize how many versions and policies to keep compiled
      */
-    public ConsentStore(Node context, int cacheSize, Duration sparqlTimeLimit) throws IOException {
+    public ConsentStore(ServiceContext context, int cacheSize, Duration sparqlTimeLimit) throws IOException {
         cluster = context.cluster();
         Engine engine = context.engine();
         Erasures erasures = context.erasures();
@@ -74,7 +81,7 @@ public final class ConsentStore implements Service {
                 (batch, worker) -> relay(batch));
     }
 
-    private static <T> Intake<T> intake(RecordParser<T> parser, Node context) {
+    private static <T> Intake<T> intake(RecordParser<T> parser, ServiceContext context) {
         return new Intake<>(parser, context.reading(), context.metrics());
     }
 

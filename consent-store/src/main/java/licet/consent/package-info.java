@@ -1,4 +1,4 @@
-/** Owns consents and application policies: the RDF store, history, checks before use, and SPARQL. */
+/** Wires the consent store, which takes consents and applications' policies and answers questions about them. */
 @NullMarked
 package licet.consent;
 

@@ -1,6 +1,7 @@
 package licet.launcher;
 
 import java.util.concurrent.Callable;
+import licet.launcher.options.ExitStatus;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -14,9 +14,31 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import licet.launcher.backup.BackupCommand;
+import licet.launcher.backup.ReindexCommand;
+import licet.launcher.backup.RestoreCommand;
+import licet.launcher.bench.BenchCommand;
+import licet.launcher.client.ExportCommand;
+import licet.launcher.client.ImportCommand;
+import licet.launcher.client.RecheckCommand;
+import licet.launcher.client.RevokeCommand;
+import licet.launcher.client.StatusCommand;
+import licet.launcher.generate.GenerateCommand;
+import licet.launcher.generate.GeneratorVariables;
+import licet.launcher.offline.CheckCommand;
+import licet.launcher.offline.PolicyCommand;
+import licet.launcher.offline.VocabularyCommand;
+import licet.launcher.options.Defaults;
+import licet.launcher.options.Durations;
+import licet.launcher.options.ExitStatus;
+import licet.launcher.options.Release;
+import licet.launcher.serve.DemoCommand;
+import licet.launcher.serve.InitCommand;
+import licet.launcher.serve.ServeCommand;
+import licet.launcher.serve.TokenCommand;
 import licet.policy.model.Refusal;
-import licet.runtime.NewerFormat;
-import licet.runtime.Unavailable;
+import licet.runtime.failure.NewerFormat;
+import licet.runtime.failure.Unavailable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -69,7 +91,7 @@ public final class Main {
         System.exit(run(args, System.getenv(), out, new PrintWriter(System.err, true, UTF_8)));
     }
 
-    static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
+    public static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
         CommandLine command = configure(new CommandLine(new Main()))
                 .setOut(out)
                 .setErr(err)
@@ -94,7 +116,7 @@ public final class Main {
     }
 
     /** How arguments are read. */
-    static CommandLine configure(CommandLine command) {
+    public static CommandLine configure(CommandLine command) {
         return command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Durations::parse);

@@ -1,4 +1,4 @@
-/** The {@code licet} command. */
+/** The entry point of the {@code licet} command, which lists its subcommands. */
 @NullMarked
 package licet.launcher;
 

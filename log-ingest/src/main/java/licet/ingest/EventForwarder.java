@@ -6,7 +6,7 @@ import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
-import licet.runtime.Erasures;
+import licet.runtime.consentlog.Erasures;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.RecordHandler;
 

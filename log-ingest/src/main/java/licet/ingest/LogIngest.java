@@ -2,10 +2,9 @@ package licet.ingest;
 
 import java.util.List;
 import java.util.Set;
-import licet.policy.input.InputOptions;
-import licet.runtime.Erasures;
-import licet.runtime.Service;
+import licet.formats.input.InputOptions;
 import licet.runtime.auth.Role;
+import licet.runtime.consentlog.Erasures;
 import licet.runtime.http.Audit;
 import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
@@ -19,6 +18,7 @@ import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import licet.runtime.service.Service;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Moves events from HTTP and from {@code application-logs} to their subjects' partitions of {@code policy-log}. */

@@ -23,7 +23,7 @@ class ConformanceTest {
         Path folder = Conformance.path(name);
         Arrival arrival = Arrival.of(System.currentTimeMillis(), "test");
         try (Engine engine = Engine.builtIn(reasoner)) {
-            Ledger ledger = new Ledger(engine);
+            OfflineJudge ledger = new OfflineJudge(engine);
             for (Version.Kind kind : Version.Kind.values()) {
                 Path file = folder.resolve(kind.key() + "s.jsonl");
                 for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {

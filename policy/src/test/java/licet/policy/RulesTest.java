@@ -55,7 +55,7 @@ class RulesTest {
             Map<Event, String> events = new LinkedHashMap<>();
             lines.forEach(line -> read(engine, line, versions, events));
             for (int pass = 0; pass < 2; pass++) {
-                Ledger ledger = new Ledger(engine);
+                OfflineJudge ledger = new OfflineJudge(engine);
                 versions.forEach(ledger::add);
                 events.forEach((event, reason) -> assertThat(
                                 ledger.judge(event, 0).reason().key())

@@ -12,11 +12,11 @@ final class Story {
     static final String HOW = "'processing': 'copy', 'recipient': 'ours'";
 
     private final Engine engine;
-    private final Ledger ledger;
+    private final OfflineJudge ledger;
 
     Story(Engine engine) {
         this.engine = engine;
-        ledger = new Ledger(engine);
+        ledger = new OfflineJudge(engine);
     }
 
     Version consent(int day, String fields) {

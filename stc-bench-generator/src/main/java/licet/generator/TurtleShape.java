@@ -9,9 +9,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import licet.formats.input.InputOptions;
 import licet.generator.Dimension.Spelled;
 import licet.generator.Identifiers.Use;
-import licet.policy.input.InputOptions;
 import licet.policy.model.Spl;
 import licet.policy.vocabulary.Vocabulary;
 

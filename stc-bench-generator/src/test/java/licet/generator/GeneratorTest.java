@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import licet.policy.Engine;
-import licet.policy.Ledger;
+import licet.policy.OfflineJudge;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.model.Version;
@@ -20,7 +20,7 @@ class GeneratorTest {
     private static final Engine ENGINE = Engine.builtIn("compiled");
     private static final Arrival ARRIVAL = Arrival.of(MicroWorkload.START + 1_000_000, "test");
 
-    private final Ledger ledger = new Ledger(ENGINE);
+    private final OfflineJudge ledger = new OfflineJudge(ENGINE);
     private final List<String> warnings = new ArrayList<>();
     private final Map<Reason, Integer> reasons = new EnumMap<>(Reason.class);
 

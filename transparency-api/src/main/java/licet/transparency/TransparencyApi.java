@@ -3,14 +3,30 @@ package licet.transparency;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import licet.runtime.Node;
-import licet.runtime.Service;
-import licet.runtime.Worker;
+import licet.policy.Engine;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import licet.runtime.service.Service;
+import licet.runtime.service.ServiceContext;
+import licet.runtime.worker.Worker;
+import licet.transparency.erasure.Eraser;
+import licet.transparency.erasure.ErasureFlow;
+import licet.transparency.erasure.ErasureRoute;
+import licet.transparency.export.ExportRoutes;
+import licet.transparency.index.Documents;
+import licet.transparency.index.ElasticsearchSettings;
+import licet.transparency.index.Indices;
+import licet.transparency.indexing.Indexer;
+import licet.transparency.live.LiveResults;
+import licet.transparency.live.StreamRoute;
+import licet.transparency.maintenance.ReindexTargets;
+import licet.transparency.maintenance.Retention;
+import licet.transparency.query.QueryRoutes;
+import licet.transparency.repair.Repair;
+import licet.transparency.repair.RepairProgress;
 import licet.transparency.web.WebRoutes;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +45,7 @@ public final class TransparencyApi implements Service {
     private final LiveResults live;
     private final StreamRoute stream;
     private final Optional<Worker> sweeper;
-    private final Worker drafts;
+    private final Worker reindexTargets;
 
     /**
      * Connects to nothing yet.
@@ -37,26 +53,36 @@ public final class TransparencyApi implements Service {
      * @param shards the number for each new month's index
      * @param retention how long a month's indices are kept after it ends; null for ever
      */
-    public TransparencyApi(Node node, ElasticsearchSettings elasticsearch, int shards, @Nullable Duration retention) {
-        web = new WebRoutes(node.engine().vocabulary());
-        Cluster cluster = node.cluster();
+    public TransparencyApi(
+            ServiceContext context, ElasticsearchSettings elasticsearch, int shards, @Nullable Duration retention) {
+        web = new WebRoutes(context.engine().vocabulary());
+        Cluster cluster = context.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
-        eraser = new Eraser(node, indices);
-        Repair repair = new Repair(node, indices, eraser);
-        erasure = new ErasureRoute(node, repair);
+        Engine engine = context.engine();
+        Documents documents = Documents.of(context, indices);
+        eraser = new Eraser(cluster, context.secret(), context.erasures(), indices);
+        RepairProgress progress = new RepairProgress(cluster);
+        erasure = new ErasureRoute(cluster, context.secret(), context.erasures(), progress);
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
                 List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
                 Subscriber.Pace.GATHERING,
-                new Indexer(node, indices));
-        repairer = new Subscriber(cluster, Group.REPAIR, List.of(Topic.CONSENTS), Subscriber.Pace.PROMPT, repair);
-        queries = new QueryRoutes(node, indices, repair);
-        exports = new ExportRoutes(node, indices);
-        live = new LiveResults(node, new Documents(node, indices));
-        stream = new StreamRoute(node.engine().vocabulary(), live);
-        drafts = new Worker(
-                "licet-drafts", new Drafts(indices, cluster.settings().prefix()));
+                new Indexer(cluster, context.metrics(), indices, documents));
+        ErasureFlow erasing = new ErasureFlow(cluster, context.erasures(), eraser);
+        Repair repair = new Repair(cluster, indices, context.metrics());
+        // The two share a consumer group, so that one commit says that the log has had all of its effects.
+        repairer = new Subscriber(
+                cluster, Group.REPAIR, List.of(Topic.CONSENTS), Subscriber.Pace.PROMPT, (batch, worker) -> {
+                    erasing.handle(batch, worker);
+                    repair.handle(batch, worker);
+                });
+        queries = new QueryRoutes(cluster, context.secret(), engine, indices, progress);
+        exports = new ExportRoutes(engine, context.secret(), context.subjectPrefix(), indices, documents);
+        live = new LiveResults(cluster, context.erasures(), engine, context.metrics(), documents);
+        stream = new StreamRoute(context.engine().vocabulary(), live);
+        reindexTargets = new Worker(
+                "licet-drafts", new ReindexTargets(indices, cluster.settings().prefix()));
         sweeper = Optional.ofNullable(retention)
                 .map(period -> new Worker("licet-retention", new Retention(indices, period)));
     }
@@ -80,7 +106,7 @@ public final class TransparencyApi implements Service {
         indexer.start();
         repairer.start();
         eraser.start();
-        drafts.start();
+        reindexTargets.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -98,7 +124,7 @@ public final class TransparencyApi implements Service {
     public void close() {
         live.close();
         sweeper.ifPresent(Worker::close);
-        drafts.close();
+        reindexTargets.close();
         eraser.close();
         repairer.close();
         indexer.close();

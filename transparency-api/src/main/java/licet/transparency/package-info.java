@@ -1,4 +1,4 @@
-/** Indexes results, serves queries over them, and has those judged again that a late consent governs. */
+/** Wires the service that keeps the long-term record of results. */
 @NullMarked
 package licet.transparency;
 

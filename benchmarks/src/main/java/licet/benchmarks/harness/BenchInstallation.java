@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import licet.benchmarks.Pace;
 import org.apache.commons.io.FileUtils;
 
 /** A temporary installation of Licet: a folder, and the processes that keep their data in it. Closing it removes both. */
@@ -125,7 +124,7 @@ public final class BenchInstallation implements AutoCloseable {
                 throw new IOException("missing " + what + ": " + NumberText.number(now) + " of "
                         + NumberText.number(goal) + ", and no more for " + NumberText.time(stallTimeout));
             }
-            Pace.sleep(100);
+            Pacing.sleep(100);
         }
         return now;
     }

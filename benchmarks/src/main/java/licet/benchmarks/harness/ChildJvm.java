@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import licet.benchmarks.Pace;
 
 /** One process of a {@link BenchInstallation}. Its log tells when it is ready and on which ports it listens. */
 public final class ChildJvm {
@@ -52,7 +51,7 @@ public final class ChildJvm {
     /** Waits for a line of the log that ends with the pattern, and returns the pattern's first group. */
     public String awaitLine(String pattern) throws IOException {
         Pattern line = Pattern.compile(pattern + "\n");
-        for (long start = System.nanoTime(); System.nanoTime() - start < START_TIMEOUT.toNanos(); Pace.sleep(100)) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < START_TIMEOUT.toNanos(); Pacing.sleep(100)) {
             Matcher found = line.matcher(output());
             if (found.find()) {
                 return found.group(1);

@@ -11,7 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
-import licet.policy.Ledger;
+import licet.policy.OfflineJudge;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.model.Event;
@@ -87,7 +87,7 @@ final class EventBacklog implements AutoCloseable {
     private void verify(Engine engine, JsonNode result) {
         Arrival arrival = Arrival.of(System.currentTimeMillis(), "benchmark");
         Event event = engine.event(result, arrival, warning -> {});
-        Ledger ledger = new Ledger(engine);
+        OfflineJudge ledger = new OfflineJudge(engine);
         ledger.add(engine.version(
                 Version.Kind.CONSENT,
                 Json.parse(workload.consent(subjectOf(event.timestamp() - MicroWorkload.START))),

@@ -10,8 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import licet.benchmarks.Pace;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.Pacing;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
 import picocli.CommandLine;
@@ -149,7 +149,7 @@ final class QueryBenchmark implements Callable<Integer> {
      */
     private static void awaitRepair(HttpEndpoint api) throws IOException {
         do {
-            Pace.sleep(500);
+            Pacing.sleep(500);
         } while (!api.json("/v1/stats").path("pendingRechecks").asText().equals("0"));
     }
 }

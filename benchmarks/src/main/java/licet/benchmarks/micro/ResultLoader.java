@@ -8,12 +8,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
-import licet.benchmarks.Pace;
 import licet.benchmarks.harness.BackgroundWork;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.Pacing;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
-import licet.policy.Ledger;
+import licet.policy.OfflineJudge;
 import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
@@ -62,7 +62,7 @@ final class ResultLoader {
         long count = (long) (end - first) * eventsPerSubject;
         AtomicLong next = new AtomicLong();
         BackgroundWork.IoAction load = () -> {
-            Ledger ledger = ledger(first, end);
+            OfflineJudge ledger = ledger(first, end);
             for (long from = next.getAndAdd(BULK); from < count; from = next.getAndAdd(BULK)) {
                 ByteArrayOutputStream bulk = new ByteArrayOutputStream(BULK * 2_000);
                 for (long number = from; number < Math.min(from + BULK, count); number++) {
@@ -76,7 +76,7 @@ final class ResultLoader {
         elasticsearch.post(INDEX + "/_refresh", new byte[0]);
         elasticsearch.post(INDEX + "/_flush", new byte[0]);
         do {
-            Pace.sleep(2_000);
+            Pacing.sleep(2_000);
         } while (statistics().at("/merges/current").asInt() > 0);
     }
 
@@ -84,8 +84,8 @@ final class ResultLoader {
         return elasticsearch.json(INDEX + "/_stats").at("/_all/primaries");
     }
 
-    private Ledger ledger(int first, int end) {
-        Ledger ledger = new Ledger(engine);
+    private OfflineJudge ledger(int first, int end) {
+        OfflineJudge ledger = new OfflineJudge(engine);
         for (int subject = first; subject < end; subject++) {
             ledger.add(engine.version(
                     Version.Kind.CONSENT,
@@ -96,7 +96,7 @@ final class ResultLoader {
         return ledger;
     }
 
-    private static void append(byte[] record, Ledger ledger, ByteArrayOutputStream bulk) {
+    private static void append(byte[] record, OfflineJudge ledger, ByteArrayOutputStream bulk) {
         Event event = EventJson.within(Json.parseOwn(record));
         // No query reads the subject's pseudonym or the partition, so look-alikes stand in for them.
         ObjectNode search = Json.object()

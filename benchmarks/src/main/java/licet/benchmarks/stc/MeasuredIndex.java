@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import licet.benchmarks.Pace;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.Pacing;
 import licet.policy.json.Json;
 
 /** The measured platform's indices of results, read directly from Elasticsearch. */
@@ -43,7 +43,7 @@ final class MeasuredIndex {
     long bytes() throws IOException {
         do {
             elasticsearch.json("POST", path + "/_flush", "");
-            Pace.sleep(200);
+            Pacing.sleep(200);
         } while (statistics("merge").at("/merges/current").asInt() > 0);
         elasticsearch.json("POST", path + "/_refresh", "");
         elasticsearch.json("POST", path + "/_flush", "");

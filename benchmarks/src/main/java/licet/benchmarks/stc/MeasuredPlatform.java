@@ -34,7 +34,7 @@ final class MeasuredPlatform implements AutoCloseable {
     static final String CHECKERS_EVENTS = "policy-log";
     static final String RESULTS = "checked-application-logs";
     private static final String CONSENTS = "consents";
-    private static final String PASS_THROUGH = "licet.launcher.PassThrough";
+    private static final String PASS_THROUGH = "licet.launcher.bench.PassThrough";
 
     /** A run fails if it makes no progress for this long. */
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(90);

@@ -3,10 +3,10 @@ package licet.benchmarks.stc;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import licet.benchmarks.Pace;
 import licet.benchmarks.harness.BackgroundWork;
 import licet.benchmarks.harness.HttpEndpoint;
 import licet.benchmarks.harness.NumberText;
+import licet.benchmarks.harness.Pacing;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.SynchronizedHistogram;
 
@@ -44,7 +44,7 @@ final class OpenLoopRequests {
                     turn < count && System.nanoTime() - start < limit;
                     turn = turns.getAndIncrement()) {
                 long due = start + (long) (turn * 1e9 / rate);
-                Pace.until(due);
+                Pacing.until(due);
                 try {
                     request.send(turn);
                     micros.recordValue((System.nanoTime() - due) / 1_000);

@@ -6,7 +6,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import licet.benchmarks.Pace;
+import licet.benchmarks.harness.Pacing;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.SynchronizedHistogram;
 
@@ -63,6 +63,6 @@ final class SearchableProbe {
                 }
             }
         }
-        Pace.sleep(100);
+        Pacing.sleep(100);
     }
 }

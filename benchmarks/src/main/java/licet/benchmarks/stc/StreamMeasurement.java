@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
-import licet.benchmarks.Pace;
 import licet.benchmarks.harness.BackgroundWork;
 import licet.benchmarks.harness.NumberText;
+import licet.benchmarks.harness.Pacing;
 import licet.benchmarks.report.FigureNames;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
@@ -112,7 +112,7 @@ final class StreamMeasurement {
                     BackgroundWork.run(() -> read(results)),
                     BackgroundWork.run(this::change),
                     BackgroundWork.run(this::look)));
-            Pace.until(due(unmeasured));
+            Pacing.until(due(unmeasured));
             threads.add(BackgroundWork.run(beside));
             ResourceSampler usage = new ResourceSampler(
                     licet, findings, Collections.max(List.of(Duration.ofMillis(500), duration.dividedBy(MOST_POINTS))));
@@ -136,7 +136,7 @@ final class StreamMeasurement {
             Future<Boolean> sender,
             List<Future<Boolean>> threads)
             throws IOException {
-        for (; !sender.isDone(); Pace.sleep(50)) {
+        for (; !sender.isDone(); Pacing.sleep(50)) {
             requireRunning(threads);
             if (!usage.tick()) {
                 continue;
@@ -244,9 +244,9 @@ final class StreamMeasurement {
     private void send(Producer<byte[], byte[]> producer, String topic) {
         for (long place = 0; place < count && sending; place++) {
             ProducerRecord<byte[], byte[]> record = traffic.record(topic, first + place);
-            Pace.until(due(Math.min(count, (place / burst + 1) * burst) - 1));
+            Pacing.until(due(Math.min(count, (place / burst + 1) * burst) - 1));
             while (changes.get() < traffic.changesBefore(first + place) && sending) {
-                Pace.sleep(1);
+                Pacing.sleep(1);
             }
             long own = place;
             var unused = producer.send(record, (stored, failure) -> {
@@ -264,7 +264,7 @@ final class StreamMeasurement {
         long total = traffic.changesBefore(first + count - 1);
         for (long number = 0; number < total && sending; number = changes.incrementAndGet()) {
             long due = start + traffic.scenario.change(number).elapsed() * 1_000_000 - NOTICE_NANOS;
-            Pace.until(due);
+            Pacing.until(due);
             traffic.sendChange(licet.api(), number);
             if (due + NOTICE_NANOS - due(unmeasured) >= 0) {
                 changeTimes.recordValue((System.nanoTime() - due) / 1_000);

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import licet.generator.Scenario;
 import licet.generator.Shape;
 import licet.policy.Engine;
-import licet.policy.Ledger;
+import licet.policy.OfflineJudge;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
@@ -56,7 +56,7 @@ class VerdictVerifierTest {
 
     private String result(int number) {
         Arrival arrival = Arrival.of(Scenario.START, "test");
-        Ledger ledger = new Ledger(ENGINE);
+        OfflineJudge ledger = new OfflineJudge(ENGINE);
         ledger.add(ENGINE.version(
                 Version.Kind.CONSENT,
                 Json.parse(Shape.json(traffic.scenario).consent(0, 0, Scenario.START)),

@@ -21,14 +21,14 @@ import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.NewerFormat;
 import licet.runtime.auth.Secret;
+import licet.runtime.failure.NewerFormat;
 
 /**
  * A backup's file, found to be whole and signed.
  *
  * <p>It is {@link #MAGIC}, the format, a JSON header, the blocks, a zero, the SHA-256 of all that, and the signature of
- * that. A block is its length, the name of its key, and its {@link Entry entries}, deflated and then {@link Sealing
+ * that. A block is its length, the name of its key, and its {@link ArchiveEntry entries}, deflated and then {@link ArchiveCipher
  * encrypted}. Nothing in the clear says whose it is.
  */
 final class Archive {
@@ -57,19 +57,19 @@ final class Archive {
             header = header(in);
         }
         try (InputStream in = Files.newInputStream(path)) {
-            MessageDigest digest = Sealing.checksum();
+            MessageDigest digest = ArchiveCipher.checksum();
             byte[] buffer = new byte[1 << 16];
-            for (long left = Files.size(path) - 2 * Sealing.HASH_BYTES; left > 0; left -= buffer.length) {
+            for (long left = Files.size(path) - 2 * ArchiveCipher.HASH_BYTES; left > 0; left -= buffer.length) {
                 digest.update(buffer, 0, in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length)));
             }
             checksum = digest.digest();
-            if (!Arrays.equals(checksum, in.readNBytes(Sealing.HASH_BYTES))) {
+            if (!Arrays.equals(checksum, in.readNBytes(ArchiveCipher.HASH_BYTES))) {
                 throw damaged();
             }
             if (!header.path("secret").asText().equals(secret.fingerprint())) {
                 throw new Refusal(path + " is a backup of another installation than the key file's");
             }
-            if (!MessageDigest.isEqual(Sealing.signature(secret, checksum), in.readAllBytes())) {
+            if (!MessageDigest.isEqual(ArchiveCipher.signature(secret, checksum), in.readAllBytes())) {
                 throw new Refusal(path + " has been changed: its signature does not match");
             }
         }
@@ -84,17 +84,17 @@ final class Archive {
     }
 
     /** Reads the entries whose keys are in the table under their names, and passes over the others. */
-    void read(KeyTable keys, Consumer<Entry> reader) throws IOException {
-        keys.put(Sealing.name(Sealing.commonKey()), Sealing.commonKey());
-        Sealing sealing = new Sealing(secret, id());
-        MessageDigest digest = Sealing.checksum();
+    void read(KeyTable keys, Consumer<ArchiveEntry> reader) throws IOException {
+        keys.put(ArchiveCipher.name(ArchiveCipher.commonKey()), ArchiveCipher.commonKey());
+        ArchiveCipher sealing = new ArchiveCipher(secret, id());
+        MessageDigest digest = ArchiveCipher.checksum();
         Inflater inflater = new Inflater();
         try (DataInputStream in = new DataInputStream(
                 new DigestInputStream(new BufferedInputStream(Files.newInputStream(path), 1 << 16), digest))) {
             header(in);
             long number = 0;
             for (int length = in.readInt(); length > 0 && length < MAX_BLOCK_BYTES; length = in.readInt(), number++) {
-                byte[] name = new byte[Sealing.NAME_BYTES];
+                byte[] name = new byte[ArchiveCipher.NAME_BYTES];
                 in.readFully(name);
                 byte[] key = keys.get(name);
                 byte[] sealed = in.readNBytes(length);
@@ -105,7 +105,7 @@ final class Archive {
                             .readAllBytes();
                     DataInputStream entries = new DataInputStream(new ByteArrayInputStream(block));
                     while (entries.available() > 0) {
-                        reader.accept(Entry.read(entries));
+                        reader.accept(ArchiveEntry.read(entries));
                     }
                 }
             }

@@ -31,9 +31,9 @@ final class ArchiveWriter implements AutoCloseable {
     }
 
     private final Secret secret;
-    private final Sealing sealing;
+    private final ArchiveCipher sealing;
     private final Keys keys;
-    private final MessageDigest checksum = Sealing.checksum();
+    private final MessageDigest checksum = ArchiveCipher.checksum();
     private final DataOutputStream out;
     private final Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     private final Map<List<String>, ByteArrayOutputStream> gathered = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ final class ArchiveWriter implements AutoCloseable {
     ArchiveWriter(OutputStream target, Secret secret, String id, Keys keys) throws IOException {
         this.secret = secret;
         this.keys = keys;
-        sealing = new Sealing(secret, id);
+        sealing = new ArchiveCipher(secret, id);
         out = new DataOutputStream(new DigestOutputStream(new BufferedOutputStream(target, 1 << 16), checksum));
         out.write(Archive.MAGIC.getBytes(UTF_8));
         out.writeInt(Archive.FORMAT);
@@ -55,7 +55,7 @@ final class ArchiveWriter implements AutoCloseable {
     }
 
     /** {@code subjects} are the pseudonyms of those whose erasure must make the entry unreadable. */
-    void add(Entry entry, List<String> subjects) {
+    void add(ArchiveEntry entry, List<String> subjects) {
         try {
             entry.writeTo(new DataOutputStream(gathered.computeIfAbsent(subjects, any -> new ByteArrayOutputStream())));
             gatheredBytes += entry.value().length + (long) OVERHEAD_BYTES * (subjects.size() + 1);
@@ -70,7 +70,7 @@ final class ArchiveWriter implements AutoCloseable {
     /** Puts every entry so far before every later one. */
     void flush() throws IOException {
         for (Map.Entry<List<String>, ByteArrayOutputStream> block : gathered.entrySet()) {
-            byte[] key = block.getKey().isEmpty() ? Sealing.commonKey() : keys.of(block.getKey());
+            byte[] key = block.getKey().isEmpty() ? ArchiveCipher.commonKey() : keys.of(block.getKey());
             ByteArrayOutputStream compressed = new ByteArrayOutputStream();
             deflater.reset();
             try (DeflaterOutputStream deflating = new DeflaterOutputStream(compressed, deflater, 4096)) {
@@ -78,7 +78,7 @@ final class ArchiveWriter implements AutoCloseable {
             }
             byte[] sealed = sealing.encrypt(key, blocks++, compressed.toByteArray());
             out.writeInt(sealed.length);
-            out.write(Sealing.name(key));
+            out.write(ArchiveCipher.name(key));
             out.write(sealed);
         }
         gathered.clear();
@@ -91,7 +91,7 @@ final class ArchiveWriter implements AutoCloseable {
         out.writeInt(0);
         byte[] sum = checksum.digest();
         out.write(sum);
-        out.write(Sealing.signature(secret, sum));
+        out.write(ArchiveCipher.signature(secret, sum));
         out.flush();
     }
 

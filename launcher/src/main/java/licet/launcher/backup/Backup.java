@@ -19,18 +19,18 @@ import licet.policy.json.EventJson;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
-import licet.runtime.Node;
-import licet.runtime.Unavailable;
-import licet.runtime.kafka.BackupKey;
-import licet.runtime.kafka.BackupKeys;
-import licet.runtime.kafka.Change;
+import licet.runtime.consentlog.BackupKey;
+import licet.runtime.consentlog.BackupKeys;
+import licet.runtime.consentlog.Change;
+import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
-import licet.runtime.kafka.RegistryView;
 import licet.runtime.kafka.Topic;
-import licet.transparency.IndexContents;
+import licet.runtime.registry.RegistryView;
+import licet.runtime.service.ServiceContext;
+import licet.transparency.maintenance.IndexContents;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -46,7 +46,7 @@ public final class Backup implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final String id = UUID.randomUUID().toString();
-    private final Node node;
+    private final ServiceContext context;
     private final Cluster cluster;
     private final RegistryView facts;
     private final IndexContents index;
@@ -54,16 +54,17 @@ public final class Backup implements AutoCloseable {
     private final KeyTable keysBySubjects = new KeyTable();
     private final Outbox newKeys;
     private final ArchiveWriter archive;
-    private final Contents contents = new Contents();
+    private final EntryCounts contents = new EntryCounts();
 
-    public Backup(Node node, RegistryView facts, IndexContents index, OutputStream target) throws IOException {
-        this.node = node;
+    public Backup(ServiceContext context, RegistryView facts, IndexContents index, OutputStream target)
+            throws IOException {
+        this.context = context;
         this.facts = facts;
         this.index = index;
-        cluster = node.cluster();
+        cluster = context.cluster();
         keys = new BackupKeys(cluster);
         newKeys = cluster.outbox();
-        archive = new ArchiveWriter(target, node.secret(), id, this::keyOf);
+        archive = new ArchiveWriter(target, context.secret(), id, this::keyOf);
     }
 
     /** Writes all that was acknowledged before the call, stores its keys, and says what that is. */
@@ -74,7 +75,7 @@ public final class Backup implements AutoCloseable {
         facts.catchUp();
         keys.read(
                 (name, key) -> {
-                    if (key.isCurrent(node.erasures())) {
+                    if (key.isCurrent(context.erasures())) {
                         keysBySubjects.put(name(key.subjects()), key.bytes());
                     }
                 },
@@ -94,7 +95,7 @@ public final class Backup implements AutoCloseable {
         archive.flush();
 
         facts.catchUp();
-        facts.portable().forEach((key, value) -> add(Entry.Kind.FACT, key, value, List.of()));
+        facts.portable().forEach((key, value) -> add(ArchiveEntry.Kind.FACT, key, value, List.of()));
         archive.finish();
         newKeys.awaitStored();
         Outbox completion = cluster.outbox();
@@ -138,7 +139,7 @@ public final class Backup implements AutoCloseable {
     private void addVersion(ConsumerRecord<byte[], byte[]> record) {
         if (Change.read(record.value()) instanceof Change.NewVersion added
                 && (added.version().kind() == Version.Kind.CONSENT || record.partition() == 0)) {
-            addVersion(Entry.Kind.VERSION, record, added.version());
+            addVersion(ArchiveEntry.Kind.VERSION, record, added.version());
         }
     }
 
@@ -146,21 +147,21 @@ public final class Backup implements AutoCloseable {
     private void addChange(ConsumerRecord<byte[], byte[]> record, Set<ByteBuffer> broadcast) {
         Change change = Change.read(record.value());
         if (change instanceof Change.NewVersion added && added.version().kind() == Version.Kind.CONSENT) {
-            addVersion(Entry.Kind.CHANGE, record, added.version());
+            addVersion(ArchiveEntry.Kind.CHANGE, record, added.version());
         } else if ((change instanceof Change.NewVersion || change instanceof Change.Recheck)
                 && broadcast.add(ByteBuffer.wrap(record.value()))) {
-            add(Entry.Kind.CHANGE, new String(record.key(), UTF_8), record.value(), List.of());
+            add(ArchiveEntry.Kind.CHANGE, new String(record.key(), UTF_8), record.value(), List.of());
         }
     }
 
-    private void addVersion(Entry.Kind kind, ConsumerRecord<byte[], byte[]> record, Version version) {
-        if (!node.erasures().covers(version)) {
+    private void addVersion(ArchiveEntry.Kind kind, ConsumerRecord<byte[], byte[]> record, Version version) {
+        if (!context.erasures().covers(version)) {
             add(
                     kind,
                     new String(record.key(), UTF_8),
                     record.value(),
                     version.kind() == Version.Kind.CONSENT
-                            ? List.of(node.secret().pseudonym(version.owner()))
+                            ? List.of(context.secret().pseudonym(version.owner()))
                             : List.of());
         }
     }
@@ -177,29 +178,29 @@ public final class Backup implements AutoCloseable {
             index.readRefused(record, e.reason(), this::addDocument);
             return;
         }
-        if (!node.erasures().covers(event.subject(), Math.min(event.timestamp(), record.timestamp()))) {
+        if (!context.erasures().covers(event.subject(), Math.min(event.timestamp(), record.timestamp()))) {
             add(
-                    Entry.Kind.EVENT,
+                    ArchiveEntry.Kind.EVENT,
                     event.subject(),
                     EventJson.write(event),
-                    List.of(node.secret().pseudonym(event.subject())));
+                    List.of(context.secret().pseudonym(event.subject())));
         }
     }
 
     private void addDocument(IndexContents.Kind kind, String name, byte[] source, List<String> subjects) {
         add(
                 switch (kind) {
-                    case RESULT -> Entry.Kind.RESULT;
-                    case REFUSED -> Entry.Kind.REFUSED;
-                    case AUDIT -> Entry.Kind.AUDIT;
+                    case RESULT -> ArchiveEntry.Kind.RESULT;
+                    case REFUSED -> ArchiveEntry.Kind.REFUSED;
+                    case AUDIT -> ArchiveEntry.Kind.AUDIT;
                 },
                 name,
                 source,
                 subjects);
     }
 
-    private void add(Entry.Kind kind, String name, byte[] value, List<String> subjects) {
-        Entry entry = new Entry(kind, name, value);
+    private void add(ArchiveEntry.Kind kind, String name, byte[] value, List<String> subjects) {
+        ArchiveEntry entry = new ArchiveEntry(kind, name, value);
         archive.add(entry, subjects);
         contents.add(entry);
     }
@@ -209,14 +210,14 @@ public final class Backup implements AutoCloseable {
         if (known != null) {
             return known;
         }
-        BackupKey key = BackupKey.create(subjects, node.erasures());
-        newKeys.add(keys.storing(HexFormat.of().formatHex(Sealing.name(key.bytes())), key));
+        BackupKey key = BackupKey.create(subjects, context.erasures());
+        newKeys.add(keys.storing(HexFormat.of().formatHex(ArchiveCipher.name(key.bytes())), key));
         keysBySubjects.put(name(subjects), key.bytes());
         return key.bytes();
     }
 
     private static byte[] name(List<String> subjects) {
-        return Sealing.name(String.join(" ", subjects).getBytes(UTF_8));
+        return ArchiveCipher.name(String.join(" ", subjects).getBytes(UTF_8));
     }
 
     @Override

@@ -26,13 +26,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.NewerFormat;
-import licet.runtime.Node;
 import licet.runtime.auth.Secret;
-import licet.runtime.kafka.BackupKey;
-import licet.runtime.kafka.BackupKeys;
-import licet.runtime.kafka.Change;
-import licet.runtime.kafka.RegistryView;
+import licet.runtime.consentlog.BackupKey;
+import licet.runtime.consentlog.BackupKeys;
+import licet.runtime.consentlog.Change;
+import licet.runtime.failure.NewerFormat;
+import licet.runtime.registry.RegistryView;
+import licet.runtime.service.ServiceContext;
 
 /**
  * All that a restore needs beside the archive once the cluster is lost, found to be whole.
@@ -67,9 +67,9 @@ public final class KeyFile {
     }
 
     /** Writes an installation's present keys, and destroys on its topic those that have ended. */
-    public static void write(Node node, RegistryView facts, OutputStream target) throws IOException {
+    public static void write(ServiceContext context, RegistryView facts, OutputStream target) throws IOException {
         Writer out = new BufferedWriter(new OutputStreamWriter(target, UTF_8));
-        MessageDigest checksum = Sealing.checksum();
+        MessageDigest checksum = ArchiveCipher.checksum();
         Consumer<JsonNode> add = line -> {
             String text = line.toString();
             checksum.update(text.getBytes(UTF_8));
@@ -82,27 +82,27 @@ public final class KeyFile {
         add.accept(Json.object()
                 .put("format", FORMAT)
                 .put("kind", KIND)
-                .set("secret", node.secret().export()));
+                .set("secret", context.secret().export()));
         facts.catchUp();
         facts.portable().forEach((key, value) -> {
             if (RegistryView.isMark(key)) {
                 add.accept(Json.object().put("mark", key).set("value", Json.parseOwn(value)));
             }
         });
-        BackupKeys keys = new BackupKeys(node.cluster());
+        BackupKeys keys = new BackupKeys(context.cluster());
         AtomicBoolean ended = new AtomicBoolean();
         keys.read(
                 (name, key) -> {
-                    if (key.isEnded(node.erasures())) {
+                    if (key.isEnded(context.erasures())) {
                         ended.set(true);
                     } else {
                         add.accept(key.json());
                     }
                 },
                 backup -> add.accept(Json.object().put("backup", backup)));
-        out.append(signature(node.secret(), checksum)).append('\n').flush();
+        out.append(signature(context.secret(), checksum)).append('\n').flush();
         if (ended.get()) {
-            keys.removeEnded(node.erasures());
+            keys.removeEnded(context.erasures());
         }
     }
 
@@ -111,14 +111,14 @@ public final class KeyFile {
     }
 
     /** Refuses to have this file replaced by one that would open fewer backups, or forget an erasure. */
-    public void requireReplaceableBy(Node node) {
+    public void requireReplaceableBy(ServiceContext context) {
         Set<String> missing = new HashSet<>(backups);
-        new BackupKeys(node.cluster()).read((name, key) -> {}, missing::remove);
+        new BackupKeys(context.cluster()).read((name, key) -> {}, missing::remove);
         boolean forgets = erasures().stream()
-                .anyMatch(erasure -> !node.erasures().coversPseudonym(erasure.pseudonym(), erasure.at()));
+                .anyMatch(erasure -> !context.erasures().coversPseudonym(erasure.pseudonym(), erasure.at()));
         if (forgets
                 || !missing.isEmpty()
-                || !secret.fingerprint().equals(node.secret().fingerprint())) {
+                || !secret.fingerprint().equals(context.secret().fingerprint())) {
             throw new Refusal(
                     "--backup-keys",
                     path
@@ -163,7 +163,7 @@ public final class KeyFile {
             }
             NewerFormat.check(path.toString(), header.path("format").asInt(), FORMAT);
             Secret found = Secret.parse(Json.bytes(header.path("secret")), path);
-            MessageDigest checksum = Sealing.checksum();
+            MessageDigest checksum = ArchiveCipher.checksum();
             String last = first.strip();
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 if (!line.isBlank()) {
@@ -191,7 +191,7 @@ public final class KeyFile {
 
     private static String signature(Secret secret, MessageDigest checksum) {
         return Json.object()
-                .put("signature", HexFormat.of().formatHex(Sealing.signature(secret, checksum.digest())))
+                .put("signature", HexFormat.of().formatHex(ArchiveCipher.signature(secret, checksum.digest())))
                 .toString();
     }
 

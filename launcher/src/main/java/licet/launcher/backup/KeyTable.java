@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * linear probing, in a file that has no name once it is open, so that no crash leaves keys behind.
  */
 final class KeyTable implements AutoCloseable {
-    private static final int SLOT = Sealing.NAME_BYTES + Sealing.HASH_BYTES;
+    private static final int SLOT = ArchiveCipher.NAME_BYTES + ArchiveCipher.HASH_BYTES;
     private static final byte[] FREE = new byte[SLOT];
 
     private FileChannel file = open();
@@ -72,14 +72,14 @@ final class KeyTable implements AutoCloseable {
             size = 0;
             for (byte[] slot = old.readNBytes(SLOT); slot.length > 0; slot = old.readNBytes(SLOT)) {
                 if (!Arrays.equals(slot, FREE)) {
-                    put(Arrays.copyOf(slot, Sealing.NAME_BYTES), key(slot));
+                    put(Arrays.copyOf(slot, ArchiveCipher.NAME_BYTES), key(slot));
                 }
             }
         }
     }
 
     private static byte[] key(byte[] slot) {
-        return Arrays.copyOfRange(slot, Sealing.NAME_BYTES, SLOT);
+        return Arrays.copyOfRange(slot, ArchiveCipher.NAME_BYTES, SLOT);
     }
 
     private static FileChannel open() throws IOException {

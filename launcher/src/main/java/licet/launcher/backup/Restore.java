@@ -6,16 +6,16 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.concurrent.atomic.AtomicBoolean;
 import licet.policy.model.Refusal;
-import licet.runtime.Node;
 import licet.runtime.auth.Secret;
-import licet.runtime.kafka.BackupKeys;
-import licet.runtime.kafka.Change;
+import licet.runtime.consentlog.BackupKeys;
+import licet.runtime.consentlog.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
-import licet.runtime.kafka.RegistryView;
 import licet.runtime.kafka.Topic;
-import licet.transparency.IndexContents;
+import licet.runtime.registry.RegistryView;
+import licet.runtime.service.ServiceContext;
+import licet.transparency.maintenance.IndexContents;
 
 /**
  * Copies an archive into an empty installation whose processes are stopped. Every write can be repeated, so a restore that
@@ -51,24 +51,24 @@ public final class Restore {
 
     /** Decrypts all that the keys open, and says what that is. */
     public String rehearse() throws IOException {
-        Contents contents = new Contents();
+        EntryCounts contents = new EntryCounts();
         try (KeyTable keys = new KeyTable()) {
-            keyFile.forEachKey(key -> keys.put(Sealing.name(key.bytes()), key.bytes()));
+            keyFile.forEachKey(key -> keys.put(ArchiveCipher.name(key.bytes()), key.bytes()));
             archive.read(keys, contents::add);
         }
         return contents.toString();
     }
 
     /** Refuses an installation that cannot be restored into, and keeps processes from starting in any other. */
-    public void begin(Node node, RegistryView facts, IndexContents index) {
-        keyFile.erasures().forEach(node.erasures()::add);
+    public void begin(ServiceContext context, RegistryView facts, IndexContents index) {
+        keyFile.erasures().forEach(context.erasures()::add);
         // A second attempt under other erasures would leave what the first wrote of those people.
         String source = archive.id() + "/"
-                + node.erasures().since(Long.MIN_VALUE).stream()
+                + context.erasures().since(Long.MIN_VALUE).stream()
                         .mapToLong(Change.Erasure::at)
                         .sum();
         if (facts.restoring() == null) {
-            if (!index.isEmpty() || holdsRecords(node.cluster())) {
+            if (!index.isEmpty() || holdsRecords(context.cluster())) {
                 throw new Refusal(
                         "the installation is not empty; restore into a new --data folder, or on a cluster under a new --prefix");
             }
@@ -84,17 +84,17 @@ public final class Restore {
     }
 
     /** Writes everything after {@link #begin}, and says what that is. */
-    public String write(Node node, RegistryView facts, IndexContents index) throws IOException {
-        Restoring restoring = new Restoring(node.cluster(), index, archive.id());
-        Contents contents = new Contents();
-        keyFile.marks().forEach((key, value) -> restoring.add(new Entry(Entry.Kind.FACT, key, value)));
+    public String write(ServiceContext context, RegistryView facts, IndexContents index) throws IOException {
+        EntryRestorer restoring = new EntryRestorer(context.cluster(), index, archive.id());
+        EntryCounts contents = new EntryCounts();
+        keyFile.marks().forEach((key, value) -> restoring.add(new ArchiveEntry(ArchiveEntry.Kind.FACT, key, value)));
         try (KeyTable keys = new KeyTable()) {
             // The keys go along, so that the next key file still opens the earlier backups.
-            BackupKeys topic = new BackupKeys(node.cluster());
-            Outbox outbox = node.cluster().orderedOutbox();
+            BackupKeys topic = new BackupKeys(context.cluster());
+            Outbox outbox = context.cluster().orderedOutbox();
             keyFile.forEachKey(key -> {
-                if (!key.isEnded(node.erasures())) {
-                    byte[] name = Sealing.name(key.bytes());
+                if (!key.isEnded(context.erasures())) {
+                    byte[] name = ArchiveCipher.name(key.bytes());
                     keys.put(name, key.bytes());
                     outbox.add(topic.storing(HexFormat.of().formatHex(name), key));
                 }
@@ -107,7 +107,7 @@ public final class Restore {
             });
         }
         restoring.finish();
-        facts.endRestore(node.secret());
+        facts.endRestore(context.secret());
         return contents.toString();
     }
 

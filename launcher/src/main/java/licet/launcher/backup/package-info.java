@@ -1,4 +1,4 @@
-/** Backups: the archive, its key file, and the copying into and out of them. */
+/** The commands that back up, restore and reindex an installation, and the formats of a backup. */
 @NullMarked
 package licet.launcher.backup;
 

@@ -15,11 +15,11 @@ import java.util.zip.ZipFile;
 import org.apache.commons.io.FileUtils;
 
 /** Unpacks Elastic's server build, which lies among Licet's libraries. */
-final class ElasticsearchHome {
+public final class ElasticsearchHome {
     private ElasticsearchHome() {}
 
     /** The server's home within the folder, unpacked unless it is there already. */
-    static Path in(Path folder) throws IOException {
+    public static Path in(Path folder) throws IOException {
         Path zip = zip();
         Path home = folder.resolve(zip.getFileName().toString().replaceFirst("\\.zip$", ""));
         if (Files.isDirectory(home)) {

@@ -44,7 +44,7 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
     }
 
     /** With settings that override the usual ones. */
-    EmbeddedElasticsearch(Path relativeFolder, String heap, Map<String, String> overrides) throws IOException {
+    public EmbeddedElasticsearch(Path relativeFolder, String heap, Map<String, String> overrides) throws IOException {
         Path folder = Files.createDirectories(relativeFolder).toRealPath();
         awaitPredecessor(folder.resolve("data/node.lock"));
         Path home = ElasticsearchHome.in(folder);

@@ -28,7 +28,7 @@ public final class EmbeddedKafka implements AutoCloseable {
     }
 
     /** A node of the given cluster, with settings that override the usual ones. */
-    EmbeddedKafka(Path folder, int port, Uuid cluster, Map<String, String> overrides) throws IOException {
+    public EmbeddedKafka(Path folder, int port, Uuid cluster, Map<String, String> overrides) throws IOException {
         String logs = Files.createDirectories(folder).toAbsolutePath().toString();
         if (logs.contains(",")) {
             throw new Refusal("--data", "Kafka cannot keep its data under a path with a comma: " + logs);

@@ -8,7 +8,7 @@ import licet.policy.model.Refusal;
 
 /** Finds and checks TCP ports. */
 public final class Ports {
-    static final String LOOPBACK = "127.0.0.1";
+    public static final String LOOPBACK = "127.0.0.1";
 
     private Ports() {}
 

@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Elasticsearch refuses to run as root. For root, this hands its folder to {@code nobody} and runs it as that user. */
-final class Unprivileged {
+public final class Unprivileged {
     private static final Logger LOG = LoggerFactory.getLogger(Unprivileged.class);
     private static final int NOBODY = 65_534;
     private static final List<String> DROP =
@@ -24,7 +24,7 @@ final class Unprivileged {
     private Unprivileged() {}
 
     /** What to put before a command that must reach the folder and the JDK; nothing, unless this is root. */
-    static List<String> prefix(Path folder, Path javaHome) throws IOException {
+    public static List<String> prefix(Path folder, Path javaHome) throws IOException {
         if (new UnixSystem().getUid() != 0) {
             return List.of();
         }

@@ -11,15 +11,15 @@ class KeyTableTest {
     void get_findsEveryKeyAfterGrowing_andNoOther() throws IOException {
         try (KeyTable table = new KeyTable()) {
             for (int i = 0; i < 10_000; i++) {
-                table.put(Sealing.name(key(i)), key(i));
+                table.put(ArchiveCipher.name(key(i)), key(i));
             }
             for (int i = 0; i < 20_000; i++) {
-                assertThat(table.get(Sealing.name(key(i)))).isEqualTo(i < 10_000 ? key(i) : null);
+                assertThat(table.get(ArchiveCipher.name(key(i)))).isEqualTo(i < 10_000 ? key(i) : null);
             }
         }
     }
 
     private static byte[] key(int number) {
-        return ByteBuffer.allocate(Sealing.HASH_BYTES).putInt(number).array();
+        return ByteBuffer.allocate(ArchiveCipher.HASH_BYTES).putInt(number).array();
     }
 }

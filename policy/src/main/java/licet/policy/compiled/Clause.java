@@ -10,33 +10,33 @@ import org.jspecify.annotations.Nullable;
 /** One intersection within a policy, with its conjuncts sorted by the property that they restrict. */
 final class Clause {
     /** Null for the conjuncts that are classes. No role occurs twice. */
-    final @Nullable Role[] roles;
+    final @Nullable Property[] roles;
 
-    final Condition[] conditions;
+    final Requirement[] conditions;
 
     /** With {@link #rest}, the same as the conditions. */
     private final long[] facts;
 
     /** Null if the facts say it all. */
-    private final @Nullable Condition rest;
+    private final @Nullable Requirement rest;
 
     Clause(Expression intersection, Symbols symbols) {
-        Map<@Nullable Role, List<Expression>> byRole = new LinkedHashMap<>();
+        Map<@Nullable Property, List<Expression>> byRole = new LinkedHashMap<>();
         for (Expression conjunct : intersection.conjuncts()) {
             byRole.computeIfAbsent(symbols.role(conjunct), key -> new ArrayList<>())
                     .add(conjunct);
         }
-        roles = byRole.keySet().toArray(new Role[0]);
+        roles = byRole.keySet().toArray(new Property[0]);
         conditions = byRole.values().stream()
                 .map(conjuncts -> symbols.condition(Expression.allOf(conjuncts)))
-                .toArray(Condition[]::new);
+                .toArray(Requirement[]::new);
         List<Long> extracted = new ArrayList<>();
-        Condition left = Facts.extract(new Condition.And(List.of(conditions)), extracted);
+        Requirement left = Facts.extract(new Requirement.And(List.of(conditions)), extracted);
         facts = extracted.stream().mapToLong(Long::longValue).toArray();
-        rest = left.equals(Condition.And.TRUE) ? null : left;
+        rest = left.equals(Requirement.And.TRUE) ? null : left;
     }
 
-    Fit fit(Node root, Facts known) {
+    Fit fit(TreeNode root, Facts known) {
         if (!known.containsAll(facts)) {
             return Fit.NO;
         }
@@ -44,7 +44,7 @@ final class Clause {
     }
 
     /** How the conjuncts on one property fit. */
-    Fit fit(Node root, @Nullable Role role) {
+    Fit fit(TreeNode root, @Nullable Property role) {
         for (int i = 0; i < roles.length; i++) {
             if (roles[i] == role) {
                 return conditions[i].fit(root);

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Combination {
     private final Union union;
     private final Trees.Forest forest;
-    private final Map<Role, Piece> chosen;
+    private final Map<Property, Piece> chosen;
 
-    Combination(Union union, Trees.Forest forest, Map<Role, Piece> chosen) {
+    Combination(Union union, Trees.Forest forest, Map<Property, Piece> chosen) {
         this.union = union;
         this.forest = forest;
         this.chosen = chosen;
@@ -22,7 +22,7 @@ final class Combination {
 
     /** The combination, with its intervals cut down to the uncovered values. */
     Expression part() {
-        Map<Role, Integer> choices = new HashMap<>();
+        Map<Property, Integer> choices = new HashMap<>();
         chosen.forEach((role, piece) -> choices.put(role, piece.choice()));
         Expression part = forest.product().combination(choices);
         for (Piece piece : chosen.values()) {
@@ -40,7 +40,7 @@ final class Combination {
             Clause clause = union.clauses[i];
             List<String> failing = new ArrayList<>();
             for (int j = 0; j < clause.roles.length; j++) {
-                Role role = clause.roles[j];
+                Property role = clause.roles[j];
                 Piece piece = role == null ? null : chosen.get(role);
                 if (clause.conditions[j].fit(piece == null ? forest.first() : piece.root()) != Fit.YES) {
                     failing.add(role == null ? "also" : key(role));
@@ -53,7 +53,7 @@ final class Combination {
         return nearest;
     }
 
-    private static String key(Role role) {
+    private static String key(Property role) {
         Attribute attribute = Attribute.ofProperty(role.iri);
         return attribute == null ? role.iri : attribute.key();
     }

@@ -20,7 +20,7 @@ final class Facts {
     /** Open addressing, at most half full. No fact is zero. */
     private final long[] table;
 
-    Facts(Node root) {
+    Facts(TreeNode root) {
         List<Long> facts = new ArrayList<>();
         collect(root, ROOT, facts);
         table = new long[4 * Integer.highestOneBit(facts.size() | 1)];
@@ -37,40 +37,40 @@ final class Facts {
     }
 
     /** Moves what can be said as facts from a condition into the list, and returns the rest. */
-    static Condition extract(Condition condition, List<Long> facts) {
+    static Requirement extract(Requirement condition, List<Long> facts) {
         return extract(condition, ROOT, facts);
     }
 
-    private static Condition extract(Condition condition, long path, List<Long> facts) {
-        if (condition instanceof Condition.Is is && isNumbered(is.concept())) {
+    private static Requirement extract(Requirement condition, long path, List<Long> facts) {
+        if (condition instanceof Requirement.Is is && isNumbered(is.concept())) {
             facts.add(fact(path, is.concept()));
-            return Condition.And.TRUE;
-        } else if (condition instanceof Condition.And) {
-            List<Condition> rest = new ArrayList<>();
+            return Requirement.And.TRUE;
+        } else if (condition instanceof Requirement.And) {
+            List<Requirement> rest = new ArrayList<>();
             condition.parts().forEach(part -> rest.add(extract(part, path, facts)));
-            rest.removeIf(Condition.And.TRUE::equals);
+            rest.removeIf(Requirement.And.TRUE::equals);
             return rest.isEmpty()
-                    ? Condition.And.TRUE
-                    : rest.size() == 1 ? rest.get(0) : new Condition.And(List.copyOf(rest));
-        } else if (condition instanceof Condition.Exists exists && canExtend(path, exists.role())) {
+                    ? Requirement.And.TRUE
+                    : rest.size() == 1 ? rest.get(0) : new Requirement.And(List.copyOf(rest));
+        } else if (condition instanceof Requirement.Exists exists && canExtend(path, exists.role())) {
             // ∃r.(C ⊓ D) ≡ ∃r.C ⊓ ∃r.D, as r is functional
             int before = facts.size();
-            Condition rest = extract(exists.filler(), extend(path, exists.role()), facts);
-            return rest.equals(Condition.And.TRUE) && facts.size() > before
+            Requirement rest = extract(exists.filler(), extend(path, exists.role()), facts);
+            return rest.equals(Requirement.And.TRUE) && facts.size() > before
                     ? rest
-                    : new Condition.Exists(exists.role(), rest);
+                    : new Requirement.Exists(exists.role(), rest);
         }
         return condition;
     }
 
-    private static void collect(Node node, long path, List<Long> facts) {
+    private static void collect(TreeNode node, long path, List<Long> facts) {
         for (Concept concept : node.concepts) {
             if (isNumbered(concept)) {
                 facts.add(fact(path, concept));
             }
         }
-        for (Node child : node.children) {
-            Role role = requireNonNull(child.role);
+        for (TreeNode child : node.children) {
+            Property role = requireNonNull(child.role);
             if (canExtend(path, role)) {
                 collect(child, extend(path, role), facts);
             }
@@ -89,11 +89,11 @@ final class Facts {
         return concept.id > 0 && concept.id < 1 << CONCEPT_BITS;
     }
 
-    private static boolean canExtend(long path, Role role) {
+    private static boolean canExtend(long path, Property role) {
         return role.functional && role.id > 0 && role.id < 1 << ROLE_BITS && path < 1L << ((MAX_STEPS - 1) * ROLE_BITS);
     }
 
-    private static long extend(long path, Role role) {
+    private static long extend(long path, Property role) {
         return (path << ROLE_BITS) | role.id;
     }
 

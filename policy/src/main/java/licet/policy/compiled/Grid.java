@@ -32,17 +32,17 @@ final class Grid {
     private static final int MEMO_BYTES = 8 << 20;
 
     /** What a policy demands of one attribute. */
-    record Demand(int number, Condition condition) {}
+    record Demand(int number, Requirement condition) {}
 
     /** One union-free value of an attribute, whose tree is a model. */
     static final class Choice {
         final Expression value;
-        private final Node root;
+        private final TreeNode root;
 
         /** By demand's number. A race only loses an entry. */
         private @Nullable Fit[] fits = {};
 
-        private Choice(Expression value, Node root) {
+        private Choice(Expression value, TreeNode root) {
             this.value = value;
             this.root = root;
         }
@@ -169,7 +169,7 @@ final class Grid {
                         symbols.condition(vocabulary.resolve(new Expression.Some(attribute.property(), value)))));
     }
 
-    private @Nullable Node model(Terms terms) {
+    private @Nullable TreeNode model(Terms terms) {
         Saturation saturation = new Saturation(symbols.condition(terms.expression()), rules);
         return saturation.outcome == Saturation.Outcome.MODEL ? saturation.root : null;
     }

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cuts the narrowed intervals, widest first
  */
-record Piece(Node root, int choice, List<Expression.Interval> cuts) {
+record Piece(TreeNode root, int choice, List<Expression.Interval> cuts) {
     /** Adds the pieces of this one to the list. */
-    void split(Role role, Clause[] clauses, List<Piece> pieces) {
+    void split(Property role, Clause[] clauses, List<Piece> pieces) {
         for (Clause clause : clauses) {
             for (int i = 0; i < clause.roles.length; i++) {
                 Cut cut = clause.roles[i] == role ? cut(root, clause.conditions[i]) : null;
@@ -33,9 +33,9 @@ record Piece(Node root, int choice, List<Expression.Interval> cuts) {
     }
 
     /** The first value of an interval's upper half. */
-    private record Cut(Node value, long at) {}
+    private record Cut(TreeNode value, long at) {}
 
-    private Piece narrowed(Node value, long min, long max) {
+    private Piece narrowed(TreeNode value, long min, long max) {
         List<Expression.Interval> more = new ArrayList<>(cuts);
         more.add(new Expression.Interval(requireNonNull(value.role).iri, min, max));
         if (more.size() > 2 * Limits.LIST_SIZE) {
@@ -45,20 +45,20 @@ record Piece(Node root, int choice, List<Expression.Interval> cuts) {
     }
 
     /** An end of one of the condition's intervals on which its truth at the node depends. */
-    private static @Nullable Cut cut(Node node, Condition condition) {
+    private static @Nullable Cut cut(TreeNode node, Requirement condition) {
         if (condition.fit(node) != Fit.MAYBE) {
             return null;
         }
-        if (condition instanceof Condition.Within within) {
+        if (condition instanceof Requirement.Within within) {
             return new Cut(node, within.min() > node.min ? within.min() : within.max() + 1);
         }
-        List<Node> targets = condition instanceof Condition.Exists exists
+        List<TreeNode> targets = condition instanceof Requirement.Exists exists
                 ? Arrays.stream(node.children)
                         .filter(child -> child.role == exists.role())
                         .toList()
                 : List.of(node);
-        for (Node target : targets) {
-            for (Condition part : condition.parts()) {
+        for (TreeNode target : targets) {
+            for (Requirement part : condition.parts()) {
                 Cut cut = cut(target, part);
                 if (cut != null) {
                     return cut;

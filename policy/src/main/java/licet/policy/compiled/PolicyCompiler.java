@@ -94,10 +94,10 @@ public final class PolicyCompiler {
         EnumSet<Saturation.Outcome> outcomes = EnumSet.noneOf(Saturation.Outcome.class);
         List<Trees.Forest> forests = new ArrayList<>();
         for (Product product : products) {
-            Node first = tree(product.combination(Map.of()), outcomes);
-            Map<Role, List<Node>> variants = new LinkedHashMap<>();
+            TreeNode first = tree(product.combination(Map.of()), outcomes);
+            Map<Property, List<TreeNode>> variants = new LinkedHashMap<>();
             for (Product.Axis axis : product.axes()) {
-                List<Node> trees = new ArrayList<>(List.of(first));
+                List<TreeNode> trees = new ArrayList<>(List.of(first));
                 for (int i = 1; i < axis.choices().size(); i++) {
                     trees.add(tree(product.combination(Map.of(axis.role(), i)), outcomes));
                 }
@@ -108,7 +108,7 @@ public final class PolicyCompiler {
         return new Trees(expression, forests, Collections.max(outcomes));
     }
 
-    private Node tree(Expression combination, Set<Saturation.Outcome> outcomes) {
+    private TreeNode tree(Expression combination, Set<Saturation.Outcome> outcomes) {
         Saturation saturation = new Saturation(symbols.condition(combination), rules);
         outcomes.add(saturation.outcome);
         return saturation.root;

@@ -16,7 +16,7 @@ record Product(List<Expression> fixed, List<Axis> axes) {
     static final int MAX_PARTS = 10_000;
 
     /** The union-free choices for one property. */
-    record Axis(Role role, List<Expression> choices) {}
+    record Axis(Property role, List<Expression> choices) {}
 
     /** Thrown past {@link #MAX_PARTS}. */
     static final class TooLarge extends RuntimeException {
@@ -32,9 +32,9 @@ record Product(List<Expression> fixed, List<Axis> axes) {
         for (Expression alternative : distribute(expression, false)) {
             boolean opaque = alternative.contains(Symbols::isOpaque);
             List<Expression> rest = new ArrayList<>();
-            Map<Role, List<Expression>> byRole = new LinkedHashMap<>();
+            Map<Property, List<Expression>> byRole = new LinkedHashMap<>();
             for (Expression conjunct : alternative.conjuncts()) {
-                Role role = symbols.role(conjunct);
+                Property role = symbols.role(conjunct);
                 boolean independent = role != null && !opaque && rules.isIndependent(role);
                 (independent ? byRole.computeIfAbsent(role, key -> new ArrayList<>()) : rest).add(conjunct);
             }
@@ -96,7 +96,7 @@ record Product(List<Expression> fixed, List<Axis> axes) {
     }
 
     /** The combination with the given choices, and the first one on every other axis. */
-    Expression combination(Map<Role, Integer> chosen) {
+    Expression combination(Map<Property, Integer> chosen) {
         List<Expression> conjuncts = new ArrayList<>(fixed);
         axes.forEach(axis -> conjuncts.add(axis.choices.get(chosen.getOrDefault(axis.role, 0))));
         return Expression.allOf(conjuncts);

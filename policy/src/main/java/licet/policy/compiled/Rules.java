@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import licet.policy.compiled.Condition.Exists;
+import licet.policy.compiled.Requirement.Exists;
 import licet.policy.owl.OwlExpressions;
 import org.jspecify.annotations.Nullable;
 import org.semanticweb.owlapi.model.AxiomType;
@@ -67,7 +67,7 @@ final class Rules {
     }
 
     /** Whether the choice among a role's values can be judged apart from the other choices in a policy. */
-    boolean isIndependent(Role role) {
+    boolean isIndependent(Property role) {
         return !neverComplete && !entangled && !role.inspected && !role.foreign;
     }
 
@@ -128,12 +128,12 @@ final class Rules {
 
     private boolean addPropertyAxiom(OWLAxiom axiom) {
         if (axiom instanceof OWLUnaryPropertyAxiom<?> unary && OwlExpressions.isPlain(unary.getProperty())) {
-            Role role = symbols.role(unary.getProperty());
+            Property role = symbols.role(unary.getProperty());
             if (axiom instanceof OWLFunctionalObjectPropertyAxiom || axiom instanceof OWLFunctionalDataPropertyAxiom) {
                 role.functional = true;
                 return true;
             } else if (axiom instanceof OWLPropertyDomainAxiom<?> domain) {
-                return addRule(new Exists(role, Condition.And.TRUE), symbols.condition(domain.getDomain()));
+                return addRule(new Exists(role, Requirement.And.TRUE), symbols.condition(domain.getDomain()));
             } else if (axiom instanceof OWLPropertyRangeAxiom<?, ?> range) {
                 return addRange(
                         role, symbols.condition(range.asOWLSubClassOfAxiom().getSuperClass()));
@@ -154,14 +154,14 @@ final class Rules {
     }
 
     /** A range concerns each value alone, so it does not make its own role inspected. */
-    private boolean addRange(Role role, Condition allValues) {
-        Exists violation = (Exists) ((Condition.Not) allValues).negated();
+    private boolean addRange(Property role, Requirement allValues) {
+        Exists violation = (Exists) ((Requirement.Not) allValues).negated();
         markInspected(violation.filler());
-        role.rules.add(new Rule(new Exists(role, Condition.And.TRUE), allValues));
-        return isEnforceable(((Condition.Not) violation.filler()).negated());
+        role.rules.add(new Rule(new Exists(role, Requirement.And.TRUE), allValues));
+        return isEnforceable(((Requirement.Not) violation.filler()).negated());
     }
 
-    private boolean addRule(Condition premise, Condition conclusion) {
+    private boolean addRule(Requirement premise, Requirement conclusion) {
         Rule rule = new Rule(premise, conclusion);
         markInspected(premise);
         markInspected(conclusion);
@@ -171,24 +171,24 @@ final class Rules {
     }
 
     /** Where to file a rule so that every node at which its premise may hold meets it; null if anywhere. */
-    private static @Nullable List<List<Rule>> triggers(Condition premise) {
-        if (premise instanceof Condition.Is is) {
+    private static @Nullable List<List<Rule>> triggers(Requirement premise) {
+        if (premise instanceof Requirement.Is is) {
             return List.of(is.concept().rules);
         } else if (premise instanceof Exists exists) {
             return List.of(exists.role().rules);
-        } else if (premise instanceof Condition.AtLeast atLeast) {
+        } else if (premise instanceof Requirement.AtLeast atLeast) {
             return List.of(atLeast.role().rules);
-        } else if (premise instanceof Condition.Absent) {
+        } else if (premise instanceof Requirement.Absent) {
             return List.of();
-        } else if (premise instanceof Condition.And) {
+        } else if (premise instanceof Requirement.And) {
             return premise.parts().stream()
                     .map(Rules::triggers)
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null);
-        } else if (premise instanceof Condition.Or) {
+        } else if (premise instanceof Requirement.Or) {
             List<List<Rule>> all = new ArrayList<>();
-            for (Condition part : premise.parts()) {
+            for (Requirement part : premise.parts()) {
                 List<List<Rule>> own = triggers(part);
                 if (own == null) {
                     return null;
@@ -200,23 +200,23 @@ final class Rules {
         return null;
     }
 
-    private static void markInspected(Condition condition) {
-        if (condition instanceof Exists exists && !exists.filler().equals(Condition.And.TRUE)) {
+    private static void markInspected(Requirement condition) {
+        if (condition instanceof Exists exists && !exists.filler().equals(Requirement.And.TRUE)) {
             exists.role().inspected = true;
-        } else if (condition instanceof Condition.AtLeast atLeast) {
+        } else if (condition instanceof Requirement.AtLeast atLeast) {
             atLeast.role().inspected = true;
         }
         condition.parts().forEach(Rules::markInspected);
     }
 
-    private static boolean isEnforceable(Condition conclusion) {
-        if (conclusion instanceof Condition.Not not) {
+    private static boolean isEnforceable(Requirement conclusion) {
+        if (conclusion instanceof Requirement.Not not) {
             return not.negated().isPositive()
                     || (not.negated() instanceof Exists exists
-                            && exists.filler() instanceof Condition.Not inner
+                            && exists.filler() instanceof Requirement.Not inner
                             && isEnforceable(inner.negated()));
         }
-        return (conclusion instanceof Condition.And || conclusion instanceof Exists)
+        return (conclusion instanceof Requirement.And || conclusion instanceof Exists)
                 ? conclusion.parts().stream().allMatch(Rules::isEnforceable)
                 : conclusion.isPositive() && conclusion.parts().isEmpty();
     }

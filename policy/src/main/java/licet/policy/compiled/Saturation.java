@@ -28,17 +28,17 @@ final class Saturation {
         CLASH
     }
 
-    final Node root = new Node(null);
+    final TreeNode root = new TreeNode(null);
     final Outcome outcome;
 
     private final Rules rules;
-    private final List<Node> nodes = new ArrayList<>(List.of(root));
+    private final List<TreeNode> nodes = new ArrayList<>(List.of(root));
     private final Set<List<Object>> witnessed = new HashSet<>();
     private int maxNodes = Integer.MAX_VALUE;
     private boolean changed;
     private boolean clash;
 
-    Saturation(Condition expression, Rules rules) {
+    Saturation(Requirement expression, Rules rules) {
         this.rules = rules;
         enforce(root, expression);
         maxNodes = nodes.size() + MAX_DERIVED_NODES;
@@ -51,7 +51,7 @@ final class Saturation {
         outcome = clash ? Outcome.CLASH : isModel(expression) ? Outcome.MODEL : Outcome.INCOMPLETE;
     }
 
-    private void applyRules(Node node) {
+    private void applyRules(TreeNode node) {
         for (Rule rule : rulesAt(node)) {
             if (rule.monotone && rule.premise.fit(node) == Fit.YES) {
                 enforce(node, rule.conclusion);
@@ -59,7 +59,7 @@ final class Saturation {
         }
     }
 
-    private boolean isModel(Condition expression) {
+    private boolean isModel(Requirement expression) {
         return !rules.neverComplete
                 && expression.fit(root) == Fit.YES
                 && nodes.stream()
@@ -67,7 +67,7 @@ final class Saturation {
                                 && rulesAt(node).stream().allMatch(rule -> rule.holdsAt(node)));
     }
 
-    private List<Rule> rulesAt(Node node) {
+    private List<Rule> rulesAt(TreeNode node) {
         if (node.role != null && node.role.isData) {
             return List.of();
         }
@@ -75,48 +75,48 @@ final class Saturation {
         for (Concept concept : node.concepts) {
             found.addAll(concept.rules);
         }
-        for (Node child : node.children) {
+        for (TreeNode child : node.children) {
             found.addAll(requireNonNull(child.role).rules);
         }
         return found;
     }
 
     /** Makes a condition true as far as that takes no choice. */
-    private void enforce(Node node, Condition condition) {
-        if (condition instanceof Condition.Is is) {
+    private void enforce(TreeNode node, Requirement condition) {
+        if (condition instanceof Requirement.Is is) {
             // A ⊢ B, for every B above A
             is.concept().ancestors.forEach(ancestor -> addConcept(node, ancestor));
-        } else if (condition instanceof Condition.And) {
+        } else if (condition instanceof Requirement.And) {
             // C ⊓ D ⊢ C, D
             condition.parts().forEach(part -> enforce(node, part));
-        } else if (condition instanceof Condition.Exists exists) {
+        } else if (condition instanceof Requirement.Exists exists) {
             enforceExists(node, exists);
-        } else if (condition instanceof Condition.Within within) {
+        } else if (condition instanceof Requirement.Within within) {
             // [a,b] ⊓ [c,d] ⊢ [max(a,c), min(b,d)], and an empty interval is ⊥
             changed |= within.min() > node.min || within.max() < node.max;
             node.min = Math.max(node.min, within.min());
             node.max = Math.min(node.max, within.max());
             clash |= node.min > node.max;
-        } else if (condition instanceof Condition.Not not) {
+        } else if (condition instanceof Requirement.Not not) {
             forbid(node, not.negated());
         } else {
-            clash |= condition.equals(Condition.Or.FALSE);
+            clash |= condition.equals(Requirement.Or.FALSE);
         }
     }
 
     /** ∃r.C ⊢ an r-successor in C; the one that is there, if r is functional. */
-    private void enforceExists(Node node, Condition.Exists exists) {
-        Role role = exists.role();
+    private void enforceExists(TreeNode node, Requirement.Exists exists) {
+        Property role = exists.role();
         // Value nodes stand for integers, so no other data range may make one.
-        if (role.isData && !(exists.filler() instanceof Condition.Within)) {
+        if (role.isData && !(exists.filler() instanceof Requirement.Within)) {
             return;
         }
-        Node child = role.functional ? node.child(role) : null;
+        TreeNode child = role.functional ? node.child(role) : null;
         if (child == null) {
             if (nodes.size() >= maxNodes || exists.fit(node) == Fit.YES || !witnessed.add(List.of(node, exists))) {
                 return;
             }
-            child = new Node(role);
+            child = new TreeNode(role);
             node.add(child);
             nodes.add(child);
             changed = true;
@@ -124,13 +124,13 @@ final class Saturation {
         enforce(child, exists.filler());
     }
 
-    private void forbid(Node node, Condition condition) {
-        if (condition instanceof Condition.Not not) {
+    private void forbid(TreeNode node, Requirement condition) {
+        if (condition instanceof Requirement.Not not) {
             // ¬¬C ⊢ C
             enforce(node, not.negated());
-        } else if (condition instanceof Condition.Exists exists) {
+        } else if (condition instanceof Requirement.Exists exists) {
             // ¬∃r.C ⊢ ¬C at every r-successor
-            for (Node child : node.children) {
+            for (TreeNode child : node.children) {
                 if (child.role == exists.role()) {
                     forbid(child, exists.filler());
                 }
@@ -142,7 +142,7 @@ final class Saturation {
     }
 
     /** Two classes of one disjoint group ⊢ ⊥. */
-    private void addConcept(Node node, Concept concept) {
+    private void addConcept(TreeNode node, Concept concept) {
         if (node.has(concept)) {
             return;
         }

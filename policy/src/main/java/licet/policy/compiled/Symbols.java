@@ -6,11 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import licet.policy.compiled.Condition.And;
-import licet.policy.compiled.Condition.AtLeast;
-import licet.policy.compiled.Condition.Exists;
-import licet.policy.compiled.Condition.Not;
-import licet.policy.compiled.Condition.Or;
+import licet.policy.compiled.Requirement.And;
+import licet.policy.compiled.Requirement.AtLeast;
+import licet.policy.compiled.Requirement.Exists;
+import licet.policy.compiled.Requirement.Not;
+import licet.policy.compiled.Requirement.Or;
 import licet.policy.model.Expression;
 import licet.policy.owl.OwlExpressions;
 import licet.policy.vocabulary.Hierarchy;
@@ -31,24 +31,24 @@ import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLPropertyExpression;
 import org.semanticweb.owlapi.model.OWLQuantifiedRestriction;
 
-/** Gives each IRI its one {@link Concept} or {@link Role}, and turns expressions into conditions over them. */
+/** Gives each IRI its one {@link Concept} or {@link Property}, and turns expressions into conditions over them. */
 final class Symbols {
     private static final String OWL = "http://www.w3.org/2002/07/owl#";
 
     /** An IRI may be used as both kinds of property, which OWL API reasoners then treat as two. */
     private record RoleName(String iri, boolean isData) {
-        Role create() {
-            return new Role(iri, isData);
+        Property create() {
+            return new Property(iri, isData);
         }
     }
 
     private final Map<String, Concept> concepts = new HashMap<>();
-    private final Map<RoleName, Role> roles = new HashMap<>();
+    private final Map<RoleName, Property> roles = new HashMap<>();
 
     // Names that only records use live as long as something compiled refers to them.
     private final LoadingCache<String, Concept> otherConcepts =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build(Concept::new);
-    private final LoadingCache<RoleName, Role> otherRoles =
+    private final LoadingCache<RoleName, Property> otherRoles =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build(RoleName::create);
 
     Symbols(Vocabulary vocabulary) {
@@ -68,7 +68,7 @@ final class Symbols {
             concept.id = ++id;
         }
         id = 0;
-        for (Role role : roles.values()) {
+        for (Property role : roles.values()) {
             role.id = ++id;
         }
     }
@@ -78,26 +78,26 @@ final class Symbols {
         return known != null ? known : otherConcepts.get(iri);
     }
 
-    Role role(String iri, boolean isData) {
+    Property role(String iri, boolean isData) {
         return role(new RoleName(iri, isData));
     }
 
     /** The role of a property, or of its inverse. */
-    Role role(OWLPropertyExpression property) {
+    Property role(OWLPropertyExpression property) {
         return role(name(property));
     }
 
     /** The role that an expression restricts; null if it is no restriction. */
     @Nullable
-    Role role(Expression expression) {
+    Property role(Expression expression) {
         if (expression instanceof Expression.Some some) {
             return role(some.property(), false);
         }
         return expression instanceof Expression.Interval interval ? role(interval.property(), true) : null;
     }
 
-    private Role role(RoleName name) {
-        Role known = roles.get(name);
+    private Property role(RoleName name) {
+        Property known = roles.get(name);
         return known != null ? known : otherRoles.get(name);
     }
 
@@ -117,15 +117,15 @@ final class Symbols {
     }
 
     /** For a record's expression. Whatever is opaque there is left to the OWL reasoner. */
-    Condition condition(Expression expression) {
+    Requirement condition(Expression expression) {
         if (isOpaque(expression)) {
-            return new Condition.Unknown();
+            return new Requirement.Unknown();
         } else if (expression instanceof Expression.Term term) {
             return term.equals(Expression.Term.THING)
-                    ? Condition.And.TRUE
+                    ? Requirement.And.TRUE
                     : term.equals(Expression.Term.NOTHING)
-                            ? Condition.Or.FALSE
-                            : new Condition.Is(concept(term.name()));
+                            ? Requirement.Or.FALSE
+                            : new Requirement.Is(concept(term.name()));
         } else if (expression instanceof Expression.AllOf all) {
             return new And(all.parts().stream().map(this::condition).toList());
         } else if (expression instanceof Expression.AnyOf any) {
@@ -134,11 +134,11 @@ final class Symbols {
             return new Exists(role(some.property(), false), condition(some.filler()));
         }
         Expression.Interval interval = (Expression.Interval) expression;
-        return new Exists(role(interval.property(), true), new Condition.Within(interval.min(), interval.max()));
+        return new Exists(role(interval.property(), true), new Requirement.Within(interval.min(), interval.max()));
     }
 
     /** For a side of an axiom, which may use all of OWL. */
-    Condition condition(OWLClassExpression owl) {
+    Requirement condition(OWLClassExpression owl) {
         if (owl instanceof OWLClass named) {
             return condition(new Expression.Term(named.getIRI().toString()));
         } else if (owl instanceof OWLObjectIntersectionOf all) {
@@ -152,18 +152,18 @@ final class Symbols {
         } else if (owl instanceof OWLQuantifiedRestriction<?> restriction) {
             return restriction(restriction);
         }
-        return new Condition.Absent();
+        return new Requirement.Absent();
     }
 
-    private Condition restriction(OWLQuantifiedRestriction<?> restriction) {
+    private Requirement restriction(OWLQuantifiedRestriction<?> restriction) {
         OWLPropertyExpression property = restriction.getProperty();
-        Role role = role(property);
+        Property role = role(property);
         if (!OwlExpressions.isPlain(property)) {
             // No tree that uses a foreign role is taken for a model, and in the others its inverse is empty.
             role.foreign = true;
             boolean holdsIfEmpty =
-                    quantify(restriction, role, Condition.And.TRUE).fit(new Node(null)) == Fit.YES;
-            return holdsIfEmpty ? new Not(new Condition.Absent()) : new Condition.Absent();
+                    quantify(restriction, role, Requirement.And.TRUE).fit(new TreeNode(null)) == Fit.YES;
+            return holdsIfEmpty ? new Not(new Requirement.Absent()) : new Requirement.Absent();
         }
         if (restriction.getFiller() instanceof OWLClassExpression filler) {
             return quantify(restriction, role, condition(filler));
@@ -171,12 +171,12 @@ final class Symbols {
         OWLDataRange range = (OWLDataRange) restriction.getFiller();
         Expression.Interval interval = OwlExpressions.interval((OWLDataPropertyExpression) property, range);
         if (interval != null) {
-            return quantify(restriction, role, new Condition.Within(interval.min(), interval.max()));
+            return quantify(restriction, role, new Requirement.Within(interval.min(), interval.max()));
         }
-        return quantify(restriction, role, range.isTopDatatype() ? Condition.And.TRUE : new Condition.Unknown());
+        return quantify(restriction, role, range.isTopDatatype() ? Requirement.And.TRUE : new Requirement.Unknown());
     }
 
-    private static Condition quantify(OWLQuantifiedRestriction<?> restriction, Role role, Condition filler) {
+    private static Requirement quantify(OWLQuantifiedRestriction<?> restriction, Property role, Requirement filler) {
         int count = restriction instanceof OWLCardinalityRestriction<?> counted ? counted.getCardinality() : 1;
         return switch (restriction.getClassExpressionType()) {
             case OBJECT_ALL_VALUES_FROM, DATA_ALL_VALUES_FROM -> new Not(new Exists(role, new Not(filler)));
@@ -187,9 +187,9 @@ final class Symbols {
         };
     }
 
-    private static Condition atLeast(int count, Role role, Condition filler) {
+    private static Requirement atLeast(int count, Property role, Requirement filler) {
         return count == 0
-                ? Condition.And.TRUE
+                ? Requirement.And.TRUE
                 : count == 1 ? new Exists(role, filler) : new AtLeast(count, role, filler);
     }
 }

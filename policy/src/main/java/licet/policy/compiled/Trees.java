@@ -20,7 +20,8 @@ record Trees(Expression expression, List<Forest> forests, Saturation.@Nullable O
      * @param highest the first tree with every value at the top of its interval
      * @param variants by axis, the tree of each choice, with the first choice on every other axis
      */
-    record Forest(Product product, Node first, Facts facts, Node highest, Map<Role, List<Node>> variants) {}
+    record Forest(
+            Product product, TreeNode first, Facts facts, TreeNode highest, Map<Property, List<TreeNode>> variants) {}
 
     /** Union-free expressions of which one is unsatisfiable if any part of the usage is; empty if there are too many. */
     List<Expression> representatives() {

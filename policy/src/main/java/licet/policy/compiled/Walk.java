@@ -73,8 +73,8 @@ final class Walk {
         if (forest.variants().isEmpty()) {
             return true;
         }
-        for (Map.Entry<Role, List<Node>> axis : forest.variants().entrySet()) {
-            for (Node variant : axis.getValue()) {
+        for (Map.Entry<Property, List<TreeNode>> axis : forest.variants().entrySet()) {
+            for (TreeNode variant : axis.getValue()) {
                 if (clause.fit(variant, axis.getKey()) != Fit.YES) {
                     return false;
                 }
@@ -85,16 +85,16 @@ final class Walk {
 
     private static @Nullable Combination walk(Union union, Trees.Forest forest, @Nullable BitSet used) {
         Clause[] clauses = union.clauses;
-        Set<Role> open = new LinkedHashSet<>(forest.variants().keySet());
-        Map<BitSet, Map<Role, Piece>> inPlay = Map.of(start(clauses, forest, open), Map.of());
-        for (Role role : open) {
+        Set<Property> open = new LinkedHashSet<>(forest.variants().keySet());
+        Map<BitSet, Map<Property, Piece>> inPlay = Map.of(start(clauses, forest, open), Map.of());
+        for (Property role : open) {
             Map<BitSet, Piece> pieces = pieces(clauses, forest, role);
-            Map<BitSet, Map<Role, Piece>> next = new LinkedHashMap<>();
-            for (Map.Entry<BitSet, Map<Role, Piece>> sofar : inPlay.entrySet()) {
+            Map<BitSet, Map<Property, Piece>> next = new LinkedHashMap<>();
+            for (Map.Entry<BitSet, Map<Property, Piece>> sofar : inPlay.entrySet()) {
                 for (Map.Entry<BitSet, Piece> piece : pieces.entrySet()) {
                     BitSet both = (BitSet) sofar.getKey().clone();
                     both.and(piece.getKey());
-                    Map<Role, Piece> chosen =
+                    Map<Property, Piece> chosen =
                             next.computeIfAbsent(both, key -> with(sofar.getValue(), role, piece.getValue()));
                     if (both.isEmpty()) {
                         return new Combination(union, forest, chosen);
@@ -116,12 +116,12 @@ final class Walk {
     }
 
     /** The clauses that fit where there is no choice. Adds to {@code open} the roles whose intervals give one. */
-    private static BitSet start(Clause[] clauses, Trees.Forest forest, Set<Role> open) {
+    private static BitSet start(Clause[] clauses, Trees.Forest forest, Set<Property> open) {
         BitSet start = new BitSet();
         for (int i = 0; i < clauses.length; i++) {
             boolean fits = true;
             for (int j = 0; j < clauses[i].roles.length && fits; j++) {
-                Role role = clauses[i].roles[j];
+                Property role = clauses[i].roles[j];
                 Fit fit = open.contains(role) ? Fit.YES : clauses[i].conditions[j].fit(forest.first());
                 if (fit == Fit.MAYBE && role != null) {
                     open.add(role);
@@ -135,8 +135,8 @@ final class Walk {
     }
 
     /** One piece for each distinct set of clauses that some value of the role satisfies. */
-    private static Map<BitSet, Piece> pieces(Clause[] clauses, Trees.Forest forest, Role role) {
-        List<Node> variants = forest.variants().getOrDefault(role, List.of(forest.first()));
+    private static Map<BitSet, Piece> pieces(Clause[] clauses, Trees.Forest forest, Property role) {
+        List<TreeNode> variants = forest.variants().getOrDefault(role, List.of(forest.first()));
         List<Piece> pieces = new ArrayList<>();
         for (int i = 0; i < variants.size(); i++) {
             new Piece(variants.get(i), i, List.of()).split(role, clauses, pieces);
@@ -152,8 +152,8 @@ final class Walk {
         return distinct;
     }
 
-    private static Map<Role, Piece> with(Map<Role, Piece> chosen, Role role, Piece piece) {
-        Map<Role, Piece> more = new LinkedHashMap<>(chosen);
+    private static Map<Property, Piece> with(Map<Property, Piece> chosen, Property role, Piece piece) {
+        Map<Property, Piece> more = new LinkedHashMap<>(chosen);
         more.put(role, piece);
         return more;
     }

@@ -14,7 +14,6 @@ import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.Policy;
 import licet.policy.model.Version;
-import licet.policy.rdf.RandomVersions;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.Explanation;
 import licet.policy.verdict.Reason;

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
-import licet.policy.rdf.RandomVersions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
-import licet.policy.reference.Records.Policy;
-import licet.policy.reference.Records.Terms;
-import licet.policy.reference.Records.Write;
+import licet.policy.reference.ModelRecords.Policy;
+import licet.policy.reference.ModelRecords.Terms;
+import licet.policy.reference.ModelRecords.Write;
 
 /** The rules of time, for the writes of one subject or application as they stand at one moment. */
 final class History {

@@ -1,8 +1,8 @@
 package licet.policy.reference;
 
-import static licet.policy.reference.Records.Attribute.DATA;
-import static licet.policy.reference.Records.Attribute.PURPOSE;
-import static licet.policy.reference.Records.Attribute.STORAGE;
+import static licet.policy.reference.ModelRecords.Attribute.DATA;
+import static licet.policy.reference.ModelRecords.Attribute.PURPOSE;
+import static licet.policy.reference.ModelRecords.Attribute.STORAGE;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import licet.policy.reference.History.Version;
-import licet.policy.reference.Records.Attribute;
-import licet.policy.reference.Records.Member;
-import licet.policy.reference.Records.Policy;
-import licet.policy.reference.Records.Terms;
-import licet.policy.reference.Records.Verdict;
+import licet.policy.reference.ModelRecords.Attribute;
+import licet.policy.reference.ModelRecords.Member;
+import licet.policy.reference.ModelRecords.Policy;
+import licet.policy.reference.ModelRecords.Terms;
+import licet.policy.reference.ModelRecords.Verdict;
 
 /**
  * What a verdict means, written to be read and not to be fast. It shares no code with Licet and keeps nothing from one

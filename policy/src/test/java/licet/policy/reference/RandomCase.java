@@ -1,10 +1,10 @@
 package licet.policy.reference;
 
-import static licet.policy.reference.Records.Attribute.DATA;
-import static licet.policy.reference.Records.Attribute.PROCESSING;
-import static licet.policy.reference.Records.Attribute.PURPOSE;
-import static licet.policy.reference.Records.Attribute.RECIPIENT;
-import static licet.policy.reference.Records.Attribute.STORAGE;
+import static licet.policy.reference.ModelRecords.Attribute.DATA;
+import static licet.policy.reference.ModelRecords.Attribute.PROCESSING;
+import static licet.policy.reference.ModelRecords.Attribute.PURPOSE;
+import static licet.policy.reference.ModelRecords.Attribute.RECIPIENT;
+import static licet.policy.reference.ModelRecords.Attribute.STORAGE;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,13 +14,13 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import licet.policy.reference.Records.Attribute;
-import licet.policy.reference.Records.Days;
-import licet.policy.reference.Records.Event;
-import licet.policy.reference.Records.Member;
-import licet.policy.reference.Records.Policy;
-import licet.policy.reference.Records.Terms;
-import licet.policy.reference.Records.Write;
+import licet.policy.reference.ModelRecords.Attribute;
+import licet.policy.reference.ModelRecords.Days;
+import licet.policy.reference.ModelRecords.Event;
+import licet.policy.reference.ModelRecords.Member;
+import licet.policy.reference.ModelRecords.Policy;
+import licet.policy.reference.ModelRecords.Terms;
+import licet.policy.reference.ModelRecords.Write;
 
 /**
  * A random history of two subjects and two applications, with events to judge by it. Records that were drawn

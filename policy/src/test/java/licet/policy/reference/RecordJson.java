@@ -7,12 +7,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import licet.policy.reference.Records.Attribute;
-import licet.policy.reference.Records.Event;
-import licet.policy.reference.Records.Member;
-import licet.policy.reference.Records.Policy;
-import licet.policy.reference.Records.Terms;
-import licet.policy.reference.Records.Write;
+import licet.policy.reference.ModelRecords.Attribute;
+import licet.policy.reference.ModelRecords.Event;
+import licet.policy.reference.ModelRecords.Member;
+import licet.policy.reference.ModelRecords.Policy;
+import licet.policy.reference.ModelRecords.Terms;
+import licet.policy.reference.ModelRecords.Write;
 
 /** Writes the model's records as the JSON that users send to Licet. */
 final class RecordJson {

@@ -13,16 +13,16 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import licet.policy.Engine;
-import licet.policy.Ledger;
+import licet.policy.OfflineJudge;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
-import licet.policy.reference.Records.Attribute;
-import licet.policy.reference.Records.Event;
-import licet.policy.reference.Records.Member;
-import licet.policy.reference.Records.Verdict;
-import licet.policy.reference.Records.Write;
+import licet.policy.reference.ModelRecords.Attribute;
+import licet.policy.reference.ModelRecords.Event;
+import licet.policy.reference.ModelRecords.Member;
+import licet.policy.reference.ModelRecords.Verdict;
+import licet.policy.reference.ModelRecords.Write;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -78,7 +78,7 @@ class ReferenceModelTest {
 
     private void compare(long seed) {
         RandomCase history = new RandomCase(seed, EVENTS, logic);
-        Ledger ledger = new Ledger(engine);
+        OfflineJudge ledger = new OfflineJudge(engine);
         Map<Write, String> consents = send(Version.Kind.CONSENT, history.consents, ledger);
         Map<Write, String> applications = send(Version.Kind.APPLICATION, history.applications, ledger);
         for (Event event : history.events) {
@@ -111,7 +111,7 @@ class ReferenceModelTest {
     }
 
     /** Gives Licet the writes in their random order, and returns the content hash of each that it stored. */
-    private Map<Write, String> send(Version.Kind kind, List<Write> writes, Ledger ledger) {
+    private Map<Write, String> send(Version.Kind kind, List<Write> writes, OfflineJudge ledger) {
         Map<Write, String> hashes = new HashMap<>();
         for (Write write : writes) {
             JsonNode json = RecordJson.of(kind == Version.Kind.CONSENT ? "userID" : "process", write);
@@ -174,9 +174,10 @@ class ReferenceModelTest {
                     value.get("allOf").valueStream().map(JsonNode::asText).toArray(String[]::new)));
         }
         JsonNode days = value.path("days");
-        Records.Days range = days.isMissingNode()
+        ModelRecords.Days range = days.isMissingNode()
                 ? null
-                : new Records.Days(days.path("min").asInt(1), days.path("max").asInt(days.asInt()));
+                : new ModelRecords.Days(
+                        days.path("min").asInt(1), days.path("max").asInt(days.asInt()));
         return members(value.get("location"))
                 .map(location ->
                         new Member(location.allOf(), value.path("duration").textValue(), range));

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.Unavailable;
+import licet.runtime.failure.Unavailable;
 
 /**
  * The server's half of the authorisation code flow with PKCE. The page keeps the verifier, and Licet passes it on with

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.Unavailable;
+import licet.runtime.failure.Unavailable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -18,7 +18,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.NewerFormat;
+import licet.runtime.failure.NewerFormat;
 
 /** The one secret that all nodes of an installation share. Each use has a key of its own, derived from it. */
 public final class Secret {

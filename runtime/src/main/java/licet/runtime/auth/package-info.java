@@ -1,4 +1,4 @@
-/** The installation's secret, and the bearer tokens signed with it. */
+/** The installation's secret, its tokens, and OpenID Connect: everything that tells who a caller is. */
 @NullMarked
 package licet.runtime.auth;
 

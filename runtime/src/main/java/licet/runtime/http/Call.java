@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import licet.policy.input.InputOptions;
+import licet.formats.input.InputOptions;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.json.Times;
@@ -142,7 +142,7 @@ public final class Call {
                 .get();
     }
 
-    static Problem tooLarge() {
+    public static Problem tooLarge() {
         return new Problem(
                 413,
                 "the body is larger than the limit of " + Limits.BODY_BYTES

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import licet.runtime.Unavailable;
+import licet.runtime.failure.Unavailable;
 
 /** Room that heavy requests share. One that finds none waits its turn for a while, and is then told to come back. */
 final class Capacity {

@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import licet.runtime.Unavailable;
 import licet.runtime.auth.Caller;
+import licet.runtime.failure.Unavailable;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a request is taken on now, and knows which are in flight. One that is turned away has no effect. */
@@ -72,7 +72,7 @@ public final class Gate {
     }
 
     /** Admits no more, and waits for the requests in flight. Returns how many are left. */
-    int drain(Duration limit) {
+    public int drain(Duration limit) {
         stopping = true;
         Instant deadline = Instant.now().plus(limit);
         while (inFlight.get() > 0 && Instant.now().isBefore(deadline)) {

@@ -11,8 +11,8 @@ import java.time.Instant;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import licet.policy.model.Refusal;
-import licet.runtime.Worker;
 import licet.runtime.tls.Pem;
+import licet.runtime.worker.Worker;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -44,7 +44,7 @@ public final class Https implements AutoCloseable {
         expiry = Pem.expiry(chain);
     }
 
-    Connector connector(Server server, HttpConfiguration http, Endpoint endpoint) {
+    public Connector connector(Server server, HttpConfiguration http, Endpoint endpoint) {
         // Health checks come by address, which the certificate need not name.
         http.addCustomizer(new SecureRequestCustomizer(false));
         ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
@@ -53,7 +53,7 @@ public final class Https implements AutoCloseable {
         return connector;
     }
 
-    void followRenewals(MeterRegistry metrics) {
+    public void followRenewals(MeterRegistry metrics) {
         Gauge.builder("licet.certificate.expiry.seconds", () -> expiry.getEpochSecond())
                 .description("When the certificate in use lapses, since the epoch")
                 .register(metrics);

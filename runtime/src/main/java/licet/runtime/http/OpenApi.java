@@ -11,10 +11,10 @@ import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 
 /** The description of every service's routes. It is kept in YAML, where routes can share their parameters. */
-final class OpenApi {
+public final class OpenApi {
     private OpenApi() {}
 
-    static byte[] json() throws IOException {
+    public static byte[] json() throws IOException {
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setAllowDuplicateKeys(false);

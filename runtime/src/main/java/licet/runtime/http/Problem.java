@@ -20,11 +20,11 @@ public final class Problem extends RuntimeException {
         this.members = members;
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 
-    byte[] document() {
+    public byte[] document() {
         return Json.bytes(Json.object()
                 .put("type", "about:blank")
                 .put("title", HttpStatus.forStatus(status).getMessage())

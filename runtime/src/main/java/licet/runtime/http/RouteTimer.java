@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 
 /** Times the requests of one route. Its labels come from the route's pattern, and so never hold an ID. */
-final class RouteTimer {
+public final class RouteTimer {
     private static final String ATTRIBUTE = "licet-timer";
     private static final Duration[] BUCKETS = LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 1_000, 5_000, 20_000)
             .mapToObj(Duration::ofMillis)
@@ -31,7 +31,7 @@ final class RouteTimer {
     }
 
     /** Records a request that has been answered, if a route claimed it. */
-    static void record(Context context, float millis) {
+    public static void record(Context context, float millis) {
         RouteTimer own = context.attribute(ATTRIBUTE);
         if (own != null) {
             own.byStatus

@@ -35,7 +35,8 @@ public final class Routes {
     private final MeterRegistry metrics;
     private final List<Route> table = new ArrayList<>();
 
-    Routes(RoutesConfig routes, Authenticator authenticator, AuditTrail trail, Gate gate, MeterRegistry metrics) {
+    public Routes(
+            RoutesConfig routes, Authenticator authenticator, AuditTrail trail, Gate gate, MeterRegistry metrics) {
         this.gate = gate;
         this.metrics = metrics;
         this.trail = trail;
@@ -65,7 +66,7 @@ public final class Routes {
     }
 
     /** Every route that has been added. */
-    List<Route> table() {
+    public List<Route> table() {
         return List.copyOf(table);
     }
 

@@ -1,4 +1,4 @@
-/** The HTTP server: routes with their roles, problem documents, health and metrics. */
+/** How a route is declared, admitted, audited and answered. */
 @NullMarked
 package licet.runtime.http;
 

@@ -3,7 +3,7 @@ package licet.runtime.intake;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Locale;
-import licet.policy.input.InputOptions;
+import licet.formats.input.InputOptions;
 
 /** Counts the records of one kind from one source. Looking a counter up costs more than reading an event. */
 record RecordCounters(Counter accepted, Counter refused) {

@@ -2,11 +2,10 @@ package licet.runtime.intake;
 
 import java.util.function.Consumer;
 import licet.policy.json.Arrival;
-import licet.policy.model.Refusal;
 
 /** Sends on a record that is acceptable in itself. */
 @FunctionalInterface
 public interface RecordHandler<T> {
-    /** Throws a {@link Refusal}, having sent nothing, if it cannot take the record. */
+    /** Throws a {@code Refusal}, having sent nothing, if it cannot take the record. */
     void handle(T record, Arrival arrival, Consumer<String> warn);
 }

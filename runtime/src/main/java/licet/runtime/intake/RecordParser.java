@@ -2,9 +2,8 @@ package licet.runtime.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Consumer;
-import licet.policy.input.InputOptions;
+import licet.formats.input.InputOptions;
 import licet.policy.json.Arrival;
-import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public interface RecordParser<T> {
     InputOptions.Content content();
 
-    /** Throws a {@link Refusal} if the record is not acceptable. */
+    /** Throws a {@code Refusal} if the record is not acceptable. */
     T parse(JsonNode record, Arrival arrival, Consumer<String> warn);
 
     /** The same from a range of bytes; null if they are not plain enough. */

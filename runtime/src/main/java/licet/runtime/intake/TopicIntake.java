@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import licet.policy.input.InputOptions;
+import licet.formats.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;

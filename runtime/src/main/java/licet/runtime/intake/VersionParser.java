@@ -2,8 +2,8 @@ package licet.runtime.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Consumer;
+import licet.formats.input.InputOptions;
 import licet.policy.Engine;
-import licet.policy.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Version;

@@ -15,7 +15,7 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import licet.runtime.Unavailable;
+import licet.runtime.failure.Unavailable;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -34,10 +34,9 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.utils.Utils;
 
 /** This installation's topics on a Kafka cluster, and clients for them. Safe to share between threads. */
-public final class Cluster implements AutoCloseable {
+public final class Cluster implements TopicLayout, AutoCloseable {
     /** Room for a record of the largest size after its terms are spelled in full and a result is added. */
     public static final int MAX_MESSAGE_BYTES = 8 << 20;
 
@@ -110,6 +109,7 @@ public final class Cluster implements AutoCloseable {
         return settings;
     }
 
+    @Override
     public String name(Topic topic) {
         return description(topic).name();
     }
@@ -129,7 +129,7 @@ public final class Cluster implements AutoCloseable {
         return replication >= 3 ? "2" : "1";
     }
 
-    /** The number of partitions of the topics that are partitioned by subject. */
+    @Override
     public int partitions() {
         return partitions;
     }
@@ -138,16 +138,6 @@ public final class Cluster implements AutoCloseable {
         return description(topic).partitions().stream()
                 .map(partition -> new TopicPartition(name(topic), partition.partition()))
                 .toList();
-    }
-
-    /** Where Java's default partitioner puts a record whose key is the subject's ID. */
-    public int partitionOf(String subject) {
-        return partitionOf(subject.getBytes(UTF_8));
-    }
-
-    /** The same, of the ID's bytes. */
-    public int partitionOf(byte[] subject) {
-        return Utils.toPositive(Utils.murmur2(subject)) % partitions;
     }
 
     /** A record for one of the topics that are partitioned by subject. */
@@ -227,7 +217,7 @@ public final class Cluster implements AutoCloseable {
                 15_000L);
     }
 
-    Producer<byte[], byte[]> producer(Map<String, Object> more) {
+    public Producer<byte[], byte[]> producer(Map<String, Object> more) {
         Map<String, Object> config = new HashMap<>(producerSettings());
         config.putAll(connectionSettings());
 
@@ -278,7 +268,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** Has a {@link #follower} read all that its partitions hold now. */
-    void readToEnd(KafkaConsumer<byte[], byte[]> follower, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+    public void readToEnd(KafkaConsumer<byte[], byte[]> follower, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
         readUntil(follower, new Offsets(follower.endOffsets(follower.assignment(), PATIENCE)), reader);
     }
 
@@ -351,7 +341,7 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** Learns of partitions that were added to a topic since the start. */
-    void describeAgain(Topic topic) {
+    public void describeAgain(Topic topic) {
         topics.put(
                 topic,
                 requireNonNull(await(admin.describeTopics(List.of(name(topic))).allTopicNames())

@@ -1,4 +1,4 @@
-/** The topics at which the services meet, and the formats of their records. */
+/** The installation's topics, and the clients that write to them and read from them. */
 @NullMarked
 package licet.runtime.kafka;
 

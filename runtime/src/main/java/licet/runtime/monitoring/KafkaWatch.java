@@ -2,11 +2,11 @@ package licet.runtime.monitoring;
 
 import java.time.Duration;
 import java.util.Map;
-import licet.runtime.Service;
-import licet.runtime.Unavailable;
-import licet.runtime.Worker;
+import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaSettings;
+import licet.runtime.service.Service;
+import licet.runtime.worker.Worker;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.slf4j.Logger;

@@ -13,14 +13,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import licet.policy.json.Json;
-import licet.runtime.Node;
-import licet.runtime.Service;
-import licet.runtime.Worker;
 import licet.runtime.auth.Role;
 import licet.runtime.http.Audit;
 import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
-import licet.runtime.kafka.Heartbeats;
+import licet.runtime.registry.Heartbeats;
+import licet.runtime.service.Service;
+import licet.runtime.service.ServiceContext;
+import licet.runtime.worker.Worker;
 
 /** Surveys the process and its servers in the background, for the metrics, the heartbeats and {@code /v1/status}. */
 public final class Monitor implements Service {
@@ -48,19 +48,19 @@ public final class Monitor implements Service {
      * @param elasticsearch empty if this process does not use it
      */
     public Monitor(
-            Node node,
+            ServiceContext context,
             Heartbeats heartbeats,
             KafkaWatch watch,
             List<Service> services,
             List<String> expected,
             Supplier<Optional<ElasticsearchState>> elasticsearch) {
-        data = node.data();
+        data = context.data();
         this.heartbeats = heartbeats;
         this.services = List.copyOf(services);
         this.expected = expected;
         this.elasticsearch = elasticsearch;
-        kafka = new KafkaSurvey(node.cluster(), watch);
-        gauges = new Gauges(node.metrics());
+        kafka = new KafkaSurvey(context.cluster(), watch);
+        gauges = new Gauges(context.metrics());
     }
 
     /** Sets what people know this process by. Comes before {@link #start}. */

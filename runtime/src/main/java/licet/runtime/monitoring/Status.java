@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import licet.policy.json.Json;
-import licet.runtime.kafka.Heartbeats;
+import licet.runtime.registry.Heartbeats;
 
 /** The state of a whole installation, and what is wrong with it: the reply of {@code /v1/status}. */
 final class Status {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
-import licet.runtime.Unavailable;
+import licet.runtime.failure.Unavailable;
 import org.junit.jupiter.api.Test;
 
 class CapacityTest {

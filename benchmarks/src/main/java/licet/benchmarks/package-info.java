@@ -1,5 +1,0 @@
-/** Holds only {@link licet.benchmarks.Pace}, the waiting that the benchmarks share with {@code licet generate}. */
-@NullMarked
-package licet.benchmarks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package licet.checker;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Threads that work on shares of a list at once, for a caller who takes the outcomes in order. Safe to share between threads. */
+public final class ParallelMapper implements AutoCloseable {
+    /** For each caller. It bounds the outcomes that wait in memory. */
+    private static final int UNDER_WAY = 4;
+
+    private final int size;
+    private final ExecutorService threads;
+
+    /** Starts its threads when they are first needed. A mapper of one leaves all the work to its callers. */
+    public ParallelMapper(String name, int size) {
+        this.size = size;
+        threads = Executors.newFixedThreadPool(
+                size,
+                BasicThreadFactory.builder()
+                        .namingPattern(name + "-%d")
+                        .daemon(true)
+                        .build());
+    }
+
+    /**
+     * Gives the taker each item's outcome, on this thread. A list of up to one share is worked on here too. No work is
+     * under way any more when this returns, or throws what the work or the taker threw.
+     */
+    public <T, R> void map(List<T> items, int share, Function<T, R> work, Consumer<R> taker) {
+        if (size == 1 || items.size() <= share) {
+            items.forEach(item -> taker.accept(work.apply(item)));
+            return;
+        }
+        Deque<CompletableFuture<List<R>>> underWay = new ArrayDeque<>();
+        try {
+            for (int from = 0; from < items.size(); from += share) {
+                List<R> done = underWay.size() == UNDER_WAY ? outcomes(underWay.remove()) : List.of();
+                List<T> part = items.subList(from, Math.min(from + share, items.size()));
+                underWay.add(CompletableFuture.supplyAsync(
+                        () -> part.stream().map(work).toList(), threads));
+                done.forEach(taker);
+            }
+            while (!underWay.isEmpty()) {
+                outcomes(underWay.remove()).forEach(taker);
+            }
+        } finally {
+            underWay.forEach(part -> part.exceptionally(later -> List.of()).join());
+        }
+    }
+
+    private static <R> List<R> outcomes(CompletableFuture<List<R>> part) {
+        try {
+            return part.join();
+        } catch (CompletionException e) {
+            throw ExceptionUtils.asRuntimeException(e.getCause());
+        }
+    }
+
+    /** Shares that were handed out are still finished, since a caller may be waiting for them. */
+    @Override
+    public void close() {
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,121 @@
+package licet.consent.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.micrometer.core.instrument.Counter;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import licet.consent.replica.ConsentView;
+import licet.formats.input.InputOptions;
+import licet.policy.Engine;
+import licet.policy.json.Arrival;
+import licet.policy.json.Json;
+import licet.policy.json.PolicyJson;
+import licet.policy.model.Event;
+import licet.policy.model.Limits;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version.Kind;
+import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Reason;
+import licet.policy.verdict.Result;
+import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Problem;
+import licet.runtime.http.Routes;
+import licet.runtime.intake.EventParser;
+import licet.runtime.intake.HttpIntake;
+import licet.runtime.intake.Intake;
+
+/** The routes that applications ask before they use data. Nothing that they are asked is stored. */
+public final class CheckRoutes {
+    private static final int MAX_BATCH = 10_000;
+
+    private final Engine engine;
+    private final Intake<EventParser.Parsed> intake;
+    private final ConsentView view;
+    private final Counter checks;
+
+    public CheckRoutes(Engine engine, Intake<EventParser.Parsed> intake, ConsentView view) {
+        this.engine = engine;
+        this.intake = intake;
+        this.view = view;
+        checks = intake.metrics().counter("licet.checks");
+    }
+
+    public void addTo(Routes routes) {
+        routes.post(
+                "/v1/check",
+                Set.of(Role.APPLICATION, Role.CONTROLLER),
+                Audit.NONE,
+                Load.ORDINARY,
+                InputOptions.PARAMETERS,
+                this::check);
+        routes.post("/v1/audience", Set.of(Role.CONTROLLER), Audit.READ, Load.LONG_READ, Set.of(), this::audience);
+    }
+
+    private void check(Call call) throws IOException {
+        HttpIntake<EventParser.Parsed> body = intake.of(call);
+        List<Event> events = new ArrayList<>();
+        JsonNode warnings = body.requireAll(body.arrival().forCheck(), (parsed, arrival, warn) -> {
+            if (events.size() == MAX_BATCH) {
+                throw new Problem(413, "one request can check at most " + MAX_BATCH + " events");
+            }
+            events.add(parsed.event());
+        });
+        view.awaitFresh();
+        checks.increment(events.size());
+        if (!body.isOneObject()) {
+            ByteArrayOutputStream list = new ByteArrayOutputStream();
+            list.write('[');
+            for (Event event : events) {
+                list.writeBytes(list.size() > 1 ? new byte[] {','} : new byte[0]);
+                list.writeBytes(engine.showAsJson(judge(event)));
+            }
+            list.write(']');
+            call.reply(200, "application/json", list.toByteArray());
+        } else if (warnings.isEmpty()) {
+            call.reply(200, "application/json", engine.showAsJson(judge(events.get(0))));
+        } else {
+            call.reply(engine.show(judge(events.get(0))).set("warnings", warnings));
+        }
+    }
+
+    private Result judge(Event event) {
+        return judge(event, view.timeline(Kind.CONSENT, event.subject()));
+    }
+
+    private Result judge(Event event, CompiledTimeline consent) {
+        CompiledTimeline application = view.timeline(Kind.APPLICATION, event.application());
+        long now = System.currentTimeMillis();
+        // An event that gives no time is judged as of the moment of its verdict.
+        long at = event.timestamp() != Arrival.UNTIMED
+                ? event.timestamp()
+                : consent.timeline().now(application.timeline().now(now));
+        return engine.judge().judge(event.at(at), consent, application, now);
+    }
+
+    private void audience(Call call) throws IOException {
+        JsonNode body = Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1));
+        Event use = new Event(Arrival.UNTIMED, null, "", null, null, PolicyJson.readUse(body));
+        Reason reason = judge(use, view.timeline(Kind.CONSENT, null)).reason();
+        if (reason != Reason.NO_CONSENT) {
+            throw new Refusal(
+                    reason == Reason.CONTRADICTORY
+                            ? "the policy contradicts itself, so nobody can permit it"
+                            : "the policy is too complex for the reasoner's limits");
+        }
+        view.awaitFresh();
+        call.stream(
+                "application/x-ndjson",
+                out -> view.forEach(Kind.CONSENT, (subject, consent) -> {
+                    if (judge(use, consent).reason().hasConsent()) {
+                        out.write(Json.bytes(Json.object().put("userID", subject)));
+                        out.write('\n');
+                    }
+                }));
+    }
+}

@@ -1,0 +1,52 @@
+package licet.consent.api;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import licet.policy.json.Arrival;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.intake.TopicIntake;
+import licet.runtime.intake.VersionParser;
+import licet.runtime.kafka.SubjectKey;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/**
+ * Turns the records of {@code full-policies} into versions. A tombstone withdraws every grant. Nobody can be told that a
+ * consent was refused, so it becomes a version that permits nothing.
+ */
+public final class ConsentRelay {
+    private final TopicIntake<VersionParser.Parsed> topic;
+    private final Erasures erasures;
+
+    public ConsentRelay(TopicIntake<VersionParser.Parsed> topic, Erasures erasures) {
+        this.topic = topic;
+        this.erasures = erasures;
+    }
+
+    /** {@code reject} gets the reason if anything in the record is refused. */
+    public void relay(ConsumerRecord<byte[], byte[]> record, Consumer<Version> log, Consumer<String> reject) {
+        Consumer<Version> append = version -> {
+            if (!erasures.covers(version)) {
+                log.accept(version);
+            }
+        };
+        Arrival arrival = topic.arrival(record);
+        if (record.value() != null) {
+            topic.read(
+                    record,
+                    (parsed, at, warn) -> append.accept(parsed.version()),
+                    refused -> Optional.ofNullable(VersionJson.unreadable(refused, arrival))
+                            .ifPresent(append),
+                    reject);
+            return;
+        }
+        try {
+            String subject = SubjectKey.read(record.key());
+            append.accept(Version.withdrawal(Version.Kind.CONSENT, subject, null, arrival.at(), arrival.by()));
+        } catch (Refusal e) {
+            reject.accept("the tombstone withdraws nothing: " + e.reason());
+        }
+    }
+}

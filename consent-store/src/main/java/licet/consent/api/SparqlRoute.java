@@ -1,0 +1,217 @@
+package licet.consent.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import licet.consent.replica.ConsentView;
+import licet.consent.replica.LmdbFiles;
+import licet.policy.model.Limits;
+import licet.policy.model.Refusal;
+import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Problem;
+import licet.runtime.http.Routes;
+import org.eclipse.rdf4j.common.lang.FileFormat;
+import org.eclipse.rdf4j.model.util.Values;
+import org.eclipse.rdf4j.query.BooleanQuery;
+import org.eclipse.rdf4j.query.GraphQuery;
+import org.eclipse.rdf4j.query.MalformedQueryException;
+import org.eclipse.rdf4j.query.Query;
+import org.eclipse.rdf4j.query.QueryEvaluationException;
+import org.eclipse.rdf4j.query.QueryLanguage;
+import org.eclipse.rdf4j.query.TupleQuery;
+import org.eclipse.rdf4j.query.algebra.helpers.AbstractQueryModelVisitor;
+import org.eclipse.rdf4j.query.impl.SimpleDataset;
+import org.eclipse.rdf4j.query.parser.ParsedOperation;
+import org.eclipse.rdf4j.query.parser.ParsedQuery;
+import org.eclipse.rdf4j.query.parser.QueryParserUtil;
+import org.eclipse.rdf4j.query.resultio.BooleanQueryResultFormat;
+import org.eclipse.rdf4j.query.resultio.QueryResultIO;
+import org.eclipse.rdf4j.query.resultio.TupleQueryResultFormat;
+import org.eclipse.rdf4j.rio.RDFFormat;
+import org.eclipse.rdf4j.rio.Rio;
+
+/** The query operation of the SPARQL 1.1 protocol. */
+public final class SparqlRoute {
+    private static final String DEFAULT_GRAPH = "default-graph-uri";
+    private static final String NAMED_GRAPH = "named-graph-uri";
+    private static final String READ_ONLY = "this endpoint is read-only; write consents to /v1/consents";
+
+    // The first of each is the default. No writer here holds a whole result in memory.
+    private static final List<TupleQueryResultFormat> TABLES = List.of(
+            TupleQueryResultFormat.JSON,
+            TupleQueryResultFormat.SPARQL,
+            TupleQueryResultFormat.CSV,
+            TupleQueryResultFormat.TSV);
+    private static final List<BooleanQueryResultFormat> BOOLEANS =
+            List.of(BooleanQueryResultFormat.JSON, BooleanQueryResultFormat.SPARQL);
+    private static final List<RDFFormat> GRAPHS = List.of(RDFFormat.TURTLE, RDFFormat.NTRIPLES, RDFFormat.RDFXML);
+
+    private final LmdbFiles store;
+    private final ConsentView view;
+    private final int seconds;
+
+    public SparqlRoute(LmdbFiles store, ConsentView view, Duration timeLimit) {
+        this.store = store;
+        this.view = view;
+        seconds = (int) Math.max(1, Math.min(Integer.MAX_VALUE, timeLimit.toSeconds()));
+    }
+
+    public void addTo(Routes routes) {
+        // Clients such as SPARQLWrapper send the last three, and an Accept header that says the same.
+        Set<String> parameters = Set.of("query", "update", DEFAULT_GRAPH, NAMED_GRAPH, "format", "output", "results");
+        routes.get(
+                "/v1/sparql",
+                Set.of(Role.CONTROLLER),
+                Audit.READ,
+                Load.ORDINARY,
+                parameters,
+                call -> answer(call, call::queries));
+        routes.post(
+                "/v1/sparql",
+                Set.of(Role.CONTROLLER),
+                Audit.READ,
+                Load.ORDINARY,
+                parameters,
+                call -> answer(call, posted(call)));
+    }
+
+    private static Function<String, List<String>> posted(Call call) throws IOException {
+        byte[] bytes = call.body().readNBytes(Limits.RECORD_BYTES + 1);
+        if (bytes.length > Limits.RECORD_BYTES) {
+            throw new Problem(413, "the query is larger than the limit of " + Limits.RECORD_BYTES + " bytes");
+        }
+        String body = new String(bytes, UTF_8);
+        return switch (call.contentType().replaceFirst(";.*", "").strip().toLowerCase(Locale.ROOT)) {
+            case "application/sparql-query" -> name -> name.equals("query") ? List.of(body) : call.queries(name);
+            case "application/x-www-form-urlencoded" -> name -> formValues(body, name);
+            case "application/sparql-update" -> throw new Refusal(READ_ONLY);
+            default ->
+                throw new Problem(
+                        415, "Content-Type: send application/sparql-query, or a form with the field \"query\"");
+        };
+    }
+
+    private static List<String> formValues(String form, String name) {
+        try {
+            return Arrays.stream(form.split("&", -1))
+                    .filter(pair -> pair.startsWith(name + "="))
+                    .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(name, "is not URL-encoded");
+        }
+    }
+
+    private void answer(Call call, Function<String, List<String>> parameters) throws IOException {
+        if (!parameters.apply("update").isEmpty()) {
+            throw new Refusal(READ_ONLY);
+        }
+        List<String> texts = parameters.apply("query");
+        if (texts.size() != 1) {
+            throw new Refusal("query", "must be given once");
+        }
+        validate(texts.get(0));
+        view.awaitFresh();
+        store.readLong(Duration.ofSeconds(seconds), connection -> {
+            Query query = connection.prepareQuery(QueryLanguage.SPARQL, texts.get(0));
+            query.setIncludeInferred(false);
+            query.setMaxExecutionTime(seconds);
+            setDataset(query, parameters);
+            Instant deadline = Instant.now().plusSeconds(seconds);
+            try {
+                evaluate(query, call);
+            } catch (RuntimeException e) {
+                if (!Instant.now().isBefore(deadline)) {
+                    throw new Problem(503, "the query passed the time limit of " + seconds + " s");
+                }
+                throw e instanceof QueryEvaluationException ? new Refusal("query", String.valueOf(e.getMessage())) : e;
+            }
+        });
+    }
+
+    /** Refuses anything but a query on this store alone. */
+    static void validate(String text) {
+        ParsedOperation operation;
+        try {
+            operation = QueryParserUtil.parseOperation(QueryLanguage.SPARQL, text, null);
+        } catch (MalformedQueryException | IllegalArgumentException e) {
+            throw new Refusal(
+                    "query", String.valueOf(e.getMessage()).lines().findFirst().orElse("is not SPARQL"));
+        } catch (StackOverflowError e) {
+            throw new Refusal("query", "is nested too deeply");
+        }
+        if (!(operation instanceof ParsedQuery query)) {
+            throw new Refusal(text.isBlank() ? "query: is empty" : READ_ONLY);
+        }
+        query.getTupleExpr().visit(new AbstractQueryModelVisitor<Refusal>() {
+            @Override
+            public void meet(org.eclipse.rdf4j.query.algebra.Service service) {
+                throw LmdbFiles.noFederation();
+            }
+        });
+    }
+
+    private static void setDataset(Query query, Function<String, List<String>> parameters) {
+        SimpleDataset dataset = new SimpleDataset();
+        try {
+            parameters.apply(DEFAULT_GRAPH).stream()
+                    .filter(iri -> !iri.isEmpty())
+                    .map(Values::iri)
+                    .forEach(dataset::addDefaultGraph);
+            parameters.apply(NAMED_GRAPH).stream()
+                    .filter(iri -> !iri.isEmpty())
+                    .map(Values::iri)
+                    .forEach(dataset::addNamedGraph);
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(DEFAULT_GRAPH + " and " + NAMED_GRAPH + " must be IRIs");
+        }
+        if (!dataset.getDefaultGraphs().isEmpty() || !dataset.getNamedGraphs().isEmpty()) {
+            query.setDataset(dataset);
+        }
+    }
+
+    private static void evaluate(Query query, Call call) throws IOException {
+        if (query instanceof TupleQuery select) {
+            TupleQueryResultFormat format = negotiate(call, TABLES);
+            call.stream(contentType(format), out -> select.evaluate(QueryResultIO.createTupleWriter(format, out)));
+        } else if (query instanceof BooleanQuery ask) {
+            BooleanQueryResultFormat format = negotiate(call, BOOLEANS);
+            call.stream(contentType(format), out -> QueryResultIO.writeBoolean(ask.evaluate(), format, out));
+        } else {
+            RDFFormat format = negotiate(call, GRAPHS);
+            call.stream(contentType(format), out -> ((GraphQuery) query).evaluate(Rio.createWriter(format, out)));
+        }
+    }
+
+    private static String contentType(FileFormat format) {
+        return format.getDefaultMIMEType() + "; charset=utf-8";
+    }
+
+    private static <F extends FileFormat> F negotiate(Call call, List<F> formats) {
+        for (String accepted : call.accepted()) {
+            for (F format : formats) {
+                if (accepted.equals("*/*")
+                        || format.hasMIMEType(accepted)
+                        || (accepted.endsWith("/*")
+                                && format.getDefaultMIMEType().startsWith(accepted.replace("*", "")))) {
+                    return format;
+                }
+            }
+        }
+        throw new Problem(
+                406,
+                "Accept: this result can be "
+                        + formats.stream().map(FileFormat::getDefaultMIMEType).toList());
+    }
+}

@@ -1,0 +1,201 @@
+package licet.consent.api;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import licet.consent.replica.ConsentView;
+import licet.formats.input.InputOptions;
+import licet.formats.rdf.VersionWriter;
+import licet.policy.json.Json;
+import licet.policy.json.Names;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.policy.model.Version.Kind;
+import licet.policy.timeline.Timeline;
+import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Judge;
+import licet.runtime.auth.Role;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Routes;
+import licet.runtime.intake.HttpIntake;
+import licet.runtime.intake.Intake;
+import licet.runtime.intake.VersionParser;
+
+/** The routes that read and write one kind of version: subjects' consents, or applications' policies. */
+public final class VersionRoutes {
+    private static final Map<String, VersionWriter.Syntax> FORMATS = new TreeMap<>(Map.of(
+            "jsonl",
+            VersionWriter.Syntax.JSON_LINES,
+            "turtle",
+            VersionWriter.Syntax.TURTLE,
+            "jsonld",
+            VersionWriter.Syntax.JSON_LD));
+
+    private final Kind kind;
+    private final Intake<VersionParser.Parsed> intake;
+    private final ConsentView view;
+    private final Erasures erasures;
+    private final Judge judge;
+    private final Supplier<VersionSink> sinks;
+    private final String subjectPrefix;
+
+    /** {@code sinks} gives a new one for each request. */
+    public VersionRoutes(
+            Kind kind,
+            Intake<VersionParser.Parsed> intake,
+            ConsentView view,
+            Erasures erasures,
+            Judge judge,
+            Supplier<VersionSink> sinks,
+            String subjectPrefix) {
+        this.kind = kind;
+        this.intake = intake;
+        this.view = view;
+        this.erasures = erasures;
+        this.judge = judge;
+        this.sinks = sinks;
+        this.subjectPrefix = subjectPrefix;
+    }
+
+    public void addTo(Routes routes) {
+        boolean consents = kind == Kind.CONSENT;
+        String all = consents ? "/v1/consents" : "/v1/applications";
+        String one = consents ? "/v1/subjects/{subject}/consent" : "/v1/applications/{application}/policy";
+        Set<Role> controller = Set.of(Role.CONTROLLER);
+        Set<Role> readers = consents ? Set.of(Role.SUBJECT, Role.CONTROLLER) : controller;
+        Set<Role> writers = consents ? Set.of(Role.SUBJECT, Role.APPLICATION, Role.CONTROLLER) : controller;
+        routes.post(
+                all,
+                consents ? Set.of(Role.APPLICATION, Role.CONTROLLER) : controller,
+                Audit.NONE,
+                Load.ORDINARY,
+                InputOptions.PARAMETERS,
+                this::post);
+        routes.get(
+                all, controller, consents ? Audit.EXPORT : Audit.NONE, Load.LONG_READ, Set.of("format"), this::export);
+        routes.get(
+                one,
+                readers,
+                consents ? Audit.READ : Audit.NONE,
+                Load.ORDINARY,
+                Set.of("at", "timeZone"),
+                this::current);
+        routes.get(
+                one + "/history", readers, consents ? Audit.READ : Audit.NONE, Load.ORDINARY, Set.of(), this::history);
+        routes.put(one, writers, Audit.NONE, Load.ORDINARY, InputOptions.PARAMETERS, this::put);
+        routes.delete(
+                one, writers, Audit.NONE, Load.ORDINARY, consents ? Set.of("consentID") : Set.of(), this::withdraw);
+    }
+
+    private void post(Call call) throws IOException {
+        HttpIntake<VersionParser.Parsed> body = intake.of(call);
+        VersionBatch batch = batch(call);
+        body.acceptMany(body.arrival(), batch, fields -> fields.setAll(batch.store()));
+    }
+
+    private void put(Call call) throws IOException {
+        String owner = owner(call);
+        HttpIntake<VersionParser.Parsed> body = intake.of(call);
+        List<Version> versions = new ArrayList<>();
+        ArrayNode warnings = body.requireAll(body.arrival().withOwner(owner), (parsed, arrival, warn) -> {
+            Version version = parsed.version();
+            if (!version.owner().equals(owner)) {
+                throw new Refusal(
+                        VersionJson.ownerKey(kind),
+                        Refusal.quote(version.owner()) + " is not the path's " + Refusal.quote(owner));
+            }
+            if (erasures.covers(version)) {
+                throw new Refusal(
+                        "timestamp", "is before the subject's erasure; leave it out for a consent that starts now");
+            }
+            versions.add(version);
+        });
+        if (versions.size() != 1) {
+            throw new Refusal("the body must hold one record, but holds " + versions.size());
+        }
+        call.reply(store(call, versions.get(0), warnings));
+    }
+
+    private void withdraw(Call call) {
+        String consentId =
+                call.query("consentID").map(id -> Names.of("consentID", id)).orElse(null);
+        call.reply(store(
+                call,
+                Version.withdrawal(
+                        kind,
+                        owner(call),
+                        consentId,
+                        System.currentTimeMillis(),
+                        call.caller().signature()),
+                Json.MAPPER.createArrayNode()));
+    }
+
+    private ObjectNode store(Call call, Version version, ArrayNode warnings) {
+        VersionBatch batch = batch(call);
+        Version stored = batch.add(
+                version, warning -> warnings.addObject().put("line", 1).put("warning", warning));
+        return StandingJson.show(stored).<ObjectNode>setAll(batch.store()).set("warnings", warnings);
+    }
+
+    private VersionBatch batch(Call call) {
+        return new VersionBatch(call.caller(), view, erasures, judge, sinks.get());
+    }
+
+    private void current(Call call) {
+        String owner = owner(call);
+        Optional<Long> asked = call.time("at");
+        view.awaitFresh();
+        CompiledTimeline timeline = view.timeline(kind, owner);
+        long at = asked.orElseGet(() -> timeline.timeline().now(System.currentTimeMillis()));
+        call.reply(new StandingJson(judge).of(kind, owner, timeline, at));
+    }
+
+    private void history(Call call) {
+        Timeline timeline = timeline(owner(call));
+        ObjectNode reply = Json.object();
+        ArrayNode items = reply.putArray("items");
+        for (Timeline.Entry entry : timeline.entries()) {
+            ObjectNode version = StandingJson.show(entry.version());
+            items.add(timeline.isVoided(entry) ? version.put("voided", true) : version);
+        }
+        call.reply(reply.put("total", items.size()));
+    }
+
+    private void export(Call call) throws IOException {
+        String format = call.query("format").orElse("jsonl");
+        VersionWriter.Syntax syntax = FORMATS.get(format);
+        if (syntax == null) {
+            throw new Refusal("format", Refusal.quote(format) + " is not one of " + FORMATS.keySet());
+        }
+        view.awaitFresh();
+        call.stream(syntax.mediaType(), out -> {
+            VersionWriter writer = new VersionWriter(out, syntax, subjectPrefix);
+            view.forEach(kind, (owner, timeline) -> {
+                for (Timeline.Entry entry : timeline.timeline().entries()) {
+                    writer.write(entry.version());
+                }
+            });
+            writer.close();
+        });
+    }
+
+    private Timeline timeline(String owner) {
+        view.awaitFresh();
+        return view.timeline(kind, owner).timeline();
+    }
+
+    private String owner(Call call) {
+        return kind == Kind.CONSENT ? call.subject() : call.path("application");
+    }
+}

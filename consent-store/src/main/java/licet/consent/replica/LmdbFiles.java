@@ -1,0 +1,173 @@
+package licet.consent.replica;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import licet.policy.model.Refusal;
+import licet.runtime.failure.Unavailable;
+import org.eclipse.rdf4j.common.transaction.IsolationLevels;
+import org.eclipse.rdf4j.model.Statement;
+import org.eclipse.rdf4j.repository.RepositoryConnection;
+import org.eclipse.rdf4j.repository.sail.SailRepository;
+import org.eclipse.rdf4j.sail.lmdb.LmdbStore;
+import org.eclipse.rdf4j.sail.lmdb.config.LmdbStoreConfig;
+
+/**
+ * RDF4J's LMDB store in one folder, and the locking that keeps it durable. One thread writes.
+ *
+ * <p>While any reader is open, RDF4J keeps commits in memory. So short reads and commits exclude each other, which
+ * lets each commit reach the disk. A long read must not hold up a withdrawal, so it excludes nothing; instead only one
+ * runs at a time, and the writer waits for it once many commits have piled up.
+ */
+public final class LmdbFiles implements AutoCloseable {
+    /** Growing the map is not atomic, so it starts large. The files are only as big as their content. */
+    private static final long MAP_BYTES = 256L << 30;
+
+    private static final int MAX_VERSIONS_IN_MEMORY = 50_000;
+
+    /** Reads through a connection. */
+    public interface Reading {
+        void from(RepositoryConnection connection) throws IOException;
+    }
+
+    /** Runs while something else is held off. */
+    interface Step {
+        void run() throws IOException;
+    }
+
+    private final Path folder;
+    private final ReentrantReadWriteLock commits = new ReentrantReadWriteLock(true);
+    private final Semaphore longRead = new Semaphore(1, true);
+    private volatile SailRepository repository;
+    private volatile boolean sound = true;
+    private int piledUp;
+    private boolean closed;
+
+    LmdbFiles(Path folder) throws IOException {
+        this.folder = folder;
+        repository = open(folder);
+    }
+
+    private static SailRepository open(Path folder) throws IOException {
+        LmdbStoreConfig config = new LmdbStoreConfig("spoc,posc")
+                .setTripleDBSize(MAP_BYTES)
+                .setValueDBSize(MAP_BYTES)
+                .setValueCacheSize(1 << 16)
+                .setValueIDCacheSize(1 << 16);
+        config.setIterationCacheSyncThreshold(100_000);
+        LmdbStore store = new LmdbStore(Files.createDirectories(folder).toFile(), config);
+        store.setFederatedServiceResolver(url -> {
+            throw noFederation();
+        });
+        SailRepository repository = new SailRepository(store);
+        repository.init();
+        return repository;
+    }
+
+    /** False from the start of a write until its successful end. */
+    boolean isSound() {
+        return sound;
+    }
+
+    /** Runs a read that takes a moment. No commit comes in between. */
+    <T> T readShort(Function<RepositoryConnection, T> reading) {
+        commits.readLock().lock();
+        try (RepositoryConnection connection = connect()) {
+            return reading.apply(connection);
+        } finally {
+            commits.readLock().unlock();
+        }
+    }
+
+    /** Takes another store's files in place of its own, which are left in the other's folder. Nothing may be writing, or reading at length. */
+    void takeOver(LmdbFiles other) throws IOException {
+        other.close();
+        commits.writeLock().lock();
+        try {
+            sound = false;
+            repository.shutDown();
+            Path old = Files.move(folder, other.folder.resolve("old"));
+            Files.move(other.folder, folder);
+            Files.move(folder.resolve(old.getFileName()), other.folder);
+            repository = open(folder);
+            sound = true;
+        } finally {
+            commits.writeLock().unlock();
+        }
+    }
+
+    void excludingLongReads(Step step) throws IOException {
+        longRead.acquireUninterruptibly();
+        try {
+            step.run();
+        } finally {
+            longRead.release();
+        }
+    }
+
+    /** Writes one transaction, which stands for so many versions. */
+    void commit(RepositoryConnection connection, int versions, List<Statement> added, List<Statement> removed) {
+        piledUp += versions;
+        boolean wasSound = sound;
+        sound = false;
+        connection.begin(IsolationLevels.READ_COMMITTED);
+        connection.add(added);
+        connection.remove(removed);
+        commits.writeLock().lock();
+        try {
+            connection.commit();
+        } finally {
+            commits.writeLock().unlock();
+        }
+        sound = wasSound;
+    }
+
+    /** Runs a read that may take seconds, once no other is running. */
+    public void readLong(Duration patience, Reading reading) throws IOException {
+        try {
+            if (!longRead.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw new Unavailable("other queries are keeping the store busy");
+            }
+        } catch (InterruptedException e) {
+            throw Unavailable.interrupted(e);
+        }
+        try (RepositoryConnection connection = connect()) {
+            reading.from(connection);
+        } finally {
+            longRead.release();
+        }
+    }
+
+    /** For the writer, between writes: waits for a long read once many commits may be held in memory. */
+    void makeRoom() {
+        if (piledUp > MAX_VERSIONS_IN_MEMORY) {
+            longRead.acquireUninterruptibly();
+            longRead.release();
+            piledUp = 0;
+        }
+    }
+
+    /** For the writer. It refuses once closed, since a repository that was shut down would start itself again. */
+    synchronized RepositoryConnection connect() {
+        if (closed) {
+            throw new Unavailable("Licet is stopping");
+        }
+        return repository.getConnection();
+    }
+
+    public static Refusal noFederation() {
+        return new Refusal("SERVICE is not supported: a query reads this store only");
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        repository.shutDown();
+    }
+}

@@ -1,0 +1,214 @@
+package licet.consent.replica;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.cache.CaffeineCacheMetrics;
+import java.io.BufferedReader;
+import java.io.IOError;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
+import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Judge;
+import licet.runtime.failure.Unavailable;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Topic;
+import licet.runtime.worker.Worker;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This instance's copy of the consents: follows the whole log into the RDF store, and keeps busy timelines compiled. */
+public final class Replica implements ConsentView, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+    private record Owner(Version.Kind kind, String name) {}
+
+    private final StoreSource source;
+    private final Freshness freshness;
+    private final Judge judge;
+    private final Path folder;
+    private final Seal seal;
+    private final RdfStore store;
+    private final LoadingCache<Owner, CompiledTimeline> timelines;
+    private final CompiledTimeline nothing;
+    private final Worker worker = new Worker("licet-replica", this::follow);
+    private final Lock following = new ReentrantLock(true);
+    private final StoreRebuilder rebuild;
+    private final Counter versions;
+    private volatile Offsets applied;
+    private volatile boolean caughtUp;
+
+    /** Opens the store in its folder. {@code cacheSize} is how many versions and policies to keep compiled. */
+    public Replica(StoreSource source, Path home, Judge judge, int cacheSize, MeterRegistry metrics)
+            throws IOException {
+        this.source = source;
+        this.judge = judge;
+        Cluster cluster = source.cluster();
+        nothing = judge.compile(Timeline.EMPTY);
+        folder = Files.createDirectories(home);
+        Path files = folder.resolve("rdf");
+        seal = new Seal(files, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + source.subjectPrefix());
+        Seal.State sealed = seal.open();
+        if (sealed == null && Files.exists(files)) {
+            LOG.warn(
+                    "The RDF store in {} was not closed cleanly, or has changed since; building it again from the log",
+                    files);
+            FileUtils.forceDelete(files.toFile());
+        }
+        applied = sealed == null ? Offsets.NONE : sealed.applied();
+        store = source.open(files, sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
+        rebuild = new StoreRebuilder(source, store, folder.resolve("rdf-next"), this::applied, following);
+        freshness = new Freshness(cluster, this);
+        timelines = Caffeine.newBuilder()
+                .maximumWeight(cacheSize)
+                .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
+                .executor(Runnable::run)
+                .recordStats()
+                .build(this::load);
+        CaffeineCacheMetrics.monitor(metrics, timelines, "timelines");
+        versions = metrics.counter("licet.store.versions.applied");
+    }
+
+    public void start() {
+        worker.start();
+        rebuild.start();
+        freshness.start();
+    }
+
+    public boolean isAlive() {
+        return worker.isAlive() && freshness.isAlive();
+    }
+
+    /** Whether it has all that the log held when it started. */
+    public boolean isCaughtUp() {
+        return caughtUp;
+    }
+
+    public LmdbFiles files() {
+        return store.files();
+    }
+
+    Offsets applied() {
+        return applied;
+    }
+
+    /** Returns whether the condition came true in time. */
+    public synchronized boolean awaitApplied(Predicate<Offsets> condition, Instant deadline) {
+        try {
+            while (!condition.test(applied)) {
+                long left = Duration.between(Instant.now(), deadline).toMillis();
+                if (left <= 0) {
+                    return false;
+                }
+                wait(left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            throw Unavailable.interrupted(e);
+        }
+    }
+
+    @Override
+    public void awaitFresh() {
+        freshness.await();
+    }
+
+    @Override
+    public CompiledTimeline timeline(Version.Kind kind, @Nullable String owner) {
+        return owner == null ? nothing : timelines.get(new Owner(kind, owner));
+    }
+
+    /** It does not disturb the cache. */
+    @Override
+    public void forEach(Version.Kind kind, Visitor visitor) throws IOException {
+        // The list of owners waits in a file that has no name once it is open, so a slow client holds no reader.
+        Path list = folder.resolve("owners-" + UUID.randomUUID());
+        try (FileChannel channel = FileChannel.open(
+                list,
+                StandardOpenOption.CREATE_NEW,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE)) {
+            PrintWriter out = new PrintWriter(Channels.newWriter(channel, UTF_8));
+            store.owners(kind, out::println);
+            if (out.checkError()) {
+                throw new IOException("cannot write to " + folder);
+            }
+            BufferedReader in = new BufferedReader(Channels.newReader(channel.position(0), UTF_8));
+            for (String name = in.readLine(); name != null; name = in.readLine()) {
+                visitor.visit(name, load(new Owner(kind, name)));
+            }
+        }
+    }
+
+    private CompiledTimeline load(Owner owner) {
+        Timeline timeline = store.timeline(owner.kind, owner.name);
+        return timeline.entries().isEmpty() ? nothing : judge.compile(timeline);
+    }
+
+    private void follow(Worker running) {
+        try (LogReader reader = source.reader(store, applied, this::changed)) {
+            Offsets ends = source.cluster().ends(Topic.CONSENTS);
+            while (running.isRunning()) {
+                caughtUp = caughtUp || applied.reach(ends);
+                store.files().makeRoom();
+                following.lock();
+                try {
+                    publish(reader.advance());
+                } catch (RuntimeException e) {
+                    if (String.valueOf(e.getMessage()).contains("No space left on device")) {
+                        // To try again would crash the JVM: the store goes on with a transaction that LMDB has freed.
+                        throw new IOError(new IOException("the disk of " + folder + " is full", e));
+                    }
+                    throw e;
+                } finally {
+                    following.unlock();
+                }
+            }
+        }
+    }
+
+    private void changed(Version.Kind kind, String owner) {
+        timelines.invalidate(new Owner(kind, owner));
+        versions.increment();
+    }
+
+    private synchronized void publish(Offsets positions) {
+        applied = positions;
+        notifyAll();
+    }
+
+    @Override
+    public void close() {
+        freshness.close();
+        rebuild.close();
+        worker.close();
+        store.close();
+        try {
+            if (store.files().isSound()) {
+                seal.close(applied, store.residueSince());
+            }
+        } catch (IOException e) {
+            LOG.warn("The RDF store could not be sealed, so the next start builds it again: {}", e.getMessage());
+        }
+    }
+}

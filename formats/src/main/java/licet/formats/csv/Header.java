@@ -1,0 +1,69 @@
+package licet.formats.csv;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import licet.formats.input.ColumnMapping;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's header, which shows its delimiter too.
+ *
+ * @param above the lines before it
+ */
+public record Header(List<String> above, char delimiter, List<String> names) {
+    private static final int MAX_LINES_ABOVE = 50;
+
+    /** The first line that names the owner's column and another known one; null if there is none. */
+    public static @Nullable Header find(String head, ColumnMapping mapping) {
+        List<String> lines = head.lines().limit(MAX_LINES_ABOVE + 1).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            for (char delimiter : ",;\t|".toCharArray()) {
+                List<String> names = split(lines.get(i), delimiter);
+                Set<String> known = names.stream()
+                        .map(mapping::field)
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet());
+                String owner = mapping.content().ownerKey();
+                if (known.size() > 1
+                        && (known.contains(owner) || mapping.defaults().containsKey(owner))) {
+                    return new Header(lines.subList(0, i), delimiter, names);
+                }
+            }
+        }
+        return null;
+    }
+
+    CSVFormat format() {
+        return format(delimiter);
+    }
+
+    long line() {
+        return above.size() + 1L;
+    }
+
+    private static CSVFormat format(char delimiter) {
+        return CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(delimiter)
+                .setIgnoreSurroundingSpaces(true)
+                .get();
+    }
+
+    private static List<String> split(String line, char delimiter) {
+        if (line.indexOf(delimiter) < 0) {
+            return List.of();
+        }
+        try (CSVParser parser = CSVParser.parse(line, format(delimiter))) {
+            return parser.stream().flatMap(CSVRecord::stream).map(Cells::clean).toList();
+        } catch (IOException | UncheckedIOException e) {
+            return List.of();
+        }
+    }
+}

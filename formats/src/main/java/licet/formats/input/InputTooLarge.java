@@ -1,0 +1,14 @@
+package licet.formats.input;
+
+import java.io.IOException;
+
+/** An input that passes its caller's cap on bytes, compressed or not. */
+public final class InputTooLarge extends IOException {
+    InputTooLarge(long maxBytes) {
+        this("the input is larger than the limit of " + maxBytes + " bytes, counted after decompression");
+    }
+
+    InputTooLarge(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,25 @@
+package licet.formats.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** Receives the records of an input, in order. Lines count from 1. */
+public interface RecordSink {
+    /** A record in the shape of Licet's JSON, not yet validated. */
+    void record(long line, JsonNode record);
+
+    /** Something that could not be read. Reading goes on after it where the format allows. */
+    void refused(long line, String reason);
+
+    void warning(long line, String warning);
+
+    /**
+     * Is offered each leading line of JSON Lines that looks like one whole object, which it may read quicker from the bytes.
+     * From the first line that it does not take, the input is read as usual. The bytes are valid only during the call.
+     */
+    default boolean takeLine(long line, byte[] bytes, int from, int to) {
+        return false;
+    }
+
+    /** Something that the reader found out about the input, such as its format or what a column holds. */
+    default void note(String note) {}
+}

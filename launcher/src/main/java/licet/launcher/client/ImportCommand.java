@@ -1,0 +1,144 @@
+package licet.launcher.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import licet.formats.input.InputOptions.Content;
+import licet.launcher.options.ExitStatus;
+import licet.launcher.options.InputFile;
+import licet.launcher.options.ProgressLine;
+import licet.launcher.options.ReadingOptions;
+import licet.launcher.options.ReasoningOptions;
+import licet.policy.Engine;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code licet import}. */
+@Command(name = "import", description = "Sends files of records to a running installation.")
+public final class ImportCommand implements Callable<Integer> {
+    @Option(
+            names = "--applications",
+            paramLabel = "FILE",
+            description = "Applications' policies, which are sent first.")
+    @Nullable
+    Path applications;
+
+    @Option(names = "--consents", paramLabel = "FILE", description = "Consents.")
+    @Nullable
+    Path consents;
+
+    @Option(
+            names = "--events",
+            paramLabel = "FILE",
+            description = "Events, which are sent last. Any one file can be - for standard input.")
+    @Nullable
+    Path events;
+
+    @Mixin
+    ApiClientOptions remote;
+
+    @Option(
+            names = "--dry-run",
+            description = "Send nothing: say how the files are read, and print their records as JSON.")
+    boolean dryRun;
+
+    @Mixin
+    ReadingOptions reading;
+
+    /** For a dry run; an installation has its own vocabulary. */
+    @Mixin
+    ReasoningOptions reasoning;
+
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException {
+        ProgressLine err = new ProgressLine(spec.commandLine().getErr(), !dryRun && ProgressLine.isTerminal());
+        List<InputFile> files = new ArrayList<>();
+        for (Content content : List.of(Content.APPLICATIONS, Content.CONSENTS, Content.EVENTS)) {
+            Path path =
+                    content == Content.APPLICATIONS ? applications : content == Content.CONSENTS ? consents : events;
+            if (path != null) {
+                files.add(new InputFile(path, reading.of(content), System.currentTimeMillis(), err::println));
+            }
+        }
+        if (files.isEmpty()) {
+            throw new Refusal("name a file with --applications, --consents or --events");
+        }
+        InputFile.requireOneStandardInput(files);
+        if (dryRun) {
+            try (Engine engine = reasoning.engine()) {
+                for (InputFile file : files) {
+                    show(file, engine, err);
+                }
+            }
+        } else {
+            send(files, err);
+        }
+        return files.stream().anyMatch(file -> file.refusals() > 0) ? ExitStatus.REFUSED : ExitStatus.DONE;
+    }
+
+    private void show(InputFile file, Engine engine, ProgressLine err) throws IOException {
+        PrintWriter out = spec.commandLine().getOut();
+        AtomicLong read = new AtomicLong();
+        file.read(err::println, (line, record) -> {
+            Consumer<String> warn = warning -> file.warn(line, warning);
+            switch (file.options().content()) {
+                case EVENTS -> engine.event(record, file.arrival(), warn);
+                case CONSENTS -> engine.version(Version.Kind.CONSENT, record, file.arrival(), warn);
+                case APPLICATIONS -> engine.version(Version.Kind.APPLICATION, record, file.arrival(), warn);
+            }
+            read.incrementAndGet();
+            out.append(record.toString()).append('\n');
+        });
+        out.flush();
+        err.println(file + ": " + read + " to import, " + file.refusals() + " refused; nothing was sent");
+    }
+
+    private void send(List<InputFile> files, ProgressLine err) throws IOException {
+        ApiClient licet = remote.connect();
+        for (InputFile file : files) {
+            String name = file.options().content().name().toLowerCase(Locale.ROOT);
+            ZoneId zone = file.options().zone();
+            String query = zone == null ? "" : "?timeZone=" + URLEncoder.encode(zone.getId(), UTF_8);
+            Upload upload = new Upload(licet, "/v1/" + name + query, file);
+            long accepted;
+            try (InputStream in = err.track(file.open(), name, file.size())) {
+                file.read(in, note -> {}, upload);
+                accepted = upload.finish();
+            } catch (UncheckedIOException e) {
+                err.println(file + ": the import failed");
+                throw e;
+            }
+            err.println(file + ": " + accepted + " accepted, " + file.refusals() + " refused");
+            spec.commandLine()
+                    .getOut()
+                    .append(Json.object()
+                            .put("file", file.toString())
+                            .put("accepted", accepted)
+                            .put("refused", file.refusals())
+                            .toString())
+                    .append('\n')
+                    .flush();
+        }
+    }
+}

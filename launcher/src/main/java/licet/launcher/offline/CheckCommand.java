@@ -1,0 +1,91 @@
+package licet.launcher.offline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import licet.formats.input.InputOptions.Content;
+import licet.launcher.options.ExitStatus;
+import licet.launcher.options.InputFile;
+import licet.launcher.options.ReadingOptions;
+import licet.launcher.options.ReasoningOptions;
+import licet.policy.Engine;
+import licet.policy.OfflineJudge;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Version;
+import licet.policy.verdict.Result;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code licet check}. */
+@Command(name = "check", description = "Judges a file of events without any server, and prints one JSON result a line.")
+public final class CheckCommand implements Callable<Integer> {
+    @Option(names = "--consents", paramLabel = "FILE", required = true, description = "The consents.")
+    Path consents;
+
+    @Option(names = "--events", paramLabel = "FILE", required = true, description = "The events; - for standard input.")
+    Path events;
+
+    @Option(names = "--applications", paramLabel = "FILE", description = "The applications' policies.")
+    @Nullable
+    Path applications;
+
+    @Option(names = "--fail-on-violation", description = "Exit with status 1 if any event is not compliant.")
+    boolean failOnViolation;
+
+    @Mixin
+    ReasoningOptions reasoning;
+
+    @Mixin
+    ReadingOptions reading;
+
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec;
+
+    private boolean violated;
+
+    @Override
+    public Integer call() throws IOException {
+        long now = System.currentTimeMillis();
+        Consumer<String> report = spec.commandLine().getErr()::println;
+        List<InputFile> files = new ArrayList<>();
+        files.add(new InputFile(consents, reading.of(Content.CONSENTS), now, report));
+        if (applications != null) {
+            files.add(new InputFile(applications, reading.of(Content.APPLICATIONS), now, report));
+        }
+        files.add(new InputFile(events, reading.of(Content.EVENTS), now, report));
+        InputFile.requireOneStandardInput(files);
+        try (Engine engine = reasoning.engine()) {
+            OfflineJudge ledger = new OfflineJudge(engine);
+            for (InputFile file : files) {
+                file.read(
+                        note -> {},
+                        (line, record) -> take(record, file, warning -> file.warn(line, warning), engine, ledger));
+            }
+        }
+        boolean refused = files.stream().anyMatch(file -> file.refusals() > 0);
+        return refused ? ExitStatus.REFUSED : violated && failOnViolation ? ExitStatus.FAILED : ExitStatus.DONE;
+    }
+
+    private void take(JsonNode record, InputFile file, Consumer<String> warn, Engine engine, OfflineJudge ledger) {
+        Content content = file.options().content();
+        if (content == Content.EVENTS) {
+            Result result = ledger.judge(engine.event(record, file.arrival(), warn), System.currentTimeMillis());
+            violated |= !result.reason().compliant();
+            spec.commandLine().getOut().append(engine.show(result).toString()).append('\n');
+            return;
+        }
+        Version.Kind kind = content == Content.CONSENTS ? Version.Kind.CONSENT : Version.Kind.APPLICATION;
+        Version version = engine.version(kind, record, file.arrival(), warn);
+        ledger.add(VersionJson.restored(version, record).orElse(version));
+        if (!record.hasNonNull("timestamp")) {
+            warn.accept("a version without a time takes effect now, and governs no earlier event");
+        }
+    }
+}

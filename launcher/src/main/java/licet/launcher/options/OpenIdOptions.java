@@ -1,0 +1,115 @@
+package licet.launcher.options;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import licet.runtime.auth.OpenIdSettings;
+import licet.runtime.auth.Role;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Sign-in through an OpenID Connect issuer. */
+public final class OpenIdOptions {
+    private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
+
+    @Option(
+            names = "--oidc-issuer",
+            paramLabel = "URL",
+            description = "An OpenID Connect issuer whose access tokens are accepted beside Licet's own.")
+    @Nullable
+    URI issuer;
+
+    @Option(
+            names = "--oidc-audience",
+            paramLabel = "NAME",
+            description = "What the 'aud' claim of those tokens must hold.")
+    @Nullable
+    String audience;
+
+    @Option(
+            names = "--oidc-client-id",
+            paramLabel = "ID",
+            description = "The issuer's public client with which the web pages sign people in.")
+    @Nullable
+    String clientId;
+
+    @Option(
+            names = "--oidc-scope",
+            paramLabel = "SCOPES",
+            defaultValue = "openid",
+            description = "What the web pages ask for (default: ${DEFAULT-VALUE}).")
+    String scope;
+
+    @Option(
+            names = "--oidc-subject-claim",
+            paramLabel = "PATH",
+            defaultValue = "sub",
+            description = "The claim with the subject's ID (default: ${DEFAULT-VALUE}).")
+    String subjectClaim;
+
+    @Option(
+            names = "--oidc-role-claim",
+            paramLabel = "PATH",
+            defaultValue = "roles",
+            description = "The claim with the roles, such as realm_access.roles (default: ${DEFAULT-VALUE}).")
+    String roleClaim;
+
+    @Option(
+            names = "--oidc-role",
+            paramLabel = "VALUE=ROLE",
+            split = ",",
+            description =
+                    "A value of that claim and its role, such as dpo=controller. Repeatable (default: the roles' own names).")
+    Map<String, Role> roles = Map.of();
+
+    @Option(
+            names = "--oidc-default-role",
+            paramLabel = "ROLE",
+            description = "The role of a token that names none (default: it is refused).")
+    @Nullable
+    Role defaultRole;
+
+    public List<String> errors() {
+        if (issuer == null) {
+            return audience == null && clientId == null && defaultRole == null && roles.isEmpty()
+                    ? List.of()
+                    : List.of("the --oidc options need --oidc-issuer");
+        }
+        List<String> errors = new ArrayList<>();
+        String host = issuer.getHost();
+        if (host == null
+                || !("https".equals(issuer.getScheme())
+                        || ("http".equals(issuer.getScheme()) && LOOPBACK.contains(host)))) {
+            errors.add("--oidc-issuer: " + issuer + " must be an https URL, unless it is on this machine");
+        }
+        if (audience == null || audience.isBlank()) {
+            errors.add("--oidc-issuer needs --oidc-audience, or tokens meant for other services would pass");
+        }
+        return errors;
+    }
+
+    /** Null without an issuer. */
+    public @Nullable OpenIdSettings settings() {
+        if (issuer == null) {
+            return null;
+        }
+        Map<String, Role> named = roles.isEmpty()
+                ? Arrays.stream(Role.values()).collect(Collectors.toMap(Role::key, role -> role))
+                : roles;
+        return new OpenIdSettings(
+                issuer.toString(),
+                requireNonNull(audience),
+                clientId,
+                scope,
+                subjectClaim,
+                roleClaim,
+                named,
+                defaultRole);
+    }
+}

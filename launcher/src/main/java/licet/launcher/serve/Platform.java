@@ -1,0 +1,301 @@
+package licet.launcher.serve;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import licet.checker.ComplianceChecker;
+import licet.consent.ConsentStore;
+import licet.ingest.LogIngest;
+import licet.launcher.embedded.EmbeddedElasticsearch;
+import licet.launcher.embedded.EmbeddedKafka;
+import licet.launcher.embedded.Ports;
+import licet.launcher.options.DataFolder;
+import licet.launcher.options.InstallationOptions;
+import licet.policy.Engine;
+import licet.policy.json.Json;
+import licet.runtime.auth.Authenticator;
+import licet.runtime.auth.Secret;
+import licet.runtime.auth.Tokens;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.http.AuditTrail;
+import licet.runtime.http.Endpoint;
+import licet.runtime.http.Gate;
+import licet.runtime.http.Https;
+import licet.runtime.http.Route;
+import licet.runtime.intake.EventParser;
+import licet.runtime.intake.Intake;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.KafkaAccess;
+import licet.runtime.kafka.KafkaSettings;
+import licet.runtime.monitoring.KafkaWatch;
+import licet.runtime.monitoring.Monitor;
+import licet.runtime.registry.Membership;
+import licet.runtime.service.HttpServer;
+import licet.runtime.service.Service;
+import licet.runtime.service.ServiceContext;
+import licet.runtime.worker.Worker;
+import licet.transparency.TransparencyApi;
+import licet.transparency.index.ElasticsearchProbe;
+import licet.transparency.index.ElasticsearchSettings;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The servers and services of one process: wired here, and stopped in reverse order when the process ends. */
+public final class Platform implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Platform.class);
+
+    private final ServeOptions options;
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final List<Service> services = new ArrayList<>();
+    private @Nullable EmbeddedElasticsearch elasticsearch;
+    private volatile boolean stopping;
+
+    /** How to reach a platform that is ready. */
+    public record Access(URI url, Tokens tokens, List<Route> routes) {}
+
+    public Platform(ServeOptions options) {
+        this.options = options;
+    }
+
+    /** A folder that is removed once everything has stopped. */
+    Path temporaryFolder() throws IOException {
+        Path folder = Files.createTempDirectory("licet-demo");
+        own(() -> FileUtils.deleteDirectory(folder.toFile()));
+        // Others may pass through it, as Elasticsearch's user must; what lies within is private.
+        return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
+    }
+
+    /** Starts everything, and returns once it is ready. */
+    public Access start() throws IOException {
+        options.logFormat.apply();
+        options.validate();
+        Https https = options.certificateFile == null
+                ? null
+                : own(new Https(options.certificateFile, requireNonNull(options.keyFile)));
+        DataFolder folder = own(new DataFolder(options.installation.data()));
+        Ports.requireFree(options.host, options.port, "--port");
+        if (options.cluster.kafka == null) {
+            Ports.requireFree("127.0.0.1", options.kafkaPort, "--kafka-port");
+        }
+        Secret secret = secret();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close, "licet-stop"));
+
+        // Elasticsearch takes longest, so it starts first.
+        if (options.runs(TransparencyApi.NAME) && options.cluster.elasticsearch.isEmpty()) {
+            elasticsearch =
+                    own(new EmbeddedElasticsearch(folder.privateFolder("elasticsearch"), options.elasticsearchHeap));
+        }
+        Optional<ElasticsearchSettings> index = elasticsearchSettings();
+        Optional<ElasticsearchProbe> probe = index.map(ElasticsearchProbe::new);
+        if (probe.isPresent() && elasticsearch == null) {
+            probe.get().requireAccess();
+        }
+        String kafka = options.cluster.kafka;
+        if (kafka == null) {
+            kafka = own(new EmbeddedKafka(folder.privateFolder("kafka"), options.kafkaPort))
+                    .address();
+            LOG.info("Kafka is at {}", kafka);
+        }
+        KafkaSettings settings = options.cluster.kafkaSettings(kafka);
+        KafkaAccess.require(settings);
+        Engine engine = own(options.reasoning.engine());
+        PrometheusMeterRegistry metrics = metrics();
+        Cluster cluster = own(Cluster.connect(settings));
+        ServiceContext context = new ServiceContext(
+                folder.privateFolder("services"),
+                cluster,
+                secret,
+                new Erasures(secret, options.cluster.erasurePeriod),
+                engine,
+                options.reading(),
+                metrics);
+        Membership membership = new Membership(context, folder.id());
+        start(membership);
+        KafkaWatch watch = new KafkaWatch(settings);
+        start(watch);
+        startServices(context, index);
+        Monitor monitor = own(new Monitor(
+                context,
+                membership.heartbeats(),
+                watch,
+                services,
+                ServeOptions.SERVICES,
+                () -> probe.map(asked -> asked.state(settings.prefix()))));
+        services.add(monitor);
+        // For commands that are given only this folder, since embedded servers take any free port.
+        Files.writeString(
+                options.installation.data().resolve("servers.json"),
+                Json.object()
+                                .put("format", 1)
+                                .put("kafka", kafka)
+                                .put(
+                                        "elasticsearch",
+                                        elasticsearch == null
+                                                ? null
+                                                : elasticsearch.url().toString())
+                        + "\n");
+
+        Tokens tokens = new Tokens(secret);
+        HttpServer http = own(new HttpServer(
+                new Endpoint(options.host, options.port, https),
+                services,
+                new Authenticator(tokens, options.openId.settings(), membership.revocations()),
+                new AuditTrail(cluster, secret),
+                new Gate(options.rateLimit, watch::isReady),
+                metrics));
+        monitor.nameInstance(hostName() + ":" + http.port());
+        monitor.start();
+        awaitReady(probe);
+        String host = options.host.contains(":") ? "[" + options.host + "]" : options.host;
+        return new Access(
+                URI.create((https == null ? "http://" : "https://") + host + ":" + http.port()), tokens, http.routes());
+    }
+
+    /** Empty if this process does not use Elasticsearch. */
+    private Optional<ElasticsearchSettings> elasticsearchSettings() {
+        if (!options.runs(TransparencyApi.NAME)) {
+            return Optional.empty();
+        }
+        return Optional.of(options.cluster.elasticsearchSettings(
+                elasticsearch == null ? options.cluster.elasticsearch : List.of(elasticsearch.url())));
+    }
+
+    private PrometheusMeterRegistry metrics() {
+        PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        List.of(
+                        new JvmMemoryMetrics(),
+                        own(new JvmGcMetrics()),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new UptimeMetrics(),
+                        new FileDescriptorMetrics())
+                .forEach(binder -> binder.bindTo(metrics));
+        return metrics;
+    }
+
+    private String hostName() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            return options.host;
+        }
+    }
+
+    private void startServices(ServiceContext context, Optional<ElasticsearchSettings> index) throws IOException {
+        if (options.runs(LogIngest.NAME)) {
+            start(new LogIngest(
+                    context.cluster(),
+                    context.erasures(),
+                    new Intake<>(new EventParser(context.engine()), context.reading(), context.metrics())));
+        }
+        if (options.runs(ConsentStore.NAME)) {
+            start(new ConsentStore(context, options.cacheSize, options.sparqlTimeLimit));
+        }
+        if (options.runs(ComplianceChecker.NAME)) {
+            start(new ComplianceChecker(context, options.checkerThreads, options.cacheSize, options.auditInterval));
+        }
+        if (index.isPresent()) {
+            if (elasticsearch != null) {
+                elasticsearch.awaitStart();
+                LOG.info("Elasticsearch is at {}", elasticsearch.url());
+            }
+            start(new TransparencyApi(context, index.get(), options.shards, options.retention));
+        }
+    }
+
+    private void start(Service service) {
+        services.add(own(service));
+        service.start();
+    }
+
+    /** Only an installation that lives in this one folder may make its own secret. */
+    private Secret secret() throws IOException {
+        InstallationOptions installation = options.installation;
+        boolean alone = options.cluster.kafka == null && installation.secretFile == null;
+        return alone && !Files.exists(installation.secretFile())
+                ? Secret.create(installation.secretFile())
+                : installation.secret();
+    }
+
+    private void awaitReady(Optional<ElasticsearchProbe> probe) throws IOException {
+        for (int round = 1; ; round++) {
+            List<String> waiting = services.stream()
+                    .filter(service -> !service.isReady())
+                    .map(Service::name)
+                    .toList();
+            if (waiting.isEmpty()) {
+                return;
+            }
+            if (round % 150 == 0) {
+                LOG.info("Waiting for {}", waiting);
+                if (probe.isPresent() && waiting.contains(TransparencyApi.NAME)) {
+                    // It may have come up meanwhile, only to refuse this process.
+                    probe.get().requireAccess();
+                }
+            }
+            pause(Duration.ofMillis(100));
+        }
+    }
+
+    /** Sleeps, then fails if a part has died: a process that cannot work should end, so that it is restarted. */
+    void pause(Duration time) throws IOException {
+        LockSupport.parkNanos(time.toNanos());
+        while (stopping) {
+            // The shutdown hook ends the process.
+            LockSupport.park();
+        }
+        if (elasticsearch != null && !elasticsearch.isAlive()) {
+            throw new IOException("Elasticsearch has stopped; " + elasticsearch.log() + " says why");
+        }
+        for (Service service : services) {
+            if (!service.isAlive() && !stopping) {
+                throw new IOException(service.name() + " has stopped; the log above says why");
+            }
+        }
+        List<String> dead = Worker.dead();
+        if (!dead.isEmpty() && !stopping) {
+            throw new IOException(dead.get(0) + " has stopped; the log above says why");
+        }
+    }
+
+    private synchronized <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    @Override
+    public synchronized void close() {
+        stopping = true;
+        while (!parts.isEmpty()) {
+            AutoCloseable part = parts.pop();
+            try {
+                part.close();
+            } catch (Exception e) {
+                LOG.warn("{} did not stop cleanly", part.getClass().getSimpleName(), e);
+            }
+        }
+    }
+}

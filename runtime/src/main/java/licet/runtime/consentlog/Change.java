@@ -1,0 +1,122 @@
+package licet.runtime.consentlog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import licet.policy.json.Json;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.runtime.failure.NewerFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A record of the {@code consents} topic. */
+public sealed interface Change {
+    /** The format of every record that does not need a later one. */
+    int FORMAT = 1;
+
+    /**
+     * The format of a version with {@code withdraws} or a {@code condition}. A process that knows only format 1 stops at
+     * it. If it passed over a withdrawal, it would go on permitting.
+     */
+    int SCOPED_FORMAT = 2;
+
+    /** A new version of a consent or of an application's policy. */
+    record NewVersion(Version version) implements Change {
+        private static final byte[] OPENING = opening(FORMAT);
+        private static final byte[] SCOPED_OPENING = opening(SCOPED_FORMAT);
+
+        private static byte[] opening(int format) {
+            return ("{\"format\":" + format + ",\"version\":").getBytes(UTF_8);
+        }
+    }
+
+    /**
+     * A request to judge the events of a time range again.
+     *
+     * @param from inclusive, in epoch milliseconds
+     * @param to exclusive
+     * @param reason only the results with this reason; null for all
+     */
+    record Recheck(long from, long to, @Nullable String reason) implements Change {}
+
+    /**
+     * The permanent mark of an erasure. It also stands in the registry, where every process reads it.
+     *
+     * @param at records dated or received up to this time, inclusive, are erased
+     */
+    record Erasure(String pseudonym, long at) implements Change {}
+
+    /** A tombstone, which compaction leaves for a while. */
+    record Nothing() implements Change {}
+
+    /** Something that Licet did not write. The indexer reports it; everyone else passes over it. */
+    record Foreign(String reason) implements Change {}
+
+    static byte[] write(Version version) {
+        boolean scoped = !version.withdraws().isEmpty()
+                || version.policies().stream().anyMatch(policy -> policy.condition() != null);
+        byte[] opening = scoped ? NewVersion.SCOPED_OPENING : NewVersion.OPENING;
+        byte[] inner = VersionJson.write(version);
+        byte[] record = Arrays.copyOf(opening, opening.length + inner.length + 1);
+        System.arraycopy(inner, 0, record, opening.length, inner.length);
+        record[record.length - 1] = '}';
+        return record;
+    }
+
+    static byte[] write(Recheck recheck) {
+        ObjectNode record = Json.object().put("format", FORMAT);
+        record.putObject("recheck")
+                .put("from", recheck.from)
+                .put("to", recheck.to)
+                .put("reason", recheck.reason);
+        return Json.bytes(record);
+    }
+
+    static byte[] write(Erasure erasure) {
+        ObjectNode record = Json.object().put("format", FORMAT);
+        record.putObject("erasure").put("subject", erasure.pseudonym).put("at", erasure.at);
+        return Json.bytes(record);
+    }
+
+    /**
+     * Reads a record's value.
+     *
+     * @throws NewerFormat if a later release wrote it
+     */
+    static Change read(byte @Nullable [] value) {
+        if (value == null) {
+            return new Nothing();
+        }
+        try {
+            // A version is read without a tree, since every service reads every one.
+            int start = NewVersion.OPENING.length;
+            if (value.length > start
+                    && (Arrays.mismatch(value, NewVersion.OPENING) == start
+                            || Arrays.mismatch(value, NewVersion.SCOPED_OPENING) == start)) {
+                return new NewVersion(VersionJson.readOwn(value, start, value.length - 1));
+            }
+            JsonNode record = Json.parseOwn(value);
+            NewerFormat.check(
+                    "a record of the consent log", record.path("format").asInt(), SCOPED_FORMAT);
+            JsonNode erasure = record.path("erasure");
+            if (erasure.isObject()) {
+                return new Erasure(
+                        erasure.path("subject").asText(), erasure.path("at").asLong());
+            }
+            JsonNode recheck = record.path("recheck");
+            if (recheck.isObject()) {
+                return new Recheck(
+                        recheck.path("from").asLong(),
+                        recheck.path("to").asLong(),
+                        recheck.path("reason").textValue());
+            }
+            return new Foreign("this topic is Licet's own; send consents to full-policies");
+
+        } catch (Refusal e) {
+            return new Foreign(e.reason());
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** What every service needs. */
-@NullMarked
-package licet.runtime;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,90 @@
+package licet.runtime.registry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import licet.policy.json.Json;
+
+/** Tells the other processes that this one is running, and with what, and reads the same of them. */
+public final class Heartbeats {
+    static final String PREFIX = "instance/";
+    static final Duration INTERVAL = Duration.ofSeconds(10);
+
+    /** A process that has not been heard for so long is taken to be down. */
+    public static final Duration SILENCE = INTERVAL.multipliedBy(3);
+
+    private final Registry registry;
+    private final String self;
+    private final String vocabulary;
+    private volatile ObjectNode description = Json.object();
+    private volatile JsonNode sent = Json.object();
+    private volatile long lastBeat = System.nanoTime();
+
+    Heartbeats(Registry registry, String instance, String vocabulary) {
+        this.registry = registry;
+        this.vocabulary = vocabulary;
+        self = PREFIX + instance;
+    }
+
+    /** Sets what the heartbeats say of this process. A change of its {@code services} is sent at once. */
+    public void describe(ObjectNode instance) {
+        description = instance;
+    }
+
+    /** The last heartbeat of every process that has not stopped cleanly. This one's comes first, and is made now. */
+    public List<JsonNode> instances() {
+        List<JsonNode> instances = new ArrayList<>(List.of(heartbeat()));
+        instances.addAll(others().values());
+        return instances;
+    }
+
+    void send() {
+        JsonNode beat = heartbeat();
+        registry.write(self, beat);
+        sent = beat;
+        lastBeat = System.nanoTime();
+    }
+
+    /** Whether the services' readiness has changed since the last heartbeat. */
+    boolean isOutdated() {
+        return !sent.path("services").equals(description.path("services"));
+    }
+
+    /** Whether Kafka has stored one lately. A broker that has lost its peers still answers, but stores nothing. */
+    boolean areStored() {
+        return System.nanoTime() - lastBeat < SILENCE.toNanos();
+    }
+
+    void signOff() {
+        registry.write(self, null);
+    }
+
+    /** The versions of the vocabularies, other than this one's, that running processes use. */
+    Set<String> otherVocabularies() {
+        long recently = System.currentTimeMillis() - SILENCE.toMillis();
+        Set<String> versions = new TreeSet<>();
+        others().values().stream()
+                .filter(beat -> beat.path("seenAt").asLong() > recently)
+                .forEach(beat -> versions.add(beat.path("vocabulary").asText()));
+        versions.remove(vocabulary);
+        return versions;
+    }
+
+    private Map<String, JsonNode> others() {
+        Map<String, JsonNode> beats = registry.withPrefix(PREFIX);
+        beats.remove(self);
+        return beats;
+    }
+
+    private ObjectNode heartbeat() {
+        return Registry.fact()
+                .put("vocabulary", vocabulary)
+                .put("seenAt", System.currentTimeMillis())
+                .setAll(description);
+    }
+}

@@ -1,0 +1,110 @@
+package licet.runtime.registry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.consentlog.Change;
+import licet.runtime.consentlog.ChangeLog;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.Topic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The facts that all processes of an installation share, as a map in memory that follows a compacted topic. It gives them no
+ * meaning, except that it hands erasures on. One thread follows the topic; any may read and write.
+ */
+final class Registry implements AutoCloseable {
+    static final int FORMAT = 1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
+
+    private final Cluster cluster;
+    private final Erasures erasures;
+    private final Map<String, JsonNode> facts = new ConcurrentHashMap<>();
+    private final KafkaConsumer<byte[], byte[]> consumer;
+
+    /** Reads all that the topic holds. */
+    Registry(Cluster cluster, Erasures erasures) {
+        this.cluster = cluster;
+        this.erasures = erasures;
+        consumer = cluster.follower(Topic.REGISTRY);
+        catchUp();
+    }
+
+    /** An empty fact, which carries the format. */
+    static ObjectNode fact() {
+        return Json.object().put("format", FORMAT);
+    }
+
+    @Nullable
+    JsonNode get(String key) {
+        return facts.get(key);
+    }
+
+    Map<String, JsonNode> withPrefix(String prefix) {
+        Map<String, JsonNode> found = new HashMap<>();
+        facts.forEach((key, fact) -> {
+            if (key.startsWith(prefix)) {
+                found.put(key, fact);
+            }
+        });
+        return found;
+    }
+
+    /** Stores a fact, or removes it. Every process knows that a moment later. */
+    void write(String key, @Nullable JsonNode fact) {
+        Outbox outbox = cluster.outbox();
+        outbox.add(new ProducerRecord<>(
+                cluster.name(Topic.REGISTRY), key.getBytes(UTF_8), fact == null ? null : Json.bytes(fact)));
+        outbox.awaitStored();
+    }
+
+    /** Stores a fact, which this process knows on return. */
+    void writeThrough(String key, JsonNode fact) {
+        write(key, fact);
+        facts.put(key, fact);
+    }
+
+    void catchUp() {
+        cluster.readToEnd(consumer, this::remember);
+    }
+
+    /** Takes in what is new, waiting briefly for it. */
+    void poll() {
+        consumer.poll(Duration.ofMillis(200)).forEach(this::remember);
+    }
+
+    private void remember(ConsumerRecord<byte[], byte[]> record) {
+        String key = new String(record.key(), UTF_8);
+        if (record.value() == null) {
+            facts.remove(key);
+        } else if (key.startsWith(ChangeLog.ERASURE) && Change.read(record.value()) instanceof Change.Erasure erasure) {
+            erasures.add(erasure);
+        } else if (!VocabularyArchive.isChunk(key)) {
+            try {
+                facts.put(key, Json.parseOwn(record.value()));
+            } catch (Refusal e) {
+                LOG.warn("Offset {} of {} is not Licet's", record.offset(), record.topic());
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}

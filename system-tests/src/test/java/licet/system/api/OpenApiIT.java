@@ -1,0 +1,239 @@
+package licet.system.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static licet.system.harness.Records.T0;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import licet.policy.json.Json;
+import licet.runtime.auth.Role;
+import licet.runtime.http.Route;
+import licet.system.harness.Api;
+import licet.system.harness.Installation;
+import licet.system.harness.LicetProcess;
+import licet.system.harness.LiveStream;
+import licet.system.harness.Records;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The OpenAPI document and the table in docs/api.md, against the routes of a running node. */
+class OpenApiIT {
+    private static final JsonSchemaFactory SCHEMAS = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012);
+
+    private static Installation licet;
+    private static Api api;
+    private static JsonNode document;
+
+    /** By method and path, each with its path's parameters among its own. */
+    private static final Map<String, ObjectNode> OPERATIONS = new TreeMap<>();
+
+    private final Set<String> called = new HashSet<>();
+
+    @BeforeAll
+    static void start() throws IOException {
+        licet = new Installation();
+        api = licet.start("all", "--partitions", 1);
+        document = new Api(api.url(), null, null).get("/openapi.json").ok();
+        document.get("paths")
+                .forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
+                    if (operation instanceof ObjectNode own) {
+                        item.path("parameters").forEach(own.withArrayProperty("parameters")::add);
+                        OPERATIONS.put(method.toUpperCase(Locale.ROOT) + " " + path, own);
+                    }
+                }));
+    }
+
+    @AfterAll
+    static void stop() {
+        licet.close();
+    }
+
+    @Test
+    void document_hasTheRealRoutesParametersAndRoles() {
+        assertThat(OPERATIONS.keySet().stream()
+                        .filter(name -> !OPERATIONS.get(name).has("security")))
+                .containsExactlyInAnyOrderElementsOf(
+                        licet.routes.stream().map(Route::toString).toList());
+        for (Route route : licet.routes) {
+            JsonNode operation = OPERATIONS.get(route.toString());
+            assertThat(parameters(operation, "query"))
+                    .as("%s", route)
+                    .containsExactlyInAnyOrderElementsOf(route.parameters());
+            assertThat(parameters(operation, "path"))
+                    .as("%s", route)
+                    .isEqualTo(Pattern.compile("\\{(\\w+)}")
+                            .matcher(route.path())
+                            .results()
+                            .map(name -> name.group(1))
+                            .toList());
+            assertThat(operation.get("x-roles"))
+                    .as("%s", route)
+                    .extracting(JsonNode::asText)
+                    .isEqualTo(roles(route));
+        }
+    }
+
+    @Test
+    void docs_listEveryRouteWithItsRoles() throws IOException {
+        List<String> rows = Files.readAllLines(LicetProcess.ROOT.resolve("docs/api.md")).stream()
+                .filter(line -> line.matches("\\| `[A-Z]+ /v1/.*"))
+                .map(line -> line.split("\\|", -1))
+                .map(cells -> cells[1].strip().replace("`", "") + ": " + cells[2].strip())
+                .toList();
+        assertThat(rows)
+                .containsExactlyInAnyOrderElementsOf(licet.routes.stream()
+                        .map(route -> route + ": "
+                                + String.join(", ", roles(route))
+                                        .replace("subject, application, controller, admin", "any")
+                                        .replace(", admin", ""))
+                        .toList());
+    }
+
+    @Test
+    void replies_ofEveryOperation_fitTheirSchemas() throws Exception {
+        writeAndRead();
+        String event = Records.event("e", "ana", T0, "svpu:Health").toString();
+        String vocabulary =
+                call("POST /v1/check", event).json().get("vocabulary").asText();
+        call("POST /v1/check", "[" + event + "]");
+        call("POST /v1/audience", Records.policy("svpu:Health").toString());
+        call("GET /v1/vocabularies/" + vocabulary);
+        call("GET "
+                + call("POST /v1/rechecks?reason=undecided")
+                        .json()
+                        .get("progress")
+                        .asText());
+        String ask = "ASK { ?s ?p ?o }";
+        call("GET /v1/sparql?query=" + Api.encode(ask));
+        check(
+                "POST /v1/sparql",
+                api.send("POST", "/v1/sparql", ask.getBytes(UTF_8), "Content-Type", "application/sparql-query"));
+        call(
+                "POST /v1/revocations",
+                Json.object()
+                        .put("token", api.as(Role.CONTROLLER, "gone").token())
+                        .toString());
+        for (String path : List.of("/v1/me", "/health/live", "/health/ready", "/metrics", "/openapi.json")) {
+            call("GET " + path);
+        }
+        new LiveStream(api, "").close();
+        called.add("GET /v1/events/stream");
+        call("DELETE /v1/applications/billing/policy");
+        call("DELETE /v1/subjects/ana/consent");
+        assertThat(check("GET /v1/events", api.get("/v1/events?limit=0")).status())
+                .isEqualTo(400);
+        call("GET /v1/terms");
+        call("GET /v1/status");
+        call("DELETE /v1/subjects/ana");
+
+        assertThat(called).containsExactlyInAnyOrderElementsOf(OPERATIONS.keySet());
+    }
+
+    /** Fills every list, with a revised result among them, so that no schema of items goes untested. */
+    private void writeAndRead() {
+        call(
+                "POST /v1/events",
+                Stream.of("svpu:Health", "svpu:News", "svpu:Marketing", "no-such-term")
+                        .map(purpose ->
+                                Records.event(purpose, "ana", T0 + 1, purpose).toString())
+                        .collect(Collectors.joining(",", "[{\"userID\": \"ana\", \"date\": 1},", "]")));
+        api.awaitSettled(4);
+        call(
+                "PUT /v1/subjects/ana/consent",
+                Records.consent("ana", T0, "svpu:Health").toString());
+        call("POST /v1/consents", """
+                {"userID": "ana", "timestamp": %d, "consentID": "ads", "objections": [{"purpose": "svpu:Marketing"}]}""".formatted(T0));
+        ObjectNode policy = Records.consent("", T0, "svpu:Payment")
+                .put("process", "billing")
+                .without("userID");
+        call("PUT /v1/applications/billing/policy", policy.toString());
+        call("POST /v1/applications", policy.toString());
+        licet.topics.send("application-logs", null, "{\"userID\": \"ana\", \"date\": 1}");
+        api.awaitSettled(4);
+        Api.eventually(() -> assertThat(
+                        call("GET /v1/subjects/ana/export").json().valueStream().filter(JsonNode::isArray))
+                .noneMatch(JsonNode::isEmpty));
+        """
+        events subjects/ana/events?limit=1 stats?interval=day&by=purpose subjects/nobody/stats rejected audit
+        export export?format=csv export?format=turtle export?format=jsonld subjects/ana/export?format=html
+        consents consents?format=turtle subjects/ana/consent subjects/ana/consent/history subjects/nobody/consent
+        applications?format=jsonld applications/billing/policy applications/billing/policy/history
+        """.lines().flatMap(line -> Stream.of(line.split(" "))).forEach(path -> call("GET /v1/" + path));
+    }
+
+    private Api.Reply call(String request) {
+        return call(request, "");
+    }
+
+    private Api.Reply call(String request, String json) {
+        String[] words = request.split(" ", 2);
+        String route = request.replaceFirst("\\?.*", "");
+        String name = OPERATIONS.keySet().stream()
+                .filter(pattern -> route.matches(pattern.replaceAll("\\{\\w+}", "[^/]+")))
+                .findFirst()
+                .orElseThrow();
+        if (!json.isEmpty()) {
+            validate(name, OPERATIONS.get(name).at("/requestBody/content/application~1json/schema"), Json.parse(json));
+        }
+        Api.Reply reply = api.send(words[0], words[1], json.getBytes(UTF_8), "Content-Type", "application/json");
+        assertThat(reply.status()).as("%s: %s", request, reply.text()).isBetween(200, 299);
+        return check(name, reply);
+    }
+
+    private Api.Reply check(String name, Api.Reply reply) {
+        called.add(name);
+        String type = reply.headers().firstValue("Content-Type").orElseThrow().replaceFirst(";.*", "");
+        JsonNode content = OPERATIONS
+                .get(name)
+                .get("responses")
+                .path(reply.status() < 400 ? Integer.toString(reply.status()) : "default")
+                .path("content");
+        assertThat(content.has(type))
+                .as("%s answers %s in %s", name, reply.status(), type)
+                .isTrue();
+        if (type.matches(".*[/+]json")) {
+            validate(name, content.get(type).get("schema"), reply.json());
+        }
+        return reply;
+    }
+
+    private static void validate(String name, JsonNode schema, JsonNode value) {
+        ObjectNode standalone = Json.object().set("$defs", document.at("/components/schemas"));
+        standalone.setAll((ObjectNode) schema);
+        assertThat(SCHEMAS.getSchema(standalone.toString().replace("#/components/schemas/", "#/$defs/"))
+                        .validate(value))
+                .as(name)
+                .isEmpty();
+    }
+
+    private static List<String> parameters(JsonNode operation, String place) {
+        return operation
+                .path("parameters")
+                .valueStream()
+                .filter(parameter -> parameter.get("in").asText().equals(place))
+                .map(parameter -> parameter.get("name").asText())
+                .toList();
+    }
+
+    private static List<String> roles(Route route) {
+        return Stream.of(Role.values())
+                .filter(role -> role == Role.ADMIN || route.roles().contains(role))
+                .map(Role::key)
+                .toList();
+    }
+}

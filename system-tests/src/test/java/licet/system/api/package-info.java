@@ -1,0 +1,2 @@
+/** Tests of the routes and the pages. */
+package licet.system.api;

@@ -1,0 +1,2 @@
+/** Tests of the commands, and of the examples in the docs. */
+package licet.system.commands;

@@ -1,0 +1,264 @@
+package licet.system.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static licet.system.harness.ElasticsearchProxy.DOWN;
+import static licet.system.harness.ElasticsearchProxy.LOSE_REPLY;
+import static licet.system.harness.ElasticsearchProxy.PASS;
+import static licet.system.harness.Records.T0;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import licet.runtime.auth.Role;
+import licet.system.harness.Api;
+import licet.system.harness.CommandRun;
+import licet.system.harness.ElasticsearchProxy;
+import licet.system.harness.Installation;
+import licet.system.harness.Records;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The indexer and exports while Elasticsearch fails, and the retention period. Each test has a subject of its own. */
+class ElasticsearchFaultsIT {
+    private static Installation licet;
+    private static ElasticsearchProxy proxy;
+    private static Api api;
+    private static Api elasticsearch;
+
+    @BeforeAll
+    static void start() throws IOException {
+        licet = new Installation();
+        proxy = new ElasticsearchProxy(licet.servers.elasticsearch);
+        elasticsearch = new Api(licet.servers.elasticsearch, null, null);
+        api = licet.start("all", "--partitions", 2, "--elasticsearch", proxy.url());
+    }
+
+    @AfterEach
+    void mend() {
+        proxy.mend();
+    }
+
+    @AfterAll
+    static void stop() {
+        licet.close();
+        proxy.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {DOWN, LOSE_REPLY, 429, 503})
+    void indexer_whileRequestsFail_commitsNothing_thenStoresEachOnce(int failure) throws Exception {
+        String subject = "fails" + failure;
+        proxy.fault = (path, body) -> failure;
+        send(subject, T0, 20);
+        Api.eventually(() -> assertThat(proxy.failures).hasValueGreaterThanOrEqualTo(3));
+        assertThat(api.as(Role.SUBJECT, subject).get("/v1/events").problem(503)).startsWith("Elasticsearch");
+        assertThat(api.get("/health/live").status()).isEqualTo(200);
+        Api.eventually(() -> assertThat(uncommitted()).isEqualTo(20));
+
+        proxy.mend();
+        awaitStored(subject, 20);
+    }
+
+    @Test
+    void indexer_withABacklog_whoseRequestsFailInTurn_storesEachOnce() {
+        proxy.fault = (path, body) -> DOWN;
+        send("backlog", T0, 3_500);
+        Api.eventually(() -> assertThat(uncommitted()).isEqualTo(3_500));
+
+        AtomicInteger requests = new AtomicInteger();
+        proxy.fault = (path, body) -> path.equals("/_bulk") && requests.incrementAndGet() % 2 == 0 ? 429 : PASS;
+
+        awaitStored("backlog", 3_500);
+        assertThat(requests).hasValueGreaterThan(4);
+    }
+
+    @Test
+    void indexer_whileElasticsearchIsSlow_waits() throws Exception {
+        CountDownLatch held = new CountDownLatch(1);
+        CountDownLatch released = new CountDownLatch(1);
+        proxy.fault = (path, body) -> {
+            if (path.equals("/_bulk")) {
+                held.countDown();
+                released.await();
+            }
+            return PASS;
+        };
+        send("slow", T0, 20);
+        Api.eventually(() -> assertThat(held.getCount()).isZero());
+        Api.eventually(() -> assertThat(uncommitted()).isEqualTo(20));
+        assertThat(stored("slow")).isZero();
+
+        released.countDown();
+        awaitStored("slow", 20);
+    }
+
+    @Test
+    void indexer_whileAnIndexIsFull_retriesOnlyItsItems() throws Exception {
+        long july = Instant.parse("2024-07-01T00:00:00Z").toEpochMilli();
+        String index = "/" + licet.prefix + "licet-results-v1-2024-07";
+        elasticsearch
+                .put(index, "{\"settings\": {\"index.blocks.write\": true}}")
+                .ok();
+        AtomicInteger attempts = new AtomicInteger();
+        proxy.fault = (path, body) -> {
+            attempts.addAndGet(path.equals("/_bulk") ? 1 : 0);
+            return PASS;
+        };
+        send("full", july - 10, 20);
+        Api.eventually(() -> assertThat(attempts).hasValueGreaterThanOrEqualTo(4));
+        Api.eventually(() -> assertThat(stored("full")).isEqualTo(10));
+        assertThat(uncommitted()).isGreaterThanOrEqualTo(10);
+
+        elasticsearch
+                .put(index + "/_settings", "{\"index.blocks.write\": false}")
+                .ok();
+        awaitStored("full", 20);
+    }
+
+    @Test
+    void indexer_givenWhatCanNeverBeStored_rejectsIt_andGoesOn() throws Exception {
+        send("odd", T0, 1);
+        awaitStored("odd", 1);
+        ObjectNode result = (ObjectNode) api.as(Role.SUBJECT, "odd").events("").get(0);
+        proxy.fault = (path, body) ->
+                path.equals("/_bulk") && new String(body, UTF_8).contains("\"_id\":\"huge\"") ? 413 : PASS;
+        Stream.of(
+                        "not JSON",
+                        licet.topics.values("checked-application-logs").stream()
+                                .filter(value -> value.path("userID").asText().equals("odd"))
+                                .findFirst()
+                                .orElseThrow()
+                                .toString()
+                                .replace("\"identity\":\"", "\"identity\":\"broken")
+                                .replace("\"explanation\":{", "\"explanation\":{,"),
+                        result.deepCopy()
+                                .put("identity", "wrong")
+                                .put("compliant", "maybe")
+                                .toString(),
+                        result.deepCopy().put("identity", "x".repeat(600)).toString(),
+                        result.deepCopy().put("identity", "huge").toString(),
+                        result.deepCopy().put("identity", "indented").toPrettyString() + "\n")
+                .forEach(value -> licet.topics.send("checked-application-logs", "odd", value));
+
+        awaitStored("odd", 2);
+        Api.eventually(() -> assertThat(
+                        api.get("/v1/rejected").ok().get("items").findValuesAsText("reason"))
+                .satisfiesExactlyInAnyOrder(
+                        reason -> assertThat(reason).startsWith("not valid JSON"),
+                        reason -> assertThat(reason).contains("cannot store it", "failed to parse"),
+                        reason -> assertThat(reason).contains("cannot store it", "[compliant]"),
+                        reason -> assertThat(reason).contains("cannot store it", "too long"),
+                        reason -> assertThat(reason).contains("cannot store it", "too large")));
+    }
+
+    @Test
+    void search_whileAShardIsStarting_isAnswered() {
+        send("early", T0, 2);
+        awaitStored("early", 2);
+        Set<String> asked = ConcurrentHashMap.newKeySet();
+        proxy.fault = (path, body) -> path.endsWith("search") && asked.add(path) ? 503 : PASS;
+
+        assertThat(api.get("/v1/stats?subject=early").ok().get("events").asInt())
+                .isEqualTo(2);
+        assertThat(api.get("/v1/events?subject=early").ok().get("total").asInt())
+                .isEqualTo(2);
+        assertThat(asked).as("statistics and a page").hasSize(2);
+    }
+
+    @Test
+    void export_thatFails_isVisiblyBroken(@TempDir Path folder) throws Exception {
+        send("long", T0, 1_100);
+        awaitStored("long", 1_100);
+        proxy.fault = (path, body) -> new String(body, UTF_8).contains("search_after") ? DOWN : PASS;
+        for (String format : List.of("jsonl", "csv", "turtle", "jsonld")) {
+            assertThatThrownBy(() -> api.get("/v1/export?subject=long&format=" + format))
+                    .isInstanceOf(UncheckedIOException.class);
+        }
+        for (String format : List.of("json", "html")) {
+            assertThatThrownBy(() -> api.get("/v1/subjects/long/export?format=" + format))
+                    .isInstanceOf(UncheckedIOException.class);
+        }
+
+        Path file = Files.writeString(folder.resolve("events.csv"), "an earlier export");
+        CommandRun run = CommandRun.licet("export", "--url", api.url(), "--token", api.token(), "--events", file);
+        assertThat(run.err()).contains("the export broke off");
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(folder.toFile().list()).containsExactly("events.csv");
+        assertThat(file).hasContent("an earlier export");
+
+        proxy.fault = (path, body) -> path.endsWith("/_search") ? 503 : PASS;
+        Api.Reply early = api.get("/v1/export?format=csv");
+        assertThat(early.problem(503)).isEqualTo("Elasticsearch answers 503");
+        assertThat(early.headers().firstValue("Content-Disposition")).isEmpty();
+    }
+
+    @Test
+    void retention_dropsOnlyMonthsThatEndedBeforeIt() throws Exception {
+        Instant limit = Instant.parse("2020-06-15T00:00:00Z");
+        send("kept", Instant.parse("2020-06-01T00:00:00Z").toEpochMilli() - 2, 5);
+        awaitStored("kept", 5);
+        licet.start(
+                "sweeper",
+                "--services",
+                "transparency-api",
+                "--retention",
+                Duration.between(limit, Instant.now()).toDays() + "d");
+        try {
+            Api.eventually(() -> assertThat(api.as(Role.SUBJECT, "kept")
+                            .get("/v1/stats")
+                            .json()
+                            .path("events")
+                            .asInt())
+                    .isEqualTo(3));
+        } finally {
+            licet.stop("sweeper");
+        }
+    }
+
+    /** Events a millisecond apart. */
+    private static void send(String subject, long from, int count) {
+        api.post(
+                        "/v1/events",
+                        IntStream.range(0, count)
+                                .mapToObj(i -> Records.event("e" + i, subject, from + i, "svpu:Health")
+                                        .toString())
+                                .toList())
+                .ok();
+    }
+
+    private static int stored(String subject) {
+        return api.as(Role.SUBJECT, subject)
+                .get("/v1/events?limit=1")
+                .ok()
+                .get("total")
+                .asInt();
+    }
+
+    private static void awaitStored(String subject, int count) {
+        Api.eventually(() -> assertThat(stored(subject)).isEqualTo(count));
+        Api.eventually(() -> assertThat(uncommitted()).isZero());
+    }
+
+    /** The results that the indexer has yet to commit. */
+    private static long uncommitted() {
+        return licet.topics.lag("licet-indexer", "checked-application-logs");
+    }
+}

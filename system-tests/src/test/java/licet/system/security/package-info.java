@@ -1,0 +1,2 @@
+/** Tests of roles, sign-in and TLS. */
+package licet.system.security;

@@ -1,0 +1,109 @@
+package licet.transparency.export;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Set;
+import licet.policy.Engine;
+import licet.policy.json.Json;
+import licet.policy.json.ResultWriter;
+import licet.runtime.auth.Secret;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Routes;
+import licet.transparency.index.Documents;
+import licet.transparency.index.Indices;
+import licet.transparency.query.Choices;
+import licet.transparency.query.Filter;
+import licet.transparency.query.QueryRoutes;
+
+/** The routes that hand out data of any length as a file. */
+public final class ExportRoutes {
+    private final Engine engine;
+    private final Secret secret;
+    private final String subjectPrefix;
+    private final Indices indices;
+    private final Documents documents;
+
+    public ExportRoutes(Engine engine, Secret secret, String subjectPrefix, Indices indices, Documents documents) {
+        this.engine = engine;
+        this.secret = secret;
+        this.subjectPrefix = subjectPrefix;
+        this.indices = indices;
+        this.documents = documents;
+    }
+
+    public void addTo(Routes routes) {
+        routes.get(
+                "/v1/export",
+                QueryRoutes.READERS,
+                Audit.EXPORT,
+                Load.LONG_READ,
+                Filter.parametersAnd("format"),
+                this::results);
+        routes.get(
+                "/v1/subjects/{subject}/export",
+                QueryRoutes.READERS,
+                Audit.EXPORT,
+                Load.LONG_READ,
+                Set.of("format"),
+                this::subject);
+    }
+
+    private void results(Call call) throws IOException {
+        ExportFormat format = ExportFormat.of(call);
+        try (ResultScan scan = new ResultScan(indices, Filter.of(call, null, engine.vocabulary()))) {
+            call.download(format.fileName(), format.contentType(), out -> {
+                ResultWriter writer = format.writer(out, subjectPrefix);
+                for (List<ObjectNode> batch = scan.next(); !batch.isEmpty(); batch = scan.next()) {
+                    for (ObjectNode result : batch) {
+                        writer.write(engine.show(result));
+                    }
+                }
+                writer.finish();
+            });
+        }
+    }
+
+    private void subject(Call call) throws IOException {
+        SubjectCopy copy = new SubjectCopy(engine, secret, indices, documents, call.subject());
+        long now = System.currentTimeMillis();
+        if (Choices.one(call, "format", List.of("json", "html")).orElse("json").equals("json")) {
+            call.download("my-data.json", "application/json", out -> json(copy, now, out));
+        } else {
+            call.replyHeader("Content-Security-Policy", SubjectCopyPage.CONTENT_SECURITY_POLICY);
+            call.download(
+                    "my-data.html",
+                    "text/html; charset=utf-8",
+                    out -> new SubjectCopyPage(out, engine.vocabulary()).write(copy, now));
+        }
+    }
+
+    /** The generator is never closed, since that would complete the document even after a failure. */
+    private static void json(SubjectCopy copy, long now, OutputStream stream) throws IOException {
+        JsonGenerator out = Json.ownMapper()
+                .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                .createGenerator(stream);
+        out.writeStartObject();
+        out.writeStringField("userID", copy.subject());
+        out.writeNumberField("exportedAt", now);
+        list(out, "consents", copy.consents());
+        list(out, "results", copy.results());
+        list(out, "refused", copy.refused());
+        list(out, "accesses", copy.accesses());
+        out.writeEndObject();
+        out.flush();
+    }
+
+    private static void list(JsonGenerator out, String field, Iterable<ObjectNode> items) throws IOException {
+        out.writeArrayFieldStart(field);
+        for (ObjectNode item : items) {
+            out.writeTree(item);
+        }
+        out.writeEndArray();
+    }
+}

@@ -1,0 +1,248 @@
+package licet.transparency.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import licet.policy.json.Json;
+import licet.policy.json.ResultJson;
+import licet.policy.json.ResultSummary;
+import licet.policy.model.Expression;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.policy.vocabulary.Spelling;
+import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.auth.Secret;
+import licet.runtime.consentlog.Change;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.failure.NewerFormat;
+import licet.runtime.http.AuditTrail;
+import licet.runtime.kafka.Rejection;
+import licet.runtime.kafka.Topic;
+import licet.runtime.kafka.TopicLayout;
+import licet.runtime.service.ServiceContext;
+import licet.transparency.index.Indices.Family;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns topic records into documents. Each document's ID and version follow from its content, so storing it twice
+ * changes nothing, and a replay cannot undo a revision.
+ */
+public final class Documents {
+    /** The member of a result's document that exists only to be searched. */
+    public static final String SEARCH = "search";
+
+    /** A record that is refused so soon after an erasure is taken to have been in flight. */
+    public static final long IN_FLIGHT_MILLIS = 60_000;
+
+    /** How much of a refused record can be seen in the API. The topic has all of it. */
+    private static final int MAX_SHOWN_BYTES = 1 << 16;
+
+    private final TopicLayout topics;
+    private final Secret secret;
+    private final Erasures erasures;
+    private final String subjectPrefix;
+    private final Indices indices;
+    private final SearchFields searchFields;
+
+    public Documents(
+            TopicLayout topics,
+            Secret secret,
+            Erasures erasures,
+            Vocabulary vocabulary,
+            String subjectPrefix,
+            Indices indices) {
+        this.topics = topics;
+        this.secret = secret;
+        this.erasures = erasures;
+        this.subjectPrefix = subjectPrefix;
+        this.indices = indices;
+        searchFields = new SearchFields(topics, secret, vocabulary);
+    }
+
+    /** Those of a process's installation. */
+    public static Documents of(ServiceContext context, Indices indices) {
+        return new Documents(
+                context.cluster(),
+                context.secret(),
+                context.erasures(),
+                context.engine().vocabulary(),
+                context.subjectPrefix(),
+                indices);
+    }
+
+    /**
+     * The document of a record; null if there is nothing to store.
+     *
+     * @throws Refusal if the record is not one that Licet wrote
+     */
+    public @Nullable Document of(ConsumerRecord<byte[], byte[]> record) {
+        if (record.topic().equals(topics.name(Topic.RESULTS))) {
+            return result(record.value());
+        }
+        if (record.topic().equals(topics.name(Topic.AUDIT))) {
+            return audit(record.value());
+        }
+        return record.topic().equals(topics.name(Topic.REJECTED)) ? rejected(record) : version(record.value());
+    }
+
+    /** How a term of an attribute is spelled in the index. */
+    static String indexed(Vocabulary vocabulary, String property, Expression.Term term) {
+        return Spelling.shorten(vocabulary.resolve(property, term).name());
+    }
+
+    /**
+     * The document of a record on the compliance topic.
+     *
+     * @throws Refusal if it is not a result
+     */
+    public ObjectNode searchable(byte @Nullable [] value) {
+        ObjectNode result = readResult(value);
+        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result))));
+    }
+
+    /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
+    public static Query refusedAbout(String pseudonym) {
+        return Queries.any(List.of(Queries.is("subject", pseudonym), Queries.is(SEARCH + ".mentions", pseudonym)));
+    }
+
+    /** As much of a refused record as its document holds. */
+    public RefusedText refusedText(JsonNode document) {
+        return new RefusedText(
+                document.path("key").asText(""),
+                document.path("value").asText(""),
+                !document.path("topic").asText().equals(topics.name(Topic.APPLICATION_LOGS)));
+    }
+
+    private @Nullable Document result(byte @Nullable [] value) {
+        ResultSummary plain = value == null ? null : ResultSummary.ofPlain(value);
+        if (value != null && plain != null) {
+            return result(plain, value);
+        }
+        JsonNode result = readResult(value);
+        // A line break would end the document within a bulk request.
+        boolean oneLine = value != null
+                && value[0] == '{'
+                && value[value.length - 1] == '}'
+                && !ArrayUtils.contains(value, (byte) '\n');
+        return result(ResultSummary.of(result), oneLine ? requireNonNull(value) : Json.bytes(result));
+    }
+
+    private @Nullable Document result(ResultSummary result, byte[] line) {
+        if (erasures.covers(result.subject(), result.earliest())) {
+            return null;
+        }
+        byte[] search = searchFields.of(result);
+        // Joins the two objects: the result's closing brace and the other's opening one become a comma.
+        byte[] document = Arrays.copyOf(line, line.length - 1 + search.length);
+        System.arraycopy(search, 0, document, line.length - 1, search.length);
+        document[line.length - 1] = ',';
+        return store(
+                indices.name(Family.RESULTS, result.timestamp()),
+                result.identity(),
+                result.subject(),
+                result.revision(),
+                document);
+    }
+
+    private static ObjectNode readResult(byte @Nullable [] value) {
+        ObjectNode result = readOwn("a result", value, ResultJson.FILLED_IN_FORMAT);
+        if (result.path("revision").asInt() < 1) {
+            throw new Refusal("not a result that Licet wrote");
+        }
+        return result;
+    }
+
+    private static ObjectNode readOwn(String thing, byte @Nullable [] value, int format) {
+        JsonNode record = value == null ? Json.object() : Json.parseOwn(value);
+        if (!record.path("format").isInt() || !record.path("identity").isTextual()) {
+            throw new Refusal("not " + thing + " that Licet wrote");
+        }
+        NewerFormat.check(thing, record.get("format").intValue(), format);
+        return (ObjectNode) record;
+    }
+
+    private @Nullable Document version(byte @Nullable [] value) {
+        Change change = Change.read(value);
+        if (change instanceof Change.Foreign foreign) {
+            throw new Refusal(foreign.reason());
+        }
+        if (!(change instanceof Change.NewVersion added)
+                || added.version().kind() != Version.Kind.CONSENT
+                || erasures.covers(added.version())) {
+            return null;
+        }
+        Version version = added.version();
+        String identity = version.identity();
+        ObjectNode document = Json.object()
+                .put("userID", version.owner())
+                .put("identity", identity)
+                .put(
+                        "effect",
+                        version.grants()
+                                ? "grant"
+                                : version.isWithdrawal() || version.isScopedWithdrawal()
+                                        ? "withdrawal"
+                                        : version.unreadable() ? "unreadable" : "objection");
+        document.putObject(SEARCH)
+                .put("time", version.timestamp())
+                .put("earliest", version.earliest())
+                .put("subject", secret.pseudonym(version.owner()));
+        document.set("record", Json.parseOwn(requireNonNull(value)).get("version"));
+        return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, Json.bytes(document));
+    }
+
+    private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
+        Rejection rejection = Rejection.read(record);
+        String identity = rejection.topic() + "/" + rejection.partition() + "/" + rejection.offset();
+        ObjectNode document = Json.object()
+                .put("identity", identity)
+                .put("rejectedAt", record.timestamp())
+                .put("topic", rejection.topic())
+                .put("partition", rejection.partition())
+                .put("offset", rejection.offset())
+                .put("reason", rejection.reason())
+                .put("size", rejection.size())
+                .put("key", text(record.key()))
+                .put("value", text(record.value()));
+        RefusedText text = refusedText(document);
+        text.subjects(subjectPrefix).stream().map(secret::pseudonym).forEach(document.putArray("subject")::add);
+        ObjectNode search = document.putObject(SEARCH).put("time", record.timestamp());
+        text.mentions().stream().map(secret::pseudonym).forEach(search.putArray("mentions")::add);
+        if (Stream.concat(
+                        document.path("subject").valueStream(),
+                        search.path("mentions").valueStream())
+                .anyMatch(pseudonym ->
+                        erasures.coversPseudonym(pseudonym.asText(), record.timestamp() - IN_FLIGHT_MILLIS))) {
+            return null;
+        }
+        return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));
+    }
+
+    private Document audit(byte @Nullable [] value) {
+        ObjectNode entry = readOwn("an audit entry", value, AuditTrail.FORMAT);
+        long at = entry.path("at").asLong();
+        entry.putObject(SEARCH).put("time", at);
+        return store(indices.name(Family.AUDIT, at), entry.get("identity").asText(), null, 1, Json.bytes(entry));
+    }
+
+    private static @Nullable String text(byte @Nullable [] bytes) {
+        return bytes == null ? null : new String(bytes, 0, Math.min(bytes.length, MAX_SHOWN_BYTES), UTF_8);
+    }
+
+    private static Document store(String index, String id, @Nullable String subject, long version, byte[] document) {
+        return new Document(index, id, subject == null ? null : routing(subject), version, document);
+    }
+
+    /** Keeps a subject's documents on one shard. Not the ID itself, since a search splits its routing at commas. */
+    public static String routing(String subject) {
+        return Integer.toHexString(subject.hashCode());
+    }
+}

@@ -1,0 +1,397 @@
+package licet.transparency.index;
+
+import co.elastic.clients.elasticsearch.ElasticsearchAsyncClient;
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import co.elastic.clients.elasticsearch._types.ElasticsearchException;
+import co.elastic.clients.elasticsearch._types.HealthStatus;
+import co.elastic.clients.elasticsearch._types.Time;
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch.core.MsearchRequest;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
+import co.elastic.clients.elasticsearch.core.SearchResponse;
+import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
+import co.elastic.clients.elasticsearch.core.msearch.MultisearchBody;
+import co.elastic.clients.elasticsearch.core.search.Hit;
+import co.elastic.clients.json.jackson.JacksonJsonpMapper;
+import co.elastic.clients.transport.rest_client.RestClientTransport;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.failure.Unavailable;
+import org.apache.http.entity.ContentType;
+import org.apache.http.nio.entity.NByteArrayEntity;
+import org.apache.http.util.EntityUtils;
+import org.elasticsearch.client.HttpAsyncResponseConsumerFactory.HeapBufferedResponseConsumerFactory;
+import org.elasticsearch.client.Response;
+import org.elasticsearch.client.ResponseException;
+import org.elasticsearch.client.RestClient;
+import org.jspecify.annotations.Nullable;
+
+/** This installation's indices in Elasticsearch. Their names carry the format of their documents. After a
+ * {@code Reindex}, such a name is an alias. */
+public final class Indices implements AutoCloseable {
+    /** A family of indices with one mapping. */
+    public enum Family {
+        RESULTS,
+        VERSIONS,
+        REJECTED,
+        AUDIT;
+
+        public static final Set<Family> PERSONAL = Set.of(RESULTS, VERSIONS, REJECTED);
+
+        String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    // Events outside these years share an index, so that wrong clocks cannot use up the cluster's shards.
+    private static final int FIRST_YEAR = 2010;
+    private static final int LAST_YEAR = 2059;
+
+    private static final int DELETIONS = 1_000;
+    private static final int MAX_REPLY_BYTES = 16 << 20;
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Time VIEW_LIFE = Time.of(time -> time.time("10m"));
+
+    private interface Request<T> {
+        T send() throws IOException;
+    }
+
+    private final ElasticsearchClient client;
+    private final ElasticsearchAsyncClient concurrent;
+    private final RestClient rest;
+    private final String prefix;
+    private final int shards;
+    private volatile boolean installed;
+
+    public Indices(ElasticsearchSettings elasticsearch, String prefix, int shards) {
+        this.prefix = prefix;
+        this.shards = shards;
+        rest = elasticsearch.connect(PATIENCE);
+        client = new ElasticsearchClient(new RestClientTransport(rest, new JacksonJsonpMapper(Json.ownMapper())));
+        concurrent = new ElasticsearchAsyncClient(client._transport());
+    }
+
+    /** The index of a document. It follows from the document alone, so one that is sent again meets itself. */
+    public String name(Family family, long time) {
+        if (family == Family.VERSIONS) {
+            return stem(family) + "all";
+        }
+        YearMonth month = YearMonth.from(Instant.ofEpochMilli(time).atOffset(ZoneOffset.UTC));
+        return stem(family) + (month.getYear() < FIRST_YEAR || month.getYear() > LAST_YEAR ? "other" : month);
+    }
+
+    /** Whether every shard can be searched, and new indices will get their mappings. */
+    public boolean isReady() {
+        try {
+            install();
+            return send(() -> client.cluster()
+                                    .health(health ->
+                                            health.index(prefix + "licet-*").timeout(time -> time.time("1s"))))
+                            .status()
+                    != HealthStatus.Red;
+        } catch (Unavailable e) {
+            return false;
+        }
+    }
+
+    /**
+     * Stores documents, each of which may fail by itself. The request is written by hand, and the reply cut down, since this is every event's path.
+     *
+     * @return for each document, its {@code status} and any {@code error}
+     * @throws Refusal if Elasticsearch will never take them in one request
+     */
+    public List<JsonNode> store(List<Document> documents) {
+        install();
+        ByteArrayOutputStream bulk = new ByteArrayOutputStream(documents.stream()
+                .mapToInt(document -> document.source().length + 200)
+                .sum());
+        documents.forEach(document -> document.writeTo(bulk));
+        var request = new org.elasticsearch.client.Request("POST", "/_bulk");
+        request.addParameter("filter_path", "items.index.status,items.index.error");
+        request.setEntity(new NByteArrayEntity(bulk.toByteArray(), ContentType.APPLICATION_JSON));
+        try {
+            return send(() -> body(rest.performRequest(request)))
+                    .path("items")
+                    .valueStream()
+                    .map(item -> item.path("index"))
+                    .toList();
+        } catch (Unavailable e) {
+            if (answered(e, 413)) {
+                throw new Refusal("the request is too large");
+            }
+            if (answered(e, 400) && e.getCause() instanceof ResponseException refused) {
+                JsonNode error = send(() -> body(refused.getResponse())).path("error");
+                if (error.path("type").asText().equals("action_request_validation_exception")) {
+                    throw new Refusal(error.path("reason").asText());
+                }
+            }
+            throw e;
+        }
+    }
+
+    private static JsonNode body(Response response) throws IOException {
+        try {
+            return Json.parseOwn(EntityUtils.toByteArray(response.getEntity()));
+        } catch (Refusal e) {
+            throw new IOException("the reply is not Elasticsearch's", e);
+        }
+    }
+
+    /** Searches a family. A shard that is missing fails the search, and never shortens its answer. */
+    public SearchResponse<ObjectNode> search(Family family, UnaryOperator<SearchRequest.Builder> request) {
+        SearchRequest built = build(family, request);
+        return read(() -> client.search(built, ObjectNode.class));
+    }
+
+    /** Searches the results and the consent versions in one request, as {@link #search} would, and returns the aggregates of both. */
+    public Map<String, Aggregate> aggregate(
+            @Nullable String routing, MultisearchBody results, MultisearchBody versions) {
+        MsearchRequest both = MsearchRequest.of(request -> request.searches(search -> search.header(
+                                header -> header.index(stem(Family.RESULTS) + "*")
+                                        .routing(routing)
+                                        .allowPartialSearchResults(false))
+                        .body(results))
+                .searches(search -> search.header(header -> header.index(stem(Family.VERSIONS) + "*")
+                                .routing(routing)
+                                .allowPartialSearchResults(false))
+                        .body(versions)));
+        return read(() -> {
+            Map<String, Aggregate> found = new HashMap<>();
+            for (var answer : client.msearch(both, ObjectNode.class).responses()) {
+                if (answer.isFailure()) {
+                    throw new ElasticsearchException("msearch", answer.failure());
+                }
+                found.putAll(answer.result().aggregations());
+            }
+            return found;
+        });
+    }
+
+    /** Fixes a view of the results as they are now, for {@link #searchView}. It lapses if it is not used. */
+    public String openView(@Nullable String routing) {
+        return read(() -> client.openPointInTime(view ->
+                        view.index(stem(Family.RESULTS) + "*").routing(routing).keepAlive(VIEW_LIFE)))
+                .id();
+    }
+
+    public SearchResponse<ObjectNode> searchView(String view, UnaryOperator<SearchRequest.Builder> request) {
+        SearchRequest built = request.apply(new SearchRequest.Builder()
+                        .pit(pit -> pit.id(view).keepAlive(VIEW_LIFE))
+                        .allowPartialSearchResults(false))
+                .build();
+        return read(() -> client.search(built, ObjectNode.class));
+    }
+
+    /** Does not wait, since the view lapses anyway. */
+    public void closeView(String view) {
+        var unused = concurrent.closePointInTime(close -> close.id(view));
+    }
+
+    /** The family's monthly indices that exist. */
+    public Map<YearMonth, String> months(Family family) {
+        Map<YearMonth, String> months = new HashMap<>();
+        members(family).forEach((name, index) -> {
+            String month = name.substring(stem(family).length());
+            if (month.matches("\\d{4}-(0[1-9]|1[0-2])")) {
+                months.put(YearMonth.parse(month), index);
+            }
+        });
+        return months;
+    }
+
+    /** For each {@link #name} in use, the index that it stands for. */
+    public Map<String, String> members(Family family) {
+        var found = send(() -> client.indices().resolveIndex(resolve -> resolve.name(stem(family) + "*")));
+        Map<String, String> members = new TreeMap<>();
+        found.indices().forEach(index -> members.put(index.name(), index.name()));
+        found.aliases()
+                .forEach(alias -> members.put(alias.name(), alias.indices().get(0)));
+        return members;
+    }
+
+    /** Any request, for the rare ones. Its reply must be smaller than {@link #MAX_REPLY_BYTES}. */
+    public JsonNode call(String method, String path, @Nullable JsonNode body) {
+        var request = new org.elasticsearch.client.Request(method, path);
+        request.setOptions(request.getOptions().toBuilder()
+                .setHttpAsyncResponseConsumerFactory(new HeapBufferedResponseConsumerFactory(MAX_REPLY_BYTES)));
+        if (body != null) {
+            request.setEntity(new NByteArrayEntity(Json.bytes(body), ContentType.APPLICATION_JSON));
+        }
+        return send(() -> body(rest.performRequest(request)));
+    }
+
+    /** As {@link #call}, but what does not exist gives an empty object. */
+    public JsonNode callIfFound(String method, String path, @Nullable JsonNode body) {
+        try {
+            return call(method, path, body);
+        } catch (Unavailable e) {
+            if (answered(e, 404)) {
+                return Json.object();
+            }
+            throw e;
+        }
+    }
+
+    /** Deletes the searchable documents that a query selects. The embedded server lacks the module for {@code _delete_by_query}. */
+    public void deleteAll(String pattern, Query query) {
+        while (true) {
+            List<Hit<ObjectNode>> hits = read(() -> client.search(
+                            search -> search.index(pattern)
+                                    .allowPartialSearchResults(false)
+                                    .query(query)
+                                    .size(DELETIONS)
+                                    .source(source -> source.fetch(false)),
+                            ObjectNode.class))
+                    .hits()
+                    .hits();
+            if (hits.isEmpty()) {
+                return;
+            }
+            List<BulkOperation> deletions = hits.stream()
+                    .map(hit -> BulkOperation.of(operation -> operation.delete(
+                            delete -> delete.index(hit.index()).id(hit.id()).routing(hit.routing()))))
+                    .toList();
+            if (send(() -> client.bulk(bulk -> bulk.operations(deletions))).errors()) {
+                throw new Unavailable("Elasticsearch did not delete every document of an erased subject");
+            }
+            refresh(List.of(pattern));
+        }
+    }
+
+    /** Deletes an index, unless it is gone already. */
+    public void drop(String index) {
+        send(() -> client.indices().delete(delete -> delete.index(index).ignoreUnavailable(true)));
+    }
+
+    /** Makes every stored result searchable. */
+    public void refresh() {
+        refresh(List.of(stem(Family.RESULTS) + "*"));
+    }
+
+    /** Makes every change to an index with personal data searchable. */
+    public void refreshAll() {
+        refresh(personal());
+    }
+
+    /** Rewrites the files that hold deleted documents. Returns whether none is left; Elasticsearch holds on to some for a while. */
+    public boolean expunge() {
+        send(() -> client.indices().flush(flush -> flush.index(personal())));
+        send(() -> client.indices()
+                .forcemerge(merge ->
+                        merge.index(personal()).onlyExpungeDeletes(true).flush(true)));
+        refreshAll();
+        var total = send(() ->
+                        client.indices().stats(stats -> stats.index(personal()).metric("docs")))
+                .all()
+                .total();
+        Long deleted =
+                total == null || total.docs() == null ? null : total.docs().deleted();
+        return deleted == null || deleted == 0;
+    }
+
+    private List<String> personal() {
+        return Family.PERSONAL.stream().map(family -> stem(family) + "*").toList();
+    }
+
+    public void refresh(List<String> patterns) {
+        var outcome = send(() -> client.indices().refresh(refresh -> refresh.index(patterns)))
+                .shards();
+        if (outcome != null && outcome.failed().intValue() > 0) {
+            throw new Unavailable("Elasticsearch did not refresh every shard");
+        }
+    }
+
+    private SearchRequest build(Family family, UnaryOperator<SearchRequest.Builder> request) {
+        return request.apply(
+                        new SearchRequest.Builder().index(stem(family) + "*").allowPartialSearchResults(false))
+                .build();
+    }
+
+    private synchronized void install() {
+        if (installed) {
+            return;
+        }
+        for (Family family : Family.values()) {
+            send(() -> client.indices()
+                    .putIndexTemplate(template -> template.withJson(Templates.of(family, shards))
+                            .name(stem(family) + "template")
+                            .indexPatterns(stem(family) + "*")));
+            // Mappings only ever gain fields, which an earlier release's indices can take as they are.
+            if (!members(family).isEmpty()) {
+                call("PUT", "/" + stem(family) + "*/_mapping", Templates.mappings(family));
+            }
+        }
+        installed = true;
+    }
+
+    /** What the names of a family's indices start with. */
+    public String stem(Family family) {
+        return stem(prefix, family);
+    }
+
+    static String stem(String prefix, Family family) {
+        return prefix + "licet-" + family.key() + "-v1-";
+    }
+
+    /** A new index cannot be read until its shards have started, which takes a moment at the start of
+     * every month, and one that a {@code Reindex} replaces is gone for a search that had begun. */
+    private static <T> T read(Request<T> request) {
+        for (Duration pause = Duration.ofMillis(50); ; pause = pause.multipliedBy(2)) {
+            try {
+                return send(request);
+            } catch (Unavailable e) {
+                if (!(answered(e, 503) || answered(e, 404)) || pause.toSeconds() >= 2) {
+                    throw e;
+                }
+                LockSupport.parkNanos(pause.toNanos());
+            }
+        }
+    }
+
+    private static boolean answered(Unavailable failure, int status) {
+        return failure.getCause() instanceof ResponseException reply
+                ? reply.getResponse().getStatusLine().getStatusCode() == status
+                : failure.getCause() instanceof ElasticsearchException refused && refused.status() == status;
+    }
+
+    private static <T> T send(Request<T> request) {
+        try {
+            return request.send();
+        } catch (ResponseException e) {
+            throw new Unavailable(
+                    "Elasticsearch answers " + e.getResponse().getStatusLine().getStatusCode(), e);
+        } catch (IOException e) {
+            throw new Unavailable("Elasticsearch does not answer", e);
+        } catch (ElasticsearchException e) {
+            throw new Unavailable(
+                    "Elasticsearch answers " + e.status() + ", " + e.error().type(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            client.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package licet.transparency.index;
+
+import co.elastic.clients.elasticsearch._types.FieldValue;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shorthands for Elasticsearch's queries. */
+public final class Queries {
+    public static final String TIME = Documents.SEARCH + ".time";
+
+    private Queries() {}
+
+    public static Query anyOf(String field, Collection<String> values) {
+        return Query.of(query -> query.terms(terms -> terms.field(field)
+                .terms(list -> list.value(values.stream().map(FieldValue::of).toList()))));
+    }
+
+    public static Query is(String field, String value) {
+        return Query.of(query -> query.term(term -> term.field(field).value(value)));
+    }
+
+    /** From inclusive, to exclusive; either may be open. */
+    public static Query during(@Nullable Long from, @Nullable Long to) {
+        return Query.of(query -> query.range(range -> range.date(date ->
+                date.field(TIME).gte(from == null ? null : from.toString()).lt(to == null ? null : to.toString()))));
+    }
+
+    public static Query all(List<Query> queries) {
+        return Query.of(query -> query.bool(bool -> bool.filter(queries)));
+    }
+
+    public static Query any(List<Query> queries) {
+        return Query.of(query -> query.bool(bool -> bool.should(queries).minimumShouldMatch("1")));
+    }
+
+    public static Query not(Query negated) {
+        return Query.of(query -> query.bool(bool -> bool.mustNot(negated)));
+    }
+}

@@ -1,0 +1,68 @@
+package licet.transparency.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import licet.policy.json.Json;
+import licet.policy.json.ResultSummary;
+import licet.policy.model.Attribute;
+import licet.policy.model.Expression;
+import licet.policy.model.Memo;
+import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.auth.Secret;
+import licet.runtime.kafka.TopicLayout;
+
+/** Writes the member of a result's document that exists only to be searched. Safe to share between threads. */
+final class SearchFields {
+    /** {@code names} holds the terms of each value, as JSON strings with a comma after each. */
+    private record Field(Attribute attribute, Memo<Expression, String> names) {}
+
+    private final TopicLayout topics;
+    private final Secret secret;
+    private final Vocabulary vocabulary;
+    private final List<Field> fields = Attribute.ALL.stream()
+            .map(attribute ->
+                    new Field(attribute, new Memo<>(1 << 20, (value, names) -> value.weight() + names.length())))
+            .toList();
+
+    SearchFields(TopicLayout topics, Secret secret, Vocabulary vocabulary) {
+        this.topics = topics;
+        this.secret = secret;
+        this.vocabulary = vocabulary;
+    }
+
+    /** An object whose one member is {@link Documents#SEARCH}. */
+    byte[] of(ResultSummary result) {
+        StringBuilder out = new StringBuilder(400)
+                .append("{\"" + Documents.SEARCH + "\":{\"time\":")
+                .append(result.timestamp())
+                .append(",\"earliest\":")
+                .append(result.earliest())
+                .append(",\"subject\":\"")
+                .append(secret.pseudonym(result.subject()))
+                .append("\",\"partition\":")
+                .append(topics.partitionOf(result.subject()));
+        for (Field field : fields) {
+            Expression value = result.terms().get(field.attribute);
+            if (value != null) {
+                out.append(",\"").append(field.attribute.key()).append("\":[");
+                for (Expression choice : value.alternatives()) {
+                    out.append(field.names.get(choice, key -> names(field.attribute, key)));
+                }
+                out.setLength(out.length() - (out.charAt(out.length() - 1) == ',' ? 1 : 0));
+                out.append(']');
+            }
+        }
+        return out.append("}}").toString().getBytes(UTF_8);
+    }
+
+    private String names(Attribute attribute, Expression value) {
+        StringBuilder names = new StringBuilder();
+        value.forEachTerm(attribute.property(), (property, term) -> {
+            String name = Documents.indexed(vocabulary, property, term);
+            names.append(new String(Json.write(out -> out.writeString(name)), UTF_8))
+                    .append(',');
+        });
+        return names.toString();
+    }
+}

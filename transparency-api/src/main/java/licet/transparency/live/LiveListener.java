@@ -1,0 +1,64 @@
+package licet.transparency.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import licet.runtime.auth.Caller;
+import licet.runtime.failure.Unavailable;
+
+/** The results that wait for one client of the live stream. Those that find no room are counted, and never waited for. */
+final class LiveListener {
+    private static final int MAX_WAITING_BYTES = 1 << 20;
+
+    private final Caller caller;
+    private final Predicate<JsonNode> wants;
+    private final Deque<byte[]> waiting = new ArrayDeque<>();
+    private long bytes;
+    private long missed;
+
+    /** Results in JSON, and the number that were lost after them. */
+    record Delivery(List<byte[]> results, long missed) {}
+
+    LiveListener(Caller caller, Predicate<JsonNode> wants) {
+        this.caller = caller;
+        this.wants = wants;
+    }
+
+    Caller caller() {
+        return caller;
+    }
+
+    boolean wants(JsonNode document) {
+        return wants.test(document);
+    }
+
+    synchronized void offer(byte[] result) {
+        if (bytes >= MAX_WAITING_BYTES) {
+            missed++;
+            return;
+        }
+        waiting.add(result);
+        bytes += result.length;
+        notifyAll();
+    }
+
+    /** Takes all that waits, after waiting up to the given time for there to be any. */
+    @SuppressWarnings("WaitNotInLoop") // An early wake-up is an empty delivery, which callers expect.
+    synchronized Delivery take(Duration patience) {
+        if (waiting.isEmpty()) {
+            try {
+                wait(patience.toMillis());
+            } catch (InterruptedException e) {
+                throw Unavailable.interrupted(e);
+            }
+        }
+        Delivery delivery = new Delivery(List.copyOf(waiting), missed);
+        waiting.clear();
+        bytes = 0;
+        missed = 0;
+        return delivery;
+    }
+}

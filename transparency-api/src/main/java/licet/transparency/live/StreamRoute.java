@@ -1,0 +1,76 @@
+package licet.transparency.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import licet.policy.json.Json;
+import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Routes;
+import licet.transparency.query.Filter;
+import licet.transparency.query.QueryRoutes;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Live results as server-sent events. */
+public final class StreamRoute {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamRoute.class);
+
+    /** Only a write shows that a client has gone, and proxies close a connection that is silent. */
+    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+
+    private final Vocabulary vocabulary;
+    private final LiveResults live;
+
+    public StreamRoute(Vocabulary vocabulary, LiveResults live) {
+        this.vocabulary = vocabulary;
+        this.live = live;
+    }
+
+    public void addTo(Routes routes) {
+        routes.get(
+                "/v1/events/stream", QueryRoutes.READERS, Audit.READ, Load.ORDINARY, Filter.PARAMETERS, this::stream);
+    }
+
+    private void stream(Call call) {
+        LiveListener listener = new LiveListener(
+                call.caller(), Filter.of(call, null, vocabulary).matches());
+        live.add(listener);
+        try {
+            call.replyHeader("X-Accel-Buffering", "no");
+            call.stream("text/event-stream", out -> send(listener, call, out));
+        } catch (IOException e) {
+            LOG.debug("A client of the live stream has gone, or has stopped reading");
+        } finally {
+            live.remove(listener);
+        }
+    }
+
+    private static void send(LiveListener listener, Call call, OutputStream out) throws IOException {
+        out.write(": listening\n\n".getBytes(UTF_8));
+        out.flush();
+        for (LiveListener.Delivery next = listener.take(HEARTBEAT);
+                call.isStillSignedIn();
+                next = listener.take(HEARTBEAT)) {
+            for (byte[] result : next.results()) {
+                event(out, "result", result);
+            }
+            if (next.missed() > 0) {
+                event(out, "missed", Json.bytes(Json.object().put("results", next.missed())));
+            } else if (next.results().isEmpty()) {
+                out.write(":\n\n".getBytes(UTF_8));
+            }
+            out.flush();
+        }
+    }
+
+    private static void event(OutputStream out, String name, byte[] json) throws IOException {
+        out.write(("event: " + name + "\ndata: ").getBytes(UTF_8));
+        out.write(json);
+        out.write("\n\n".getBytes(UTF_8));
+    }
+}

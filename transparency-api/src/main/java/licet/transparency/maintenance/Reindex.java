@@ -1,0 +1,244 @@
+package licet.transparency.maintenance;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import licet.policy.model.Refusal;
+import licet.runtime.consentlog.Change;
+import licet.runtime.failure.Unavailable;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Group;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Topic;
+import licet.runtime.registry.RegistryView;
+import licet.runtime.service.ServiceContext;
+import licet.runtime.worker.Worker;
+import licet.transparency.erasure.Eraser;
+import licet.transparency.index.Document;
+import licet.transparency.index.Documents;
+import licet.transparency.index.ElasticsearchSettings;
+import licet.transparency.index.Indices;
+import licet.transparency.index.Indices.Family;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds every index again while it is in use.
+ *
+ * <p>One index at a time is copied into a {@link ReindexTargets draft}, then what it has stored meanwhile. For the last of
+ * that it is closed to writes, which wait on their topics. The draft takes its name in one step, so at every moment one
+ * whole index answers. Last, the topics are read again, to put back what the indices had lost.
+ */
+public final class Reindex implements AutoCloseable {
+    /** Catching up ends once a round has so little to copy, or after so many rounds. */
+    private static final int FEW = 5_000;
+
+    private static final int ROUNDS = 5;
+
+    /** As long as an export's view lasts unused. */
+    private static final Duration READERS_PATIENCE = Duration.ofMinutes(10);
+
+    private final ServiceContext context;
+    private final RegistryView facts;
+    private final Indices indices;
+    private final ReindexTargets drafts;
+    private final int shards;
+    private final Consumer<String> report;
+
+    /**
+     * Asks Elasticsearch how new indices are set up.
+     *
+     * @param shards the number for each month's results; null for as many as a new month gets
+     * @param report is given a line for each step
+     */
+    public Reindex(
+            ServiceContext context,
+            RegistryView facts,
+            ElasticsearchSettings elasticsearch,
+            @Nullable Integer shards,
+            Consumer<String> report) {
+        this.context = context;
+        this.facts = facts;
+        this.report = report;
+        String prefix = context.cluster().settings().prefix();
+        int usual;
+        try (Indices asked = new Indices(elasticsearch, prefix, 1)) {
+            usual = asked.callIfFound("GET", "/_index_template/" + asked.stem(Family.RESULTS) + "template", null)
+                    .at("/index_templates/0/index_template/template/settings/index/number_of_shards")
+                    .asInt(Objects.requireNonNullElse(shards, 1));
+        }
+        this.shards = Objects.requireNonNullElse(shards, usual);
+        indices = new Indices(elasticsearch, prefix, usual);
+        drafts = new ReindexTargets(indices, prefix);
+    }
+
+    /** Returns the number of documents that only the topics held. */
+    public long run() {
+        awaitPredecessor();
+        for (Family family : Family.values()) {
+            indices.members(family).forEach((name, index) -> rebuild(family, name, index));
+        }
+        return replay();
+    }
+
+    private void awaitPredecessor() {
+        Map<String, Long> first = drafts.sweep();
+        if (!first.isEmpty()) {
+            report.accept("Waiting up to " + ReindexTargets.LEASE.toSeconds()
+                    + " s to learn whether an earlier reindex still runs");
+        }
+        for (Map<String, Long> held = first; !held.isEmpty(); held = drafts.sweep()) {
+            if (!held.equals(first)) {
+                throw new Refusal("another 'licet reindex' is running");
+            }
+            pause();
+        }
+    }
+
+    private void rebuild(Family family, String name, String index) {
+        String draft = drafts.create(family, name, shards);
+        try (Worker lease = new Worker("licet-lease", worker -> {
+            while (worker.pause(ReindexTargets.RENEWAL)) {
+                drafts.renew(draft);
+            }
+        })) {
+            lease.start();
+            Map<Integer, Long> copied = new HashMap<>();
+            copy(family, index, draft, copied);
+            awaitReaders(index);
+            int round = 1;
+            while (copy(family, index, draft, copied) > FEW && round < ROUNDS) {
+                round++;
+            }
+            drafts.freeze(draft);
+            copy(family, index, draft, copied);
+            // An erasure is in the registry before it deletes anything, and cannot delete now.
+            erase(family, draft, facts.catchUp());
+            indices.refresh(List.of(draft));
+            drafts.replace(index, draft);
+        } catch (RuntimeException e) {
+            try {
+                drafts.abandon(draft);
+                if (!indices.members(family).containsKey(name)) {
+                    report.accept(name + " was deleted meanwhile");
+                    return;
+                }
+            } catch (Unavailable also) {
+                e.addSuppressed(also);
+            }
+            throw e;
+        }
+        report.accept("Rebuilt " + name);
+    }
+
+    /** Copies what each shard has stored past the sequence number given for it, advances those, and returns how many they advanced. */
+    private long copy(Family family, String index, String draft, Map<Integer, Long> copied) {
+        JsonNode stats = indices.call("GET", "/" + index + "/_stats/docs?level=shards", null)
+                .path("indices")
+                .path(index)
+                .path("shards");
+        int count = indices.call("GET", "/" + index + "/_settings", null)
+                .path(index)
+                .at("/settings/index/number_of_shards")
+                .asInt();
+        indices.refresh(List.of(index));
+        BulkLoader loading = new BulkLoader(indices);
+        long advance = 0;
+        for (int shard = 0; shard < count; shard++) {
+            long from = copied.getOrDefault(shard, -1L);
+            new IndexDump(indices, family).since(index, shard, from, stored -> {
+                if (!stored.isErased(context.erasures())) {
+                    loading.add(stored.in(draft));
+                }
+            });
+            // Every copy of the shard had all up to its global checkpoint before the refresh.
+            long to = stats.path(Integer.toString(shard))
+                    .valueStream()
+                    .mapToLong(copy -> copy.at("/seq_no/global_checkpoint").asLong(from))
+                    .max()
+                    .orElse(from);
+            copied.put(shard, to);
+            advance += to - from;
+        }
+        loading.flush();
+        return advance;
+    }
+
+    /** An export or a backup that is under way would fail if its index went. */
+    private void awaitReaders(String index) {
+        Instant deadline = Instant.now().plus(READERS_PATIENCE);
+        for (int asked = 1;
+                indices.call("GET", "/" + index + "/_stats/search", null)
+                                        .at("/_all/total/search/open_contexts")
+                                        .asLong()
+                                > 0
+                        && Instant.now().isBefore(deadline);
+                asked++) {
+            if (asked == 10) {
+                report.accept("Waiting for the exports and backups that read " + index);
+            }
+            pause();
+        }
+    }
+
+    /** Reads only what the indexer has passed, so whatever is new to the index had been lost. */
+    private long replay() {
+        Cluster cluster = context.cluster();
+        Documents documents = Documents.of(context, indices);
+        // The indexer has reported the records that can never be stored.
+        BulkLoader loading = new BulkLoader(indices, true);
+        Offsets indexed = cluster.committed(Group.INDEXER);
+        facts.catchUp();
+        try {
+            for (Topic topic : List.of(Topic.CONSENTS, Topic.RESULTS, Topic.REJECTED, Topic.AUDIT)) {
+                cluster.read(
+                        topic,
+                        Offsets.NONE,
+                        indexed,
+                        record -> document(documents, record).ifPresent(loading::add));
+            }
+            loading.flush();
+        } finally {
+            List<Change.Erasure> meanwhile = facts.catchUp();
+            Family.PERSONAL.forEach(family -> erase(family, indices.stem(family) + "*", meanwhile));
+        }
+        indices.refresh(Stream.of(Family.values())
+                .map(family -> indices.stem(family) + "*")
+                .toList());
+        return loading.created();
+    }
+
+    private static Optional<Document> document(Documents documents, ConsumerRecord<byte[], byte[]> record) {
+        try {
+            return Optional.ofNullable(documents.of(record));
+        } catch (Refusal e) {
+            // The indexer has reported it.
+            return Optional.empty();
+        }
+    }
+
+    private void erase(Family family, String pattern, List<Change.Erasure> erasures) {
+        if (Family.PERSONAL.contains(family) && !erasures.isEmpty()) {
+            indices.refresh(List.of(pattern));
+            erasures.forEach(erasure -> indices.deleteAll(
+                    pattern, Eraser.covered(family, erasure, erasure.at() + Documents.IN_FLIGHT_MILLIS)));
+        }
+    }
+
+    private static void pause() {
+        LockSupport.parkNanos(200_000_000);
+    }
+
+    @Override
+    public void close() {
+        indices.close();
+    }
+}

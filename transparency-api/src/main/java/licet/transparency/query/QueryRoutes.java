@@ -1,0 +1,164 @@
+package licet.transparency.query;
+
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import licet.policy.Engine;
+import licet.policy.json.Json;
+import licet.policy.json.Times;
+import licet.policy.model.Refusal;
+import licet.runtime.auth.Role;
+import licet.runtime.auth.Secret;
+import licet.runtime.consentlog.Change;
+import licet.runtime.consentlog.ChangeLog;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Routes;
+import licet.runtime.kafka.Cluster;
+import licet.transparency.index.Indices;
+import licet.transparency.index.Page;
+import licet.transparency.index.Queries;
+import licet.transparency.repair.RepairBacklog;
+import licet.transparency.repair.RepairProgress;
+import org.jspecify.annotations.Nullable;
+
+/** The routes that list and count what is stored, and the one that asks for a recheck. */
+public final class QueryRoutes {
+    /** Who may read results. A {@link Filter} keeps a subject to their own. */
+    public static final Set<Role> READERS = Set.of(Role.SUBJECT, Role.CONTROLLER);
+
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MAX_LIMIT = 1_000;
+
+    private final Cluster cluster;
+    private final Secret secret;
+    private final Engine engine;
+    private final Indices indices;
+    private final RepairProgress progress;
+    private final RepairBacklog backlog;
+    private final Statistics statistics;
+
+    public QueryRoutes(Cluster cluster, Secret secret, Engine engine, Indices indices, RepairProgress progress) {
+        this.progress = progress;
+        this.cluster = cluster;
+        this.secret = secret;
+        this.engine = engine;
+        this.indices = indices;
+        backlog = new RepairBacklog(cluster);
+        statistics = new Statistics(indices);
+    }
+
+    public void addTo(Routes routes) {
+        Set<Role> controller = Set.of(Role.CONTROLLER);
+        Set<String> paged = Filter.parametersAnd("limit", "cursor");
+        Set<String> counted = Filter.parametersAnd("interval", "by");
+        routes.get("/v1/events", READERS, Audit.READ, Load.ORDINARY, paged, call -> events(call, null));
+        routes.get(
+                "/v1/subjects/{subject}/events",
+                READERS,
+                Audit.READ,
+                Load.ORDINARY,
+                paged,
+                call -> events(call, call.subject()));
+        routes.get("/v1/stats", READERS, Audit.READ_IF_NARROWED, Load.ORDINARY, counted, call -> stats(call, null));
+        routes.get(
+                "/v1/subjects/{subject}/stats",
+                READERS,
+                Audit.READ,
+                Load.ORDINARY,
+                counted,
+                call -> stats(call, call.subject()));
+        routes.get("/v1/rejected", controller, Audit.READ, Load.ORDINARY, Set.of("limit", "cursor"), this::rejected);
+        routes.get(
+                "/v1/audit",
+                controller,
+                Audit.NONE,
+                Load.ORDINARY,
+                Set.of("subject", "from", "to", "timeZone", "limit", "cursor"),
+                this::audit);
+        routes.post(
+                "/v1/rechecks",
+                controller,
+                Audit.NONE,
+                Load.ORDINARY,
+                Set.of("from", "to", "reason", "timeZone"),
+                this::recheck);
+        routes.get(
+                "/v1/rechecks/{position}",
+                controller,
+                Audit.NONE,
+                Load.ORDINARY,
+                Set.of(),
+                call -> call.reply(Json.object().put("done", progress.hasPassed(call.path("position")))));
+    }
+
+    private void events(Call call, @Nullable String subject) {
+        Filter filter = Filter.of(call, subject, engine.vocabulary());
+        Page page = page(
+                call,
+                Indices.Family.RESULTS,
+                search -> search.query(filter.results()).routing(filter.routing()));
+        page.items().forEach(engine::show);
+        reply(call, page);
+    }
+
+    private void stats(Call call, @Nullable String subject) {
+        Filter filter = Filter.of(call, subject, engine.vocabulary());
+        List<StatisticsSection> sections = new ArrayList<>(Breakdown.of(call, engine.vocabulary()));
+        Series.of(call, filter, indices).ifPresent(sections::add);
+        call.reply(backlog.beside(() -> statistics.of(filter, sections)));
+    }
+
+    private void rejected(Call call) {
+        Page page = page(call, Indices.Family.REJECTED, search -> search);
+        page.items().forEach(record -> record.remove("subject"));
+        reply(call, page);
+    }
+
+    private void audit(Call call) {
+        Query during =
+                Queries.during(call.time("from").orElse(null), call.time("to").orElse(null));
+        List<String> named =
+                Filter.names(call, "subject").stream().map(secret::pseudonym).toList();
+        Query query = named.isEmpty() ? during : Queries.all(List.of(during, Queries.anyOf("subjects", named)));
+        reply(call, page(call, Indices.Family.AUDIT, search -> search.query(query)));
+    }
+
+    private void recheck(Call call) {
+        long from = call.time("from").orElse(Times.EARLIEST);
+        long to = call.time("to").orElse(Times.LATEST);
+        String reason = Choices.one(call, "reason", Filter.REASONS).orElse(null);
+        if (from >= to) {
+            throw new Refusal("to", "must be after \"from\"");
+        }
+        new ChangeLog(cluster, secret).broadcast(new Change.Recheck(from, to, reason));
+        call.reply(
+                202,
+                "application/json",
+                Json.bytes(Json.object().put("progress", "/v1/rechecks/" + progress.position())));
+    }
+
+    private Page page(Call call, Indices.Family family, UnaryOperator<SearchRequest.Builder> request) {
+        String limit = call.query("limit").orElse(Integer.toString(DEFAULT_LIMIT));
+        if (!limit.matches("[1-9]\\d{0,3}") || Integer.parseInt(limit) > MAX_LIMIT) {
+            throw new Refusal("limit", Refusal.quote(limit) + " is not a number from 1 to " + MAX_LIMIT);
+        }
+        return Page.fetch(
+                indices,
+                family,
+                Integer.parseInt(limit),
+                call.query("cursor").orElse(null),
+                search -> request.apply(search).trackTotalHits(total -> total.enabled(true)));
+    }
+
+    private static void reply(Call call, Page page) {
+        ObjectNode reply = Json.object();
+        reply.putArray("items").addAll(page.items());
+        call.reply(reply.put("total", page.total()).put("next", page.next()));
+    }
+}
