@@ -21,6 +21,7 @@ import picocli.CommandLine.Mixin;
 /** {@code licet demo}. */
 @Command(
         name = "demo",
+        modelTransformer = OptionGroups.class,
         description =
                 "Starts everything, and feeds it a fitness tracker's traffic. Keeps nothing unless --data is given.")
 public final class DemoCommand implements Callable<Integer> {

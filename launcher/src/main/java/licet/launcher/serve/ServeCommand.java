@@ -16,6 +16,7 @@ import picocli.CommandLine.Mixin;
 /** {@code licet serve}. */
 @Command(
         name = "serve",
+        modelTransformer = OptionGroups.class,
         description = "Runs the services: all of them on embedded Kafka and Elasticsearch, or some on yours.")
 public final class ServeCommand implements Callable<Integer> {
     @Mixin
