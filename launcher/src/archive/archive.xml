@@ -25,6 +25,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <!-- By name, so that secrets generated within deploy/ cannot come along. -->

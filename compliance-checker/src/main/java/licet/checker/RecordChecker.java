@@ -15,10 +15,13 @@ import licet.policy.verdict.Result;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.consentlog.RevisionStamp;
 import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.ProvenanceHeader;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Topic;
 import licet.runtime.kafka.TopicLayout;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** Decides what becomes of one event or recheck: a result, another partition, the topic of refused records, or nothing. */
@@ -58,7 +61,7 @@ final class RecordChecker {
             if (value == null) {
                 throw new Refusal("the record is null");
             }
-            return judge(value, arrivedAt, record.topic().equals(rechecks), record.partition(), timelines, applied);
+            return judge(record, value, arrivedAt, timelines, applied);
         } catch (Refusal e) {
             Rejection rejection = new Rejection(
                     record.topic(), record.partition(), record.offset(), e.reason(), value == null ? 0 : value.length);
@@ -70,7 +73,12 @@ final class RecordChecker {
     }
 
     private Optional<Output> judge(
-            byte[] value, long arrivedAt, boolean again, int partition, TimelineStore timelines, long applied) {
+            ConsumerRecord<byte[], byte[]> source,
+            byte[] value,
+            long arrivedAt,
+            TimelineStore timelines,
+            long applied) {
+        boolean again = source.topic().equals(rechecks);
         JsonNode earlier = again ? Json.parseOwn(value) : null;
         Event event = earlier != null ? EventJson.within(earlier) : EventJson.read(value, arrivedAt);
         long seen = earlier != null ? earlier.path("checkedAt").asLong() : arrivedAt;
@@ -78,16 +86,20 @@ final class RecordChecker {
             return Optional.empty();
         }
         byte[] key = event.subject().getBytes(UTF_8);
-        if (topics.partitionOf(key) != partition) {
+        if (topics.partitionOf(key) != source.partition()) {
             meters.rerouted.increment();
-            return Optional.of(new Output(record(key, EventJson.write(event), arrivedAt), REROUTED));
+            Headers provenance = new RecordHeaders().add(ProvenanceHeader.of(ProvenanceHeader.read(source)));
+            return Optional.of(
+                    new Output(record(key, EventJson.write(event), arrivedAt).withHeaders(provenance), REROUTED));
         }
         Result result = judge.judge(
                 event,
                 timelines.consent(event.subject()),
                 timelines.application(event.application()),
                 System.currentTimeMillis());
-        byte[] written = earlier != null ? ResultJson.revise(earlier, result) : ResultJson.write(result);
+        byte[] written = earlier != null
+                ? ResultJson.revise(earlier, result)
+                : ResultJson.write(result, ProvenanceHeader.read(source));
         if (written == null) {
             return Optional.empty();
         }

@@ -76,6 +76,7 @@ class StreamingTest {
                         List.of(),
                         EVIDENCE,
                         false,
+                        null,
                         sample.receipt()));
             }
         }

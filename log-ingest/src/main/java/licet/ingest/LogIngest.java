@@ -11,6 +11,7 @@ import licet.runtime.http.Routes;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.HttpIntake;
 import licet.runtime.intake.Intake;
+import licet.runtime.intake.RecordHandler;
 import licet.runtime.intake.TopicIntake;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
@@ -20,6 +21,7 @@ import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
 import licet.runtime.service.Service;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Moves events from HTTP and from {@code application-logs} to their subjects' partitions of {@code policy-log}. */
 public final class LogIngest implements Service {
@@ -57,7 +59,12 @@ public final class LogIngest implements Service {
                 "/v1/events", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, InputOptions.PARAMETERS, call -> {
                     HttpIntake<EventParser.Parsed> body = intake.of(call);
                     Outbox outbox = outbox(body.isLarge());
-                    body.acceptMany(body.arrival(), into(outbox), fields -> outbox.awaitStored());
+                    EventForwarder forwarder = into(outbox);
+                    RecordHandler<EventParser.Parsed> own = (parsed, arrival, warn) -> {
+                        call.caller().requireOwn(parsed.event().application());
+                        forwarder.handle(parsed, arrival, warn);
+                    };
+                    body.acceptMany(body.arrival(), own, fields -> outbox.awaitStored());
                 });
     }
 
@@ -74,8 +81,11 @@ public final class LogIngest implements Service {
     }
 
     private EventForwarder into(Outbox outbox) {
-        return new EventForwarder(
-                erasures, (subject, event) -> outbox.add(cluster.bySubject(Topic.POLICY_LOG, subject, event)));
+        return new EventForwarder(erasures, (subject, event, provenance) -> {
+            ProducerRecord<byte[], byte[]> record = cluster.bySubject(Topic.POLICY_LOG, subject, event);
+            record.headers().add(provenance);
+            outbox.add(record);
+        });
     }
 
     @Override

@@ -74,7 +74,8 @@ class EventForwarderTest {
 
     private void send(String json) {
         EventForwarder forwarder = new EventForwarder(
-                erasures, (subject, event) -> sent.add(subject + " " + new String(event, UTF_8).replace('"', '\'')));
+                erasures,
+                (subject, event, provenance) -> sent.add(subject + " " + new String(event, UTF_8).replace('"', '\'')));
         byte[] value = json.replace('\'', '"').getBytes(UTF_8);
         INTAKE.ofTopic()
                 .read(

@@ -50,7 +50,7 @@ public final class CheckRoutes {
         routes.post(
                 "/v1/check",
                 Set.of(Role.APPLICATION, Role.CONTROLLER),
-                Audit.NONE,
+                Audit.CHECK,
                 Load.ORDINARY,
                 InputOptions.PARAMETERS,
                 this::check);
@@ -64,6 +64,7 @@ public final class CheckRoutes {
             if (events.size() == MAX_BATCH) {
                 throw new Problem(413, "one request can check at most " + MAX_BATCH + " events");
             }
+            call.caller().requireOwn(parsed.event().application());
             events.add(parsed.event());
         });
         view.awaitFresh();

@@ -47,6 +47,7 @@ final class StandingJson {
                     .distinct()
                     .forEach(reply.putArray("objecting")::add);
             addGrants(standing, reply);
+            reply.put("restricted", standing.restriction() != null);
         }
         return reply;
     }

@@ -12,6 +12,7 @@ import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.failure.Unavailable;
+import licet.runtime.intake.Dropped;
 import licet.runtime.intake.RecordHandler;
 import licet.runtime.intake.VersionParser;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,7 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
     private final ConsentView view;
     private final Erasures erasures;
     private final VersionSink sink;
+    private final WriteAuthority authority;
     private final WithdrawalReport report;
 
     /** By owner, the time that this request's versions get if they have none. */
@@ -32,6 +34,7 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
         this.view = view;
         this.erasures = erasures;
         this.sink = sink;
+        authority = new WriteAuthority(caller, view);
         report = new WithdrawalReport(judge, view);
     }
 
@@ -39,7 +42,7 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
     @Override
     public void handle(VersionParser.Parsed parsed, Arrival arrival, Consumer<String> warn) {
         if (erasures.covers(parsed.version())) {
-            warn.accept(Erasures.warning());
+            throw new Dropped();
         } else if (parsed.exported() != null && caller.role() != Role.APPLICATION) {
             sink.append(parsed.exported());
         } else {
@@ -49,6 +52,11 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
 
     /** Returns the version as it is stored. */
     Version add(Version written, Consumer<String> warn) {
+        return append(authority.permitted(written, warn), warn);
+    }
+
+    /** The same for a version that Licet made, on a route that has admitted the caller. */
+    Version append(Version written, Consumer<String> warn) {
         Version version = written.receipt().timesVersion() ? afterEarlierWrites(written) : written;
         sink.append(version);
         report.note(version, warn);

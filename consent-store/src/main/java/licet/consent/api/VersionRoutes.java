@@ -78,7 +78,7 @@ public final class VersionRoutes {
         routes.post(
                 all,
                 consents ? Set.of(Role.APPLICATION, Role.CONTROLLER) : controller,
-                Audit.NONE,
+                Audit.WRITE,
                 Load.ORDINARY,
                 InputOptions.PARAMETERS,
                 this::post);
@@ -93,9 +93,12 @@ public final class VersionRoutes {
                 this::current);
         routes.get(
                 one + "/history", readers, consents ? Audit.READ : Audit.NONE, Load.ORDINARY, Set.of(), this::history);
-        routes.put(one, writers, Audit.NONE, Load.ORDINARY, InputOptions.PARAMETERS, this::put);
+        routes.put(one, writers, Audit.WRITE, Load.ORDINARY, InputOptions.PARAMETERS, this::put);
         routes.delete(
-                one, writers, Audit.NONE, Load.ORDINARY, consents ? Set.of("consentID") : Set.of(), this::withdraw);
+                one, writers, Audit.WRITE, Load.ORDINARY, consents ? Set.of("consentID") : Set.of(), this::withdraw);
+        if (consents) {
+            new RestrictionRoutes(this::batch).addTo(routes);
+        }
     }
 
     private void post(Call call) throws IOException {
@@ -115,7 +118,7 @@ public final class VersionRoutes {
                         VersionJson.ownerKey(kind),
                         Refusal.quote(version.owner()) + " is not the path's " + Refusal.quote(owner));
             }
-            if (erasures.covers(version)) {
+            if (call.caller().role() != Role.SUBJECT && erasures.covers(version)) {
                 throw new Refusal(
                         "timestamp", "is before the subject's erasure; leave it out for a consent that starts now");
             }

@@ -4,6 +4,7 @@ import static licet.consent.api.MemoryStore.ENGINE;
 import static licet.consent.api.MemoryStore.T0;
 import static licet.consent.api.MemoryStore.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import licet.runtime.auth.Role;
 import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
+import licet.runtime.intake.Dropped;
 import licet.runtime.intake.VersionParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,16 +94,21 @@ class VersionBatchTest {
         assertThat(store.stored)
                 .extracting(version -> version.receipt().by())
                 .containsExactly("subject", "application:shop");
+        assertThat(store.stored)
+                .extracting(version -> version.receipt().imported())
+                .containsExactly(new Version.Import(T0 + 9, "controller:dpo"), null);
     }
 
     @Test
     void version_datedBeforeAnErasure_isDropped() {
         erasures.add(new Change.Erasure(secret.pseudonym("ana"), T0));
 
-        post(CONTROLLER, T0 + 1, NEWS.replace("{'userID'", "{'timestamp': " + T0 + ", 'userID'"), NEWS);
+        assertThatThrownBy(
+                        () -> post(CONTROLLER, T0 + 1, NEWS.replace("{'userID'", "{'timestamp': " + T0 + ", 'userID'")))
+                .isInstanceOf(Dropped.class);
+        post(CONTROLLER, T0 + 1, NEWS);
 
         assertThat(store.stored).extracting(Version::timestamp).containsExactly(T0 + 1);
-        assertThat(warnings).singleElement().asString().contains("erasure");
     }
 
     private JsonNode post(Caller caller, long at, String... records) {

@@ -35,7 +35,9 @@ public final class ResultCsv implements ResultWriter {
             "reasoner",
             "checkedAt",
             "identity",
-            FilledIn.KEY);
+            FilledIn.KEY,
+            "sender",
+            "receivedAt");
 
     private final OutputStream out;
 
@@ -67,7 +69,8 @@ public final class ResultCsv implements ResultWriter {
             case "firstVerdict" -> value.path("reason").asText();
             case "consents", "applicationPolicies", FilledIn.KEY ->
                 value.valueStream().map(JsonNode::asText).collect(Collectors.joining("|"));
-            case "checkedAt" -> Instant.ofEpochMilli(value.asLong()).toString();
+            case "checkedAt", "receivedAt" ->
+                value.isNumber() ? Instant.ofEpochMilli(value.asLong()).toString() : "";
             default -> value.asText();
         };
     }

@@ -38,6 +38,11 @@ public final class RdfSchema {
     static final IRI OBJECTION_ORDER = iri(LICET, "objectionOrder");
     static final IRI WITHDRAWS = iri(LICET, "withdraws");
     static final IRI WITHDRAWS_ORDER = iri(LICET, "withdrawsOrder");
+    static final IRI MEASURE = iri(LICET, "measure");
+    static final IRI STANDS = iri(LICET, "stands");
+    static final IRI MEASURE_REASON = iri(LICET, "measureReason");
+    static final IRI IMPORTED_AT = iri(LICET, "importedAt");
+    static final IRI IMPORTED_BY = iri(LICET, "importedBy");
     static final IRI CONSENT_ID = iri(LICET, "consentID");
     static final IRI EXPIRES = iri(LICET, "expires");
     static final IRI EVIDENCE = iri(LICET, "evidence");

@@ -133,6 +133,8 @@ public final class RecordGraph {
         Stream.of(
                         RdfSchema.RECORDED_AT,
                         RdfSchema.RECORDED_BY,
+                        RdfSchema.IMPORTED_AT,
+                        RdfSchema.IMPORTED_BY,
                         RdfSchema.TIMED_ON_RECEIPT,
                         RdfSchema.POLICY_ORDER,
                         RdfSchema.OBJECTION_ORDER,

@@ -86,6 +86,10 @@ public final class ResultDocument implements ResultWriter {
                 "explanation",
                 VALUES.createLiteral(result.path("explanation").path("text").asText()));
         add.accept("checkedAt", VersionGraph.time(result.path("checkedAt").asLong()));
+        if (result.has("sender")) {
+            add.accept("sender", VALUES.createLiteral(result.path("sender").asText()));
+            add.accept("receivedAt", VersionGraph.time(result.path("receivedAt").asLong()));
+        }
         for (String versions : List.of("consents", "applicationPolicies")) {
             result.path(versions)
                     .forEach(version -> add.accept("judgedUnder", Iris.of(RdfSchema.VERSION_NODES, version.asText())));

@@ -20,6 +20,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import licet.policy.model.Measure;
 import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
@@ -32,6 +33,7 @@ import org.eclipse.rdf4j.model.Value;
 import org.eclipse.rdf4j.model.vocabulary.DCTERMS;
 import org.eclipse.rdf4j.model.vocabulary.RDF;
 import org.eclipse.rdf4j.model.vocabulary.XSD;
+import org.jspecify.annotations.Nullable;
 
 /** Versions as triples, without loss and without blank nodes. Safe to share between threads. */
 public final class VersionGraph {
@@ -109,6 +111,19 @@ public final class VersionGraph {
         if (version.receipt().timesVersion()) {
             add.accept(RdfSchema.TIMED_ON_RECEIPT, VALUES.createLiteral(true));
         }
+        Version.Import imported = version.receipt().imported();
+        if (imported != null) {
+            add.accept(RdfSchema.IMPORTED_AT, time(imported.at()));
+            add.accept(RdfSchema.IMPORTED_BY, VALUES.createLiteral(imported.by()));
+        }
+        Measure measure = version.measure();
+        if (measure != null) {
+            add.accept(RdfSchema.MEASURE, VALUES.createLiteral(measure.type().key()));
+            add.accept(RdfSchema.STANDS, VALUES.createLiteral(measure.stands()));
+            if (measure.reason() != null) {
+                add.accept(RdfSchema.MEASURE_REASON, VALUES.createLiteral(measure.reason()));
+            }
+        }
         Map<IRI, Policy> shared = new LinkedHashMap<>();
         link(version.policies(), RdfSchema.SIMPLE_POLICY, RdfSchema.POLICY_ORDER, add, shared);
         link(
@@ -165,10 +180,26 @@ public final class VersionGraph {
                         .toList(),
                 node.text(RdfSchema.EVIDENCE),
                 node.flag(RdfSchema.UNREADABLE),
+                measure(node),
                 new Version.Receipt(
                         time(node, RdfSchema.RECORDED_AT),
                         node.one(RdfSchema.RECORDED_BY).stringValue(),
-                        node.flag(RdfSchema.TIMED_ON_RECEIPT)));
+                        node.flag(RdfSchema.TIMED_ON_RECEIPT),
+                        node.has(RdfSchema.IMPORTED_AT)
+                                ? new Version.Import(
+                                        time(node, RdfSchema.IMPORTED_AT),
+                                        node.one(RdfSchema.IMPORTED_BY).stringValue())
+                                : null));
+    }
+
+    private static @Nullable Measure measure(NodeDescription node) {
+        String key = node.text(RdfSchema.MEASURE);
+        for (Measure.Type type : Measure.Type.values()) {
+            if (type.key().equals(key)) {
+                return new Measure(type, node.flag(RdfSchema.STANDS), node.text(RdfSchema.MEASURE_REASON));
+            }
+        }
+        return null;
     }
 
     /** From a version to its subject or application. */

@@ -2,6 +2,7 @@ package licet.launcher.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -129,14 +130,16 @@ public final class ImportCommand implements Callable<Integer> {
                 err.println(file + ": the import failed");
                 throw e;
             }
-            err.println(file + ": " + accepted + " accepted, " + file.refusals() + " refused");
+            long dropped = upload.dropped();
+            err.println(file + ": " + accepted + " accepted, " + file.refusals() + " refused"
+                    + (dropped > 0 ? ", " + dropped + " dropped after an erasure" : ""));
+            ObjectNode summary = Json.object()
+                    .put("file", file.toString())
+                    .put("accepted", accepted)
+                    .put("refused", file.refusals());
             spec.commandLine()
                     .getOut()
-                    .append(Json.object()
-                            .put("file", file.toString())
-                            .put("accepted", accepted)
-                            .put("refused", file.refusals())
-                            .toString())
+                    .append((dropped > 0 ? summary.put("dropped", dropped) : summary).toString())
                     .append('\n')
                     .flush();
         }

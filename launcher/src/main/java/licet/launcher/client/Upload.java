@@ -24,6 +24,7 @@ final class Upload implements InputFile.Handler {
     private final ByteArrayOutputStream batch = new ByteArrayOutputStream();
     private final List<Long> lines = new ArrayList<>();
     private long accepted;
+    private long dropped;
 
     Upload(ApiClient remote, String path, InputFile file) {
         this.remote = remote;
@@ -95,16 +96,25 @@ final class Upload implements InputFile.Handler {
         throw ApiClient.failure(response, body);
     }
 
+    /** The number of records so far that an erasure covered. */
+    long dropped() {
+        return dropped;
+    }
+
     private void report(JsonNode reply) {
         long taken = reply.path("accepted").asLong();
         accepted += taken;
+        dropped += reply.path("dropped").asLong();
         reply.path("warnings")
                 .forEach(warning ->
                         file.warn(line(warning), warning.path("warning").asText()));
         reply.path("rejected")
                 .forEach(rejected ->
                         file.refuse(line(rejected), rejected.path("reason").asText()));
-        long unlisted = lines.size() - taken - reply.path("rejected").size();
+        long unlisted = lines.size()
+                - taken
+                - reply.path("dropped").asLong()
+                - reply.path("rejected").size();
         if (unlisted > 0) {
             file.refuse(
                     lines.get(0),

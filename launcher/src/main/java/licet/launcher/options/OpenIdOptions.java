@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import licet.runtime.auth.OpenIdSettings;
 import licet.runtime.auth.Role;
 import org.jspecify.annotations.Nullable;
@@ -61,11 +59,19 @@ public final class OpenIdOptions {
     String roleClaim;
 
     @Option(
+            names = "--oidc-application-claim",
+            paramLabel = "PATH",
+            defaultValue = "applications",
+            description =
+                    "The claim with the applications that a token logs and checks for; without it, the token's own name (default: ${DEFAULT-VALUE}).")
+    String applicationClaim;
+
+    @Option(
             names = "--oidc-role",
             paramLabel = "VALUE=ROLE",
             split = ",",
             description =
-                    "A value of that claim and its role, such as dpo=controller. Repeatable (default: the roles' own names).")
+                    "A value of that claim and its role, such as dpo=controller. Repeatable (default: subject=subject,application=application).")
     Map<String, Role> roles = Map.of();
 
     @Option(
@@ -99,8 +105,9 @@ public final class OpenIdOptions {
         if (issuer == null) {
             return null;
         }
+        // Issuers have roles called "admin" and "controller" for purposes of their own.
         Map<String, Role> named = roles.isEmpty()
-                ? Arrays.stream(Role.values()).collect(Collectors.toMap(Role::key, role -> role))
+                ? Map.of(Role.SUBJECT.key(), Role.SUBJECT, Role.APPLICATION.key(), Role.APPLICATION)
                 : roles;
         return new OpenIdSettings(
                 issuer.toString(),
@@ -109,6 +116,7 @@ public final class OpenIdOptions {
                 scope,
                 subjectClaim,
                 roleClaim,
+                applicationClaim,
                 named,
                 defaultRole);
     }

@@ -2,8 +2,12 @@ package licet.launcher.serve;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import licet.launcher.options.ExitStatus;
 import licet.launcher.options.InstallationOptions;
 import licet.policy.json.Names;
@@ -34,9 +38,17 @@ public final class TokenCommand implements Callable<Integer> {
     @Option(
             names = "--name",
             paramLabel = "NAME",
-            description = "For the other roles: how the consent history names the bearer.")
+            description = "For the other roles: how histories and results name the bearer.")
     @Nullable
     String name;
+
+    @Option(
+            names = "--application",
+            paramLabel = "ID",
+            split = ",",
+            description =
+                    "The applications that an application's token logs and checks for, or '*' for any (default: its --name).")
+    List<String> applications = List.of();
 
     @Option(
             names = "--valid-for",
@@ -60,12 +72,27 @@ public final class TokenCommand implements Callable<Integer> {
                             : "--subject would not limit a token of the role " + role.key()
                                     + "; use --role subject, or --name");
         }
+        if (role != Role.APPLICATION && !applications.isEmpty()) {
+            throw new Refusal(
+                    "--application would not limit a token of the role " + role.key() + "; use --role application");
+        }
+        if (role == Role.APPLICATION && name == null && applications.isEmpty()) {
+            spec.commandLine()
+                    .getErr()
+                    .println(
+                            "licet: this token is only for an application called \"application\"; give --application or --name");
+        }
+        Set<String> own =
+                applications.stream().map(id -> Names.of("--application", id)).collect(Collectors.toSet());
         String bearer = subject != null
                 ? Names.of("--subject", subject)
-                : Names.of("--name", Objects.requireNonNullElse(name, role.key()));
+                : Names.of(
+                        "--name",
+                        Objects.requireNonNullElse(
+                                name, own.isEmpty() ? role.key() : String.join(",", new TreeSet<>(own))));
         spec.commandLine()
                 .getOut()
-                .println(new Tokens(installation.secret()).issue(new Caller(role, bearer), validity));
+                .println(new Tokens(installation.secret()).issue(new Caller(role, bearer, own), validity));
         return ExitStatus.DONE;
     }
 }

@@ -31,6 +31,8 @@ public final class ResultJson {
             "vocabulary",
             "rules",
             "reasoner",
+            "sender",
+            "receivedAt",
             "checkedAt",
             "revision",
             "revised",
@@ -40,13 +42,18 @@ public final class ResultJson {
 
     private ResultJson() {}
 
-    /** An event's first result. */
+    /** A result that is not stored, and so has no provenance. */
     public static byte[] write(Result result) {
         return first(result, null);
     }
 
+    /** An event's first result. */
+    public static byte[] write(Result result, Provenance provenance) {
+        return open(result, null, provenance, 1).raw(",\"revised\":false}").finish();
+    }
+
     static byte[] first(Result result, @Nullable String words) {
-        return open(result, words, 1).raw(",\"revised\":false}").finish();
+        return open(result, words, null, 1).raw(",\"revised\":false}").finish();
     }
 
     /**
@@ -67,7 +74,12 @@ public final class ResultJson {
             return null;
         }
         boolean revised = !sameReason || earlier.has("firstVerdict");
-        JsonBytes out = open(result, null, earlier.path("revision").asInt() + 1).raw(",\"revised\":" + revised);
+        JsonBytes out = open(
+                        result,
+                        null,
+                        Provenance.of(earlier),
+                        earlier.path("revision").asInt() + 1)
+                .raw(",\"revised\":" + revised);
         if (revised) {
             out.raw(",\"revisedAt\":")
                     .number(sameReason ? earlier.path("revisedAt").asLong() : result.checkedAt());
@@ -92,7 +104,8 @@ public final class ResultJson {
         return PolicyJson.terms("", result, ValueReader.withoutLimits(), false);
     }
 
-    private static JsonBytes open(Result result, @Nullable String words, int revision) {
+    private static JsonBytes open(
+            Result result, @Nullable String words, @Nullable Provenance provenance, int revision) {
         JsonBytes out = new JsonBytes();
         EventJson.open(out, result.event(), result.terms());
         List<String> filledIn = FilledIn.of(result.event().terms(), result.terms());
@@ -116,6 +129,10 @@ public final class ResultJson {
         }
         out.raw(",\"vocabulary\":").text(result.vocabulary());
         out.raw(",\"reasoner\":").text(result.reasoner());
+        if (provenance != null) {
+            out.raw(",\"sender\":").text(provenance.sender());
+            out.raw(",\"receivedAt\":").number(provenance.receivedAt());
+        }
         out.raw(",\"checkedAt\":").number(result.checkedAt());
         out.raw(",\"format\":").number(filledIn.isEmpty() ? FORMAT : FILLED_IN_FORMAT);
         return out.raw(",\"rules\":" + Judge.RULES + ",\"revision\":").number(revision);

@@ -18,7 +18,8 @@ public record ResultSummary(
     private static final byte[][] VERDICT =
             keys("typeInferred", FilledIn.KEY, "compliant", "hasConsent", "reason", "explanation");
 
-    private static final byte[][] GROUNDS = keys("consents", "applicationPolicies", "vocabulary", "reasoner");
+    private static final byte[][] GROUNDS =
+            keys("consents", "applicationPolicies", "vocabulary", "reasoner", "sender", "receivedAt");
     private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
     private static final byte[] CHECKED_AT = ",\"checkedAt\":".getBytes(ISO_8859_1);
     private static final byte[] END = end(ResultJson.FORMAT);
@@ -86,7 +87,8 @@ public record ResultSummary(
             int value = after(key, json, at);
             if (value >= 0) {
                 at = value;
-                while (at < json.length && json[at] >= 'a' && json[at] <= 'z') {
+                while (at < json.length
+                        && ((json[at] >= 'a' && json[at] <= 'z') || (json[at] >= '0' && json[at] <= '9'))) {
                     at++;
                 }
                 at = at > value ? at : PlainText.valueEnd(json, value, json.length, MAX_DEPTH);

@@ -18,6 +18,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import licet.policy.model.Attribute;
+import licet.policy.model.Measure;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
@@ -32,10 +33,14 @@ public final class VersionJson {
     public static final long MAX_AHEAD = Duration.ofMinutes(5).toMillis();
 
     /** What Licet adds when it shows a version. Stripped from input, so that what it shows can be sent again. */
-    private static final Set<String> SHOWN = Set.of("version", "recordedAt", "recordedBy", "timedOnReceipt", "voided");
+    private static final Set<String> SHOWN =
+            Set.of("version", "recordedAt", "recordedBy", "timedOnReceipt", "importedAt", "importedBy", "voided");
 
     private static final Map<Kind, Set<String>> KEYS = Map.of(
-            Kind.CONSENT, keys("userID", "consentID", "objections", "withdraws"), Kind.APPLICATION, keys("process"));
+            Kind.CONSENT,
+            keys("userID", "consentID", "objections", "withdraws", "hold", "restriction"),
+            Kind.APPLICATION,
+            keys("process"));
 
     private static final Terms EVERY_PURPOSE = Terms.NONE.with(Attribute.PURPOSE, Attribute.PURPOSE.any());
 
@@ -59,7 +64,10 @@ public final class VersionJson {
                     JsonNode rest = Json.parse(parts.rest());
                     Version content =
                             content(Kind.CONSENT, rest, arrival.owner()).withPolicies(parts.policies());
-                    return rest.has("recordedAt") || rest.has("withdraws") || content.unreadable()
+                    return rest.has("recordedAt")
+                                    || rest.has("withdraws")
+                                    || content.measure() != null
+                                    || content.unreadable()
                             ? null
                             : timed(content, rest, arrival, warning -> {});
                 });
@@ -142,26 +150,30 @@ public final class VersionJson {
                         : List.of(),
                 null,
                 true,
+                null,
                 new Receipt(arrival.at(), arrival.by(), timestamp == null));
     }
 
     /**
      * A version with the receipt that its record states, if that record is one that Licet showed, unchanged. An export thus
-     * keeps its history, and what was voided stays so.
+     * keeps its history, and what was voided stays so. Anybody can make such a record, so the real receipt is kept beside the stated one.
      */
     public static Optional<Version> restored(Version version, JsonNode record) {
-        Receipt receipt = statedReceipt(record);
+        Receipt receipt = statedReceipt(
+                record,
+                new Version.Import(version.receipt().at(), version.receipt().by()));
         boolean shown = record.path("recordedAt").isIntegralNumber()
                 && receipt.at() <= version.receipt().at() + MAX_AHEAD
                 && record.path("version").asText().equals(version.identity());
         return shown ? Optional.of(version.timed(version.timestamp(), version.expires(), receipt)) : Optional.empty();
     }
 
-    private static Receipt statedReceipt(JsonNode node) {
+    private static Receipt statedReceipt(JsonNode node, Version.@Nullable Import imported) {
         return new Receipt(
                 node.path("recordedAt").asLong(),
                 node.path("recordedBy").asText(),
-                node.path("timedOnReceipt").asBoolean());
+                node.path("timedOnReceipt").asBoolean(),
+                imported);
     }
 
     /** Reads what {@link #write} wrote into a range. The rules for the times of input do not apply to it. */
@@ -177,7 +189,12 @@ public final class VersionJson {
                         .toList();
         ((ObjectNode) node).remove("simplePolicies");
         Version content = content(node.has("userID") ? Kind.CONSENT : Kind.APPLICATION, node, null);
-        return storedTimes(content.withPolicies(policies), node, statedReceipt(node));
+        Version.Import imported = node.has("importedAt")
+                ? new Version.Import(
+                        node.path("importedAt").asLong(),
+                        node.path("importedBy").asText())
+                : null;
+        return storedTimes(content.withPolicies(policies), node, statedReceipt(node, imported));
     }
 
     private static Version storedTimes(Version content, JsonNode node, Receipt receipt) {
@@ -210,6 +227,9 @@ public final class VersionJson {
                     out.raw(",\"withdraws\":"),
                     version.withdraws().stream().map(Policy::of).toList());
         }
+        if (version.measure() != null) {
+            MeasureJson.write(out, version.measure());
+        }
         if (version.evidence() != null) {
             out.raw(",\"evidence\":").raw(version.evidence().getBytes(UTF_8));
         }
@@ -219,6 +239,13 @@ public final class VersionJson {
         out.raw(",\"version\":").text(version.identity());
         out.raw(",\"recordedAt\":").number(version.receipt().at());
         out.raw(",\"recordedBy\":").text(version.receipt().by());
+        Version.Import imported = version.receipt().imported();
+        if (imported != null) {
+            out.raw(",\"importedAt\":")
+                    .number(imported.at())
+                    .raw(",\"importedBy\":")
+                    .text(imported.by());
+        }
         if (version.receipt().timesVersion()) {
             out.raw(",\"timedOnReceipt\":true");
         }
@@ -257,6 +284,15 @@ public final class VersionJson {
         if (!objections.isEmpty() && consentId == null) {
             throw new Refusal("a record with objections needs a \"consentID\", by which they can later be lifted");
         }
+        Measure measure = MeasureJson.read(node);
+        if (measure != null
+                && (consentId != null
+                        || node.has("unreadable")
+                        || node.has("expires")
+                        || !policies.isEmpty()
+                        || !withdraws.isEmpty())) {
+            throw new Refusal(measure.type().key(), "such a version can have nothing else");
+        }
         boolean unreadable = node.path("unreadable").asBoolean();
         if (unreadable && !(policies.isEmpty() && objections.isEmpty())) {
             throw new Refusal("unreadable", "such a version can have neither policies nor objections");
@@ -272,6 +308,7 @@ public final class VersionJson {
                 withdraws,
                 node.hasNonNull("evidence") ? Json.canonical(node.get("evidence")) : null,
                 unreadable,
+                measure,
                 new Receipt(0, "", false));
     }
 

@@ -56,6 +56,8 @@ public final class Wording {
             case UNDECIDED -> "The reasoner reached its time or size limit, so the event does not count as permitted.";
             case CONTRADICTORY ->
                 "The event contradicts itself: it has a term in the wrong attribute, terms that exclude each other, or an empty span.";
+            case RESTRICTED ->
+                "Processing of the subject's data was restricted (GDPR Art. 18), and neither a legal obligation nor a vital interest covers the event.";
             case OBJECTED ->
                 facts instanceof Explanation.Objected objected
                         ? "The subject has objected to " + policy(ExplanationJson.grant(objected.objection())) + "."

@@ -15,6 +15,11 @@ public enum LegalBasis {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** Whether processing on this ground goes on while it is restricted under Art. 18. */
+    public boolean overridesRestrictions() {
+        return this == LEGAL_OBLIGATION || this == VITAL_INTEREST;
+    }
+
     /** Art. 21 gives a right to object to the last two only. */
     public boolean overridesObjections() {
         return this != PUBLIC_TASK && this != LEGITIMATE_INTEREST;

@@ -76,6 +76,12 @@ public final class Terms {
         return also;
     }
 
+    /** Its attributes, without whatever else it demands; "any" purpose if that leaves nothing. */
+    public Terms attributes() {
+        Terms attributes = new Terms(values, null);
+        return attributes.equals(NONE) ? NONE.with(Attribute.PURPOSE, Attribute.PURPOSE.any()) : attributes;
+    }
+
     /** Whether it states all five attributes, and nothing else. */
     public boolean isComplete() {
         for (Expression value : values) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param withdraws the scopes that it takes out of every earlier grant, whatever the grant's ID
  * @param evidence canonical JSON
  * @param unreadable it stands for a refused record whose writer could not be told, and permits nothing
+ * @param measure a hold or a restriction; such a version has nothing else, and replaces no consent
  */
 public record Version(
         Kind kind,
@@ -24,6 +25,7 @@ public record Version(
         List<Terms> withdraws,
         @Nullable String evidence,
         boolean unreadable,
+        @Nullable Measure measure,
         Receipt receipt) {
 
     /** Many people agree to the same few policies. */
@@ -47,8 +49,25 @@ public record Version(
      * @param at epoch milliseconds
      * @param by the name in the writer's token, or the topic
      * @param timesVersion the version gave no usable time, and took this one
+     * @param imported set if the other three are only what an imported record claimed
      */
-    public record Receipt(long at, String by, boolean timesVersion) {}
+    public record Receipt(
+            long at,
+            String by,
+            boolean timesVersion,
+            @Nullable Import imported) {
+        public Receipt(long at, String by, boolean timesVersion) {
+            this(at, by, timesVersion, null);
+        }
+    }
+
+    /** When, and from whom, Licet really got a version that states a receipt of its own. */
+    public record Import(long at, String by) {}
+
+    /** Places or lifts a hold or a restriction, from its receipt on. */
+    public static Version measure(String subject, Measure measure, long now, String by) {
+        return withdrawal(Kind.CONSENT, subject, null, now, by).withMeasure(measure);
+    }
 
     /** A withdrawal that takes effect on receipt: of one consent or, without an ID, of every grant. */
     public static Version withdrawal(Kind kind, String owner, @Nullable String consentId, long now, String by) {
@@ -63,13 +82,25 @@ public record Version(
                 List.of(),
                 null,
                 false,
+                null,
                 new Receipt(now, by, true));
     }
 
     /** The same content at another time. */
     public Version timed(long from, @Nullable Long until, Receipt received) {
         return new Version(
-                kind, owner, consentId, from, until, policies, objections, withdraws, evidence, unreadable, received);
+                kind,
+                owner,
+                consentId,
+                from,
+                until,
+                policies,
+                objections,
+                withdraws,
+                evidence,
+                unreadable,
+                measure,
+                received);
     }
 
     public Version withPolicies(List<Policy> others) {
@@ -84,7 +115,35 @@ public record Version(
                 withdraws,
                 evidence,
                 unreadable,
+                measure,
                 receipt);
+    }
+
+    public Version withMeasure(@Nullable Measure other) {
+        return new Version(
+                kind,
+                owner,
+                consentId,
+                timestamp,
+                expires,
+                policies,
+                objections,
+                withdraws,
+                evidence,
+                unreadable,
+                other,
+                receipt);
+    }
+
+    /** A version at the same time that has only these objections and withdrawn scopes, under this ID. */
+    public Version narrowedTo(@Nullable String id, List<Terms> objected, List<Terms> withdrawn) {
+        return new Version(
+                kind, owner, id, timestamp, expires, List.of(), objected, withdrawn, evidence, false, null, receipt);
+    }
+
+    /** Whether it takes the place of the earlier version with its ID. */
+    public boolean replaces() {
+        return measure == null && !isScopedWithdrawal();
     }
 
     /** The earlier of its time and its receipt. */
@@ -98,7 +157,7 @@ public record Version(
 
     /** Whether it is empty, and so ends the consent with its ID or, if it has none, every grant. */
     public boolean isWithdrawal() {
-        return !unreadable && policies.isEmpty() && objections.isEmpty() && withdraws.isEmpty();
+        return !unreadable && measure == null && policies.isEmpty() && objections.isEmpty() && withdraws.isEmpty();
     }
 
     /** Whether it withdraws scopes, such as a purpose, and replaces no version. */
@@ -118,6 +177,9 @@ public record Version(
                 .add(evidence)
                 .add(unreadable ? 1 : 0);
         // Identities are stored, so a field that most versions lack adds no bytes to theirs.
+        if (measure != null) {
+            hash.add(measure.type().key()).add(measure.stands() ? 1 : 0).add(measure.reason());
+        }
         return (withdraws.isEmpty() ? hash : hash.addSet(withdraws, terms -> hash(Policy.of(terms)))).finish();
     }
 

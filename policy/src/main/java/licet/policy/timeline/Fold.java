@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import licet.policy.model.Measure;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
@@ -45,6 +47,7 @@ final class Fold {
     private final Map<WithdrawalKey, Entry> withdrawing = new LinkedHashMap<>();
 
     private final Map<Terms, Standing.Ended> ended = new LinkedHashMap<>();
+    private final Map<Measure.Type, Entry> measures = new EnumMap<>(Measure.Type.class);
     private @Nullable Ending last;
 
     Fold(Containment containment) {
@@ -62,7 +65,11 @@ final class Fold {
             granting.values().forEach(grant -> withdraw(entry, grant));
             last = ending(entry);
         }
-        if (!version.isScopedWithdrawal()) {
+        Measure measure = version.measure();
+        if (measure != null) {
+            measures.put(measure.type(), entry);
+        }
+        if (version.replaces()) {
             replace(entry);
         }
     }
@@ -158,11 +165,18 @@ final class Fold {
                 latestFirst(withdrawals),
                 latestFirst(new ArrayList<>(ended.values())),
                 last,
-                Stream.of(latest, objecting, withdrawing)
+                standing(Measure.Type.HOLD),
+                standing(Measure.Type.RESTRICTION),
+                Stream.of(latest, objecting, withdrawing, measures)
                         .flatMap(entries -> entries.values().stream())
                         .map(Entry::identity)
                         .distinct()
                         .toList());
+    }
+
+    private @Nullable Entry standing(Measure.Type type) {
+        Entry entry = measures.get(type);
+        return entry != null && requireNonNull(entry.version().measure()).stands() ? entry : null;
     }
 
     private static <T> List<T> latestFirst(List<T> inOrderOfTime) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param withdrawals the scopes that have been taken out of earlier grants, the latest first
  * @param ended the policies that were last to be replaced, withdrawn or to expire, the latest first
  * @param lastEnding the latest withdrawal, expiry or unreadable version; null if there has been none
+ * @param hold the version that placed the legal hold, if one stands
+ * @param restriction the same for a restriction of processing
  * @param versions the identities of the versions that make it so, withdrawals included
  */
 public record Standing(
@@ -25,6 +27,8 @@ public record Standing(
         List<Withdrawal> withdrawals,
         List<Ended> ended,
         @Nullable Ending lastEnding,
+        Timeline.@Nullable Entry hold,
+        Timeline.@Nullable Entry restriction,
         List<String> versions) {
 
     /** Whether any grant is in force and, if not, what happened last. */

@@ -28,10 +28,12 @@ public final class Timeline {
         }
     }
 
-    /** The winner of a tie sorts last: a withdrawal, then what permits nothing, then the greater hash. */
+    /** The winner of a tie sorts last: a withdrawal, then what permits nothing, then a hold or restriction that stands, then the greater hash. */
     private static final Comparator<Entry> ORDER = Comparator.<Entry>comparingLong(entry -> entry.version.timestamp())
             .thenComparing(entry -> entry.version.isWithdrawal() || entry.version.isScopedWithdrawal())
             .thenComparing(entry -> entry.version.unreadable())
+            .thenComparing(entry ->
+                    entry.version.measure() != null && entry.version.measure().stands())
             .thenComparing(Entry::identity);
 
     private final List<Entry> entries;
@@ -42,7 +44,7 @@ public final class Timeline {
         this.entries = entries;
         List<Version> untimed = entries.stream()
                 .map(Entry::version)
-                .filter(version -> version.receipt().timesVersion() && !version.isScopedWithdrawal())
+                .filter(version -> version.receipt().timesVersion() && version.replaces())
                 .toList();
         effective = untimed.isEmpty()
                 ? entries
@@ -144,7 +146,8 @@ public final class Timeline {
     private static @Nullable Entry afterVoiding(Entry entry, List<Version> untimed) {
         Version version = entry.version;
         if (version.timestamp() <= version.receipt().at()
-                || !version.withdraws().isEmpty()) {
+                || !version.withdraws().isEmpty()
+                || version.measure() != null) {
             return entry;
         }
         Entry left = entry;

@@ -100,7 +100,11 @@ public final class Judge {
     }
 
     private Verdict weigh(Conduct conduct, Period consent, Period application, Inquiry inquiry) {
-        boolean overridden = false;
+        // Where a basis overrides a restriction or an objection, the event rests on that basis and not on consent.
+        boolean overridden = consent.standing.restriction() != null;
+        if (overridden && !coverAlone(application.unrestricted, conduct.policies(), inquiry)) {
+            return new Verdict(Reason.RESTRICTED, Diagnosis.NONE);
+        }
         for (Standing.Objection objection : consent.standing.objections()) {
             for (Terms policy : conduct.policies()) {
                 Terms touching = overlap.touching(policy, objection.terms());
@@ -119,7 +123,7 @@ public final class Judge {
         if (!overridden && inquiry.covers(grants, conduct.usage())) {
             return new Verdict(Reason.PERMITTED, new Explanation.Covered(grants.covering(conduct.usage())));
         }
-        Period.Bases bases = application.bases;
+        Period.Bases bases = consent.standing.restriction() != null ? application.unrestricted : application.bases;
         SpecialData.Split split = specialData.split(bases.all().isEmpty() ? List.of() : conduct.policies(), inquiry);
         List<Standing.Grant> covering =
                 bases.all().isEmpty() ? null : covering(conduct.usage(), split, grants, bases, overridden, inquiry);
@@ -137,19 +141,21 @@ public final class Judge {
 
     /** Whether a legal basis that overrides objections covers the part of an event that touches one. */
     private boolean isOverridden(Terms touching, Standing.Objection objection, Period application, Inquiry inquiry) {
-        if (application.overriding.all().isEmpty() || overlap.meetInMarketing(touching, objection.terms())) {
-            return false;
-        }
-        List<Terms> part = List.of(touching);
-        Grants noConsent = application.consented;
-        return covering(
-                        completion.usage(part),
-                        specialData.split(part, inquiry),
-                        noConsent,
-                        application.overriding,
-                        true,
-                        inquiry)
-                != null;
+        return coverAlone(application.overriding, List.of(touching), inquiry)
+                && !overlap.meetInMarketing(touching, objection.terms());
+    }
+
+    /** Whether some legal bases cover these policies with no help from a consent. */
+    private boolean coverAlone(Period.Bases bases, List<Terms> policies, Inquiry inquiry) {
+        return !bases.all().isEmpty()
+                && covering(
+                                completion.usage(policies),
+                                specialData.split(policies, inquiry),
+                                Grants.of(Stream.empty(), compiler),
+                                bases,
+                                true,
+                                inquiry)
+                        != null;
     }
 
     /**

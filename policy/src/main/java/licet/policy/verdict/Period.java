@@ -27,6 +27,9 @@ final class Period {
     /** The bases that override an objection. */
     final Bases overriding;
 
+    /** The bases on which processing goes on while it is restricted. */
+    final Bases unrestricted;
+
     /** An application's policies, with a basis or without; none for a subject. */
     final Completion.Registered registered;
 
@@ -45,6 +48,10 @@ final class Period {
         overriding = application
                 ? bases(policy ->
                         policy.legalBasis() != null && policy.legalBasis().overridesObjections())
+                : bases;
+        unrestricted = application
+                ? bases(policy ->
+                        policy.legalBasis() != null && policy.legalBasis().overridesRestrictions())
                 : bases;
         registered = Completion.Registered.of(application ? standing.grants() : List.of());
     }

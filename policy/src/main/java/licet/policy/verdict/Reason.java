@@ -9,6 +9,7 @@ public enum Reason {
     UNKNOWN_APPLICATION,
     UNDECIDED,
     CONTRADICTORY,
+    RESTRICTED,
     OBJECTED,
     PERMITTED,
     OTHER_BASIS,

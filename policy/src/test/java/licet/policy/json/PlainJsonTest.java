@@ -187,17 +187,21 @@ class PlainJsonTest {
 
     private static byte[] result(Event event) {
         Standing.Grant grant = new Standing.Grant("0af3", "news \"}", Policy.of(event.terms()));
-        return ResultJson.write(new Result(
-                event,
-                event.terms().get(Attribute.PURPOSE) == null ? event.terms().filledWithAny() : event.terms(),
-                Event.Type.SHARING,
-                Reason.PERMITTED,
-                new Explanation.Covered(List.of(grant)),
-                List.of("0af3"),
-                List.of("77b1"),
-                "v1",
-                "compiled",
-                NOW));
+        return ResultJson.write(
+                new Result(
+                        event,
+                        event.terms().get(Attribute.PURPOSE) == null
+                                ? event.terms().filledWithAny()
+                                : event.terms(),
+                        Event.Type.SHARING,
+                        Reason.PERMITTED,
+                        new Explanation.Covered(List.of(grant)),
+                        List.of("0af3"),
+                        List.of("77b1"),
+                        "v1",
+                        "compiled",
+                        NOW),
+                new Provenance("application:shop", NOW));
     }
 
     private static String mutated(String record, Random random) {

@@ -10,6 +10,7 @@ import java.util.Random;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.LegalBasis;
+import licet.policy.model.Measure;
 import licet.policy.model.SpecialCondition;
 import licet.policy.model.Version;
 
@@ -54,6 +55,13 @@ public final class RandomVersions {
     }
 
     public Version next(Version.Kind kind) {
+        if (kind == Version.Kind.CONSENT && random.nextInt(20) == 0) {
+            Measure measure = new Measure(
+                    pick(List.of(Measure.Type.values())),
+                    random.nextBoolean(),
+                    random.nextBoolean() ? pick(NAMES) : null);
+            return Version.measure(pick(NAMES), measure, 1_700_000_000_000L + random.nextInt(1_000), pick(NAMES));
+        }
         ObjectNode record = Json.object().put("timestamp", time()).put(VersionJson.ownerKey(kind), pick(NAMES));
         ArrayNode policies = record.putArray("simplePolicies");
         for (int i = random.nextInt(4); i > 0; i--) {

@@ -14,6 +14,8 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.failure.Unavailable;
@@ -24,6 +26,7 @@ import licet.runtime.failure.Unavailable;
  */
 public final class BrowserSignIn {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Pattern ORIGIN = Pattern.compile("https?://[\\w.:\\[\\]-]+");
 
     private final OpenIdIssuer issuer;
     private final String client;
@@ -56,15 +59,19 @@ public final class BrowserSignIn {
             }
             form.add(field + "=" + URLEncoder.encode(body.path(field).asText(), UTF_8));
         }
-        HttpRequest request = HttpRequest.newBuilder(
+        HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(issuer.published().tokenEndpoint()))
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .timeout(PATIENCE)
-                .POST(HttpRequest.BodyPublishers.ofString(form.toString()))
-                .build();
+                .POST(HttpRequest.BodyPublishers.ofString(form.toString()));
         String name = "the issuer " + issuer.settings().issuer();
-        HttpResponse<byte[]> response = Unavailable.await(
-                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()), PATIENCE, name + " does not answer");
+        // Entra ID redeems a single-page registration's code only with the page's origin. Its other registrations, and
+        // issuers whose CORS settings lack that origin, do so only without.
+        HttpResponse<byte[]> response = send(
+                request.copy().header("Origin", origin(body.path("redirect_uri").asText())), name);
+        if (response.statusCode() / 100 == 4) {
+            response = send(request, name);
+        }
         if (response.statusCode() >= 500) {
             throw new Unavailable(name + " answers with status " + response.statusCode());
         }
@@ -81,5 +88,20 @@ public final class BrowserSignIn {
             throw new Refusal(name + " gave an access token that is not a signed JWT");
         }
         return token;
+    }
+
+    private HttpResponse<byte[]> send(HttpRequest.Builder request, String name) {
+        return Unavailable.await(
+                http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()),
+                PATIENCE,
+                name + " does not answer");
+    }
+
+    private static String origin(String page) {
+        Matcher origin = ORIGIN.matcher(page);
+        if (!origin.lookingAt()) {
+            throw new Refusal("redirect_uri", "is not the address of a page");
+        }
+        return origin.group();
     }
 }

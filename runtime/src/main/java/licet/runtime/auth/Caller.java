@@ -1,17 +1,54 @@
 package licet.runtime.auth;
 
+import java.util.Set;
+import java.util.TreeSet;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who made a request.
  *
  * @param name for a subject, the subject's ID
+ * @param applications for the role {@code application}, those for which it may log and check; empty for other roles
  */
-public record Caller(Role role, String name) {
-    /** How the consent history names the caller. */
+public record Caller(Role role, String name, Set<String> applications) {
+    /** Among the applications, this stands for all of them, as a log shipper needs. */
+    public static final String ANY_APPLICATION = "*";
+
+    /** An application's token that names no applications is bound to its own name. */
+    public Caller {
+        applications =
+                role != Role.APPLICATION ? Set.of() : applications.isEmpty() ? Set.of(name) : Set.copyOf(applications);
+    }
+
+    public Caller(Role role, String name) {
+        this(role, name, Set.of());
+    }
+
+    /** How histories and results name the caller. */
     public String signature() {
         return role == Role.SUBJECT || name.equals(role.key()) ? role.key() : role.key() + ":" + name;
     }
 
     public boolean maySee(String subject) {
         return role != Role.SUBJECT || name.equals(subject);
+    }
+
+    /**
+     * Keeps an application from borrowing another's policy, and with that its legal basis.
+     *
+     * @param application the {@code process} of an event that the caller logs or checks
+     * @throws Refusal if the caller may not speak for it
+     */
+    public void requireOwn(@Nullable String application) {
+        if (role == Role.APPLICATION
+                && !applications.contains(ANY_APPLICATION)
+                && (application == null || !applications.contains(application))) {
+            throw new Refusal(
+                    "process",
+                    (application == null ? "is missing" : "is " + Refusal.quote(application))
+                            + ", but this token is for " + new TreeSet<>(applications)
+                            + " only; 'licet token --application' makes one for others");
+        }
     }
 }

@@ -4,7 +4,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.json.Names;
 import licet.policy.model.Refusal;
@@ -17,9 +19,16 @@ final class Claims {
     /**
      * Of several roles, the widest counts.
      *
-     * @throws Refusal if the claims name nobody, or no role
+     * @throws Refusal if the claims are an ID token's, or name nobody or no role
      */
     static Caller caller(Map<String, Object> claims, OpenIdSettings settings) {
+        // An ID token is made for the client that signed somebody in, and is often logged or passed around there.
+        if (claims.containsKey("nonce")
+                || "ID".equalsIgnoreCase(String.valueOf(claims.get("typ")))
+                || "id".equals(claims.get("token_use"))) {
+            throw new Refusal(
+                    "this is an ID token, by its claim \"nonce\", \"typ\" or \"token_use\"; send the access token");
+        }
         Object name = find(claims, settings.subjectClaim());
         if (!(name instanceof String || name instanceof Long)) {
             throw new Refusal(
@@ -34,7 +43,12 @@ final class Claims {
             throw new Refusal("the token's claim " + Refusal.quote(settings.roleClaim()) + " holds none of "
                     + new TreeSet<>(settings.roles().keySet()));
         }
-        return new Caller(role, Names.of(settings.subjectClaim(), name.toString()));
+        Set<String> applications = role != Role.APPLICATION
+                ? Set.of()
+                : values(find(claims, settings.applicationClaim()))
+                        .map(application -> Names.of(settings.applicationClaim(), application))
+                        .collect(Collectors.toSet());
+        return new Caller(role, Names.of(settings.subjectClaim(), name.toString()), applications);
     }
 
     /** Dots lead into nested objects, but a name may hold dots too, as {@code https://example.com/roles} does. */

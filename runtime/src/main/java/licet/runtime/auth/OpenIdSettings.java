@@ -17,5 +17,6 @@ public record OpenIdSettings(
         String scope,
         String subjectClaim,
         String roleClaim,
+        String applicationClaim,
         Map<String, Role> roles,
         @Nullable Role defaultRole) {}

@@ -11,13 +11,16 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import licet.policy.model.Refusal;
 
 /** Issues and verifies the installation's own bearer tokens, which are JWTs. */
 public final class Tokens {
     private static final String ISSUER = "licet";
+    private static final String APPLICATIONS = "applications";
 
     private final byte[] key;
 
@@ -33,6 +36,9 @@ public final class Tokens {
                         .issuer(ISSUER)
                         .subject(caller.name())
                         .claim("role", caller.role().key())
+                        .claim(
+                                APPLICATIONS,
+                                caller.applications().isEmpty() ? null : List.copyOf(caller.applications()))
                         .jwtID(UUID.randomUUID().toString())
                         .issueTime(Date.from(now))
                         .expirationTime(Date.from(now.plus(validity)))
@@ -57,9 +63,10 @@ public final class Tokens {
             }
             JWTClaimsSet claims = token.getJWTClaimsSet();
             Role role = Role.valueOf(claims.getStringClaim("role").toUpperCase(Locale.ROOT));
+            List<String> applications = claims.getStringListClaim(APPLICATIONS);
             return new Credential(
                     claims.getJWTID(),
-                    new Caller(role, claims.getSubject()),
+                    new Caller(role, claims.getSubject(), applications == null ? Set.of() : Set.copyOf(applications)),
                     claims.getExpirationTime().toInstant());
         } catch (JOSEException | IllegalArgumentException e) {
             throw new Refusal("the token is not one that 'licet token' printed");

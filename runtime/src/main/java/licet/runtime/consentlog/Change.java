@@ -18,15 +18,15 @@ public sealed interface Change {
     int FORMAT = 1;
 
     /**
-     * The format of a version with {@code withdraws} or a {@code condition}. A process that knows only format 1 stops at
+     * The format of a version with {@code withdraws}, a {@code condition}, a measure or an import. A process that knows only format 1 stops at
      * it. If it passed over a withdrawal, it would go on permitting.
      */
-    int SCOPED_FORMAT = 2;
+    int EXTENDED_FORMAT = 2;
 
     /** A new version of a consent or of an application's policy. */
     record NewVersion(Version version) implements Change {
         private static final byte[] OPENING = opening(FORMAT);
-        private static final byte[] SCOPED_OPENING = opening(SCOPED_FORMAT);
+        private static final byte[] EXTENDED_OPENING = opening(EXTENDED_FORMAT);
 
         private static byte[] opening(int format) {
             return ("{\"format\":" + format + ",\"version\":").getBytes(UTF_8);
@@ -56,9 +56,11 @@ public sealed interface Change {
     record Foreign(String reason) implements Change {}
 
     static byte[] write(Version version) {
-        boolean scoped = !version.withdraws().isEmpty()
+        boolean extended = !version.withdraws().isEmpty()
+                || version.measure() != null
+                || version.receipt().imported() != null
                 || version.policies().stream().anyMatch(policy -> policy.condition() != null);
-        byte[] opening = scoped ? NewVersion.SCOPED_OPENING : NewVersion.OPENING;
+        byte[] opening = extended ? NewVersion.EXTENDED_OPENING : NewVersion.OPENING;
         byte[] inner = VersionJson.write(version);
         byte[] record = Arrays.copyOf(opening, opening.length + inner.length + 1);
         System.arraycopy(inner, 0, record, opening.length, inner.length);
@@ -95,12 +97,12 @@ public sealed interface Change {
             int start = NewVersion.OPENING.length;
             if (value.length > start
                     && (Arrays.mismatch(value, NewVersion.OPENING) == start
-                            || Arrays.mismatch(value, NewVersion.SCOPED_OPENING) == start)) {
+                            || Arrays.mismatch(value, NewVersion.EXTENDED_OPENING) == start)) {
                 return new NewVersion(VersionJson.readOwn(value, start, value.length - 1));
             }
             JsonNode record = Json.parseOwn(value);
             NewerFormat.check(
-                    "a record of the consent log", record.path("format").asInt(), SCOPED_FORMAT);
+                    "a record of the consent log", record.path("format").asInt(), EXTENDED_FORMAT);
             JsonNode erasure = record.path("erasure");
             if (erasure.isObject()) {
                 return new Erasure(

@@ -11,8 +11,18 @@ public enum Audit {
     /** The same, but only if the query names a subject or a consent. Otherwise the answer is about everyone. */
     READ_IF_NARROWED("read"),
 
+    /** A consent or an application's policy that a controller or an admin writes. Their histories show everyone else's. */
+    WRITE("write"),
+
+    /** A check before use by a controller or an admin. */
+    CHECK("check"),
+
+    /** The rest are recorded whoever asks. */
     EXPORT("export"),
-    ERASURE("erasure");
+    ERASURE("erasure"),
+    HOLD("hold"),
+    RESTRICTION("restriction"),
+    RECHECK("recheck");
 
     private final String action;
 

@@ -15,7 +15,7 @@ import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Records who asked for personal data, before they get it. Each route declares its {@link Audit}, so no service
+ * Records who asked for personal data or changed the grounds of verdicts, before the request is carried out. Each route declares its {@link Audit}, so no service
  * can forget to do so. An entry has subjects' pseudonyms and parameters' names, but no ID and no value, so it can
  * outlive an erasure.
  */
@@ -53,7 +53,8 @@ public final class AuditTrail {
                 another
                         && !(call.queries("subject").isEmpty()
                                 && call.queries("consent").isEmpty());
-            case EXPORT, ERASURE -> true;
+            case WRITE, CHECK -> another && call.caller().role() != Role.APPLICATION;
+            case EXPORT, ERASURE, HOLD, RESTRICTION, RECHECK -> true;
         };
     }
 

@@ -6,7 +6,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import licet.runtime.failure.Unavailable;
 
-/** Room that heavy requests share. One that finds none waits its turn for a while, and is then told to come back. */
+/** A semaphore that heavy requests share. A request that cannot acquire its part in time is answered with 503. */
 final class Capacity {
     /** So that those who wait never hold all of the server's threads. */
     private static final int MAX_WAITING = 32;

@@ -13,7 +13,7 @@ final class RateLimit {
 
     private final int perSecond;
 
-    /** When each caller's requests so far are paid off. */
+    /** For each caller, the time at which its requests so far would have been spread out at the allowed rate. */
     private final Cache<Caller, AtomicLong> paidAt = Caffeine.newBuilder()
             .maximumSize(100_000)
             .expireAfterAccess(Duration.ofSeconds(10))

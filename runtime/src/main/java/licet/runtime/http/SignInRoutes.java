@@ -1,6 +1,7 @@
 package licet.runtime.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.BrowserSignIn;
+import licet.runtime.auth.Caller;
 import licet.runtime.auth.Credential;
 import licet.runtime.auth.Role;
 
@@ -42,9 +44,12 @@ public final class SignInRoutes {
     }
 
     private static void me(Call call) {
-        call.reply(Json.object()
-                .put("role", call.caller().role().key())
-                .put("name", call.caller().name()));
+        Caller caller = call.caller();
+        ObjectNode me = Json.object().put("role", caller.role().key()).put("name", caller.name());
+        caller.applications().stream()
+                .sorted()
+                .forEach(application -> me.withArrayProperty("applications").add(application));
+        call.reply(me);
     }
 
     private void revoke(Call call) throws IOException {

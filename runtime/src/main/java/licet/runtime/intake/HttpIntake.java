@@ -66,7 +66,7 @@ public final class HttpIntake<T> {
         store.accept(further);
         tally.count(RecordCounters.of(intake.metrics(), options.content(), "http"));
         ObjectNode reply = report(tally).setAll(further);
-        if (tally.accepted == 0) {
+        if (tally.accepted + tally.dropped == 0) {
             throw new Problem(400, "nothing was acceptable: " + firstCause(tally), reply);
         }
         call.reply(reply);
@@ -103,7 +103,7 @@ public final class HttpIntake<T> {
         return tally;
     }
 
-    /** Whether the body is said to be large. One of unknown length may be a trickle. */
+    /** Whether the body declares a large length. A body of unknown length may arrive slowly, so it does not count. */
     public boolean isLarge() {
         return NumberUtils.toLong(call.header("Content-Length")) > SMALL_BODY_BYTES;
     }
@@ -130,7 +130,7 @@ public final class HttpIntake<T> {
     }
 
     private static ObjectNode report(Tally<?> tally) {
-        ObjectNode reply = Json.object().put("accepted", tally.accepted);
+        ObjectNode reply = Json.object().put("accepted", tally.accepted).put("dropped", tally.dropped);
         ArrayNode rejected = reply.putArray("rejected");
         tally.refusals.forEach(
                 refusal -> rejected.addObject().put("line", refusal.line()).put("reason", refusal.text()));

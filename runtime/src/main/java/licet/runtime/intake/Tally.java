@@ -36,6 +36,7 @@ final class Tally<T> implements RecordSink {
 
     long accepted;
     long refused;
+    long dropped;
 
     private final RecordParser<T> parser;
     private final RecordHandler<T> handler;
@@ -56,6 +57,8 @@ final class Tally<T> implements RecordSink {
             Consumer<String> warn = warning -> warning(line, warning);
             handler.handle(parser.parse(record, arrival, warn), arrival, warn);
             accepted++;
+        } catch (Dropped e) {
+            drop(line);
         } catch (Refusal e) {
             refuse(line, e.reason(), record);
         }
@@ -83,6 +86,9 @@ final class Tally<T> implements RecordSink {
                 accepted++;
                 return true;
             }
+        } catch (Dropped e) {
+            drop(line);
+            return true;
         } catch (Refusal e) {
             refuse(line, e.reason(), plainObject(Arrays.copyOfRange(bytes, from, to)));
             return true;
@@ -121,6 +127,11 @@ final class Tally<T> implements RecordSink {
     void count(RecordCounters counters) {
         counters.accepted().increment((double) accepted);
         counters.refused().increment((double) refused);
+    }
+
+    private void drop(long line) {
+        dropped++;
+        warning(line, Dropped.WARNING);
     }
 
     private void refuse(long line, String reason, @Nullable JsonNode record) {

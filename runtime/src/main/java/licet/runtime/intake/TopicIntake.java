@@ -58,7 +58,7 @@ public final class TopicIntake<T> {
             Consumer<String> reject) {
         Tally<T> tally = new Tally<>(parser, handler, arrival(record), onRefusal);
         parse(record.value(), tally);
-        if (tally.accepted + tally.refused == 0) {
+        if (tally.accepted + tally.dropped + tally.refused == 0) {
             tally.refused(
                     1,
                     record.value() == null
@@ -68,8 +68,9 @@ public final class TopicIntake<T> {
         if (tally.refused > 0) {
             String reason = tally.refusals.stream()
                     .limit(MAX_REASONS)
-                    .map(refusal -> (tally.accepted + tally.refused > 1 ? "line " + refusal.line() + ": " : "")
-                            + refusal.text())
+                    .map(refusal ->
+                            (tally.accepted + tally.dropped + tally.refused > 1 ? "line " + refusal.line() + ": " : "")
+                                    + refusal.text())
                     .collect(Collectors.joining("; "));
             reject.accept(reason + faultOf(record.key()));
         }

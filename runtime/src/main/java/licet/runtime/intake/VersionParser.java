@@ -6,6 +6,8 @@ import licet.formats.input.InputOptions;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
+import licet.policy.model.Measure;
+import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +36,15 @@ public final class VersionParser implements RecordParser<VersionParser.Parsed> {
     @Override
     public Parsed parse(JsonNode record, Arrival arrival, Consumer<String> warn) {
         Version version = engine.version(kind, record, arrival, warn);
-        return new Parsed(
-                version,
-                record.has("recordedAt") ? VersionJson.restored(version, record).orElse(null) : null);
+        Version exported =
+                record.has("recordedAt") ? VersionJson.restored(version, record).orElse(null) : null;
+        Measure measure = version.measure();
+        // An export keeps its restrictions. A hold must reach every process that erases, which only its route sees to.
+        if (measure != null && (exported == null || measure.type() == Measure.Type.HOLD)) {
+            String key = measure.type().key();
+            throw new Refusal(key, "is placed and lifted through /v1/subjects/{id}/" + key + ", not by a record");
+        }
+        return new Parsed(version, exported);
     }
 
     @Override

@@ -46,7 +46,7 @@ components:
       type: [string, array, object]
     Reason: &reason
       type: string
-      enum: [unknown-application, undecided, contradictory, objected, permitted, other-basis, no-consent, withdrawn,
+      enum: [unknown-application, undecided, contradictory, restricted, objected, permitted, other-basis, no-consent, withdrawn,
              expired, unreadable-consent, not-covered]
     Policy:
       type: object
@@ -124,6 +124,8 @@ components:
         applicationPolicies: *texts
         vocabulary: *text
         reasoner: *text
+        sender: {type: string, description: "The role and name of the token that sent the event, or its topic."}
+        receivedAt: {type: integer, description: "When Licet got the event, in epoch milliseconds."}
         checkedAt: &millis {type: integer, description: Epoch milliseconds.}
         format: {type: integer}
         rules: {type: integer, description: The edition of the rules that judged it. Absent for the first edition.}
@@ -163,6 +165,10 @@ components:
         version: {type: string, description: A hash of the content.}
         recordedAt: *millis
         recordedBy: *text
+        importedAt: {type: integer, description: Set if recordedAt and recordedBy came from the input.}
+        importedBy: *text
+        restriction: &measure {type: object, required: [stands], properties: {stands: *flag, reason: *text}}
+        hold: *measure
         timedOnReceipt: *flag
         unreadable: *flag
         voided: *flag
@@ -191,6 +197,7 @@ components:
         simplePolicies: *policies
         objections: *policies
         withdraws: {type: array, items: *policy, description: What has been withdrawn from policies that are still in force.}
+        restricted: {type: boolean, description: Processing is restricted under GDPR Art. 18.}
         grants:
           description: For each of simplePolicies, its version and what has been withdrawn from it.
           type: array
@@ -207,6 +214,7 @@ components:
       required: [accepted, rejected, warnings]
       properties:
         accepted: *count
+        dropped: {type: integer, description: Records that an erasure covers. They do not count as accepted.}
         rejected:
           type: array
           items: {type: object, required: [line, reason], properties: {line: *count, reason: *text}}
@@ -232,6 +240,7 @@ components:
         passedPercent: &percent {type: [number, "null"], description: Null when there are no events.}
         failedPercent: *percent
         otherBasisEvents: {type: integer, description: Those of the passed events that rest on another legal basis.}
+        turnedCompliant: {type: integer, description: Results whose first verdict was a violation and whose current one is not.}
         processingEvents: *count
         sharingEvents: *count
         consents: {type: integer, description: "Granting versions. Only subject, from and to narrow it."}
@@ -298,7 +307,7 @@ components:
               at: *millis
               by: *text
               role: &role {type: string, enum: [subject, application, controller, admin]}
-              action: &action {type: string, enum: [read, export, erasure]}
+              action: &action {type: string, enum: [read, write, check, export, erasure, hold, restriction, recheck]}
               route: *text
               subjects: {type: array, items: *text, description: Pseudonyms of the subjects that the request named.}
               parameters: {type: array, items: *text, description: The names of its query parameters.}
@@ -653,6 +662,22 @@ paths:
       summary: List a subject's versions
       x-roles: *readers
       responses: {"200": *history, default: *problem}
+  /v1/subjects/{subject}/restriction:
+    parameters: [*subjectPath]
+    put:
+      tags: [Rights]
+      operationId: restrict
+      summary: Restrict processing (GDPR Art. 18)
+      x-roles: *readers
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {reason: *text}}}}
+      responses: {"200": *stored, default: *problem}
+    delete:
+      tags: [Rights]
+      operationId: liftRestriction
+      summary: Lift the restriction
+      x-roles: *readers
+      responses: {"200": *stored, default: *problem}
   /v1/sparql:
     get:
       tags: [Consents]
@@ -796,7 +821,7 @@ paths:
       responses:
         "200":
           description: A subject's name is the subject's ID.
-          content: {application/json: {schema: {type: object, required: [role, name], properties: {role: *role, name: *text}}}}
+          content: {application/json: {schema: {type: object, required: [role, name], properties: {role: *role, name: *text, applications: *texts}}}}
         default: *problem
   /v1/revocations:
     post:

@@ -45,6 +45,23 @@ class ClaimsTest {
                 .isEqualTo("Zoë");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\"nonce\": \"n\"", "\"typ\": \"ID\"", "\"token_use\": \"id\""})
+    void caller_ofAnIdToken_isRefused(String claim) {
+        assertThatThrownBy(() -> caller("{\"sub\": \"ana\", \"roles\": \"dpo\", " + claim + "}", "sub", "roles", null))
+                .hasMessageContaining("ID token");
+    }
+
+    @Test
+    void caller_application_isBoundToItsClaimOrElseItsName() throws ParseException {
+        assertThat(caller("{\"sub\": \"a\", \"apps\": [\"b\", \"c\"]}", "sub", "roles", Role.APPLICATION)
+                        .applications())
+                .containsExactlyInAnyOrder("b", "c");
+        assertThat(caller("{\"sub\": \"a\", \"typ\": \"Bearer\"}", "sub", "roles", Role.APPLICATION)
+                        .applications())
+                .containsExactly("a");
+    }
+
     @Test
     void caller_noSubject_isRefused() {
         assertThatThrownBy(() -> caller("{\"sub\": \"ana\"}", "crm.id", "roles", Role.SUBJECT))
@@ -56,6 +73,14 @@ class ClaimsTest {
         return Claims.caller(
                 JSONObjectUtils.parse(claims),
                 new OpenIdSettings(
-                        "https://id.example", "licet", null, "openid", subjectClaim, roleClaim, ROLES, defaultRole));
+                        "https://id.example",
+                        "licet",
+                        null,
+                        "openid",
+                        subjectClaim,
+                        roleClaim,
+                        "apps",
+                        ROLES,
+                        defaultRole));
     }
 }

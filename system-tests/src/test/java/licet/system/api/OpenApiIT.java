@@ -133,6 +133,8 @@ class OpenApiIT {
         }
         new LiveStream(api, "").close();
         called.add("GET /v1/events/stream");
+        call("PUT /v1/subjects/ana/restriction", "{\"reason\": \"contested\"}");
+        call("DELETE /v1/subjects/ana/restriction");
         call("DELETE /v1/applications/billing/policy");
         call("DELETE /v1/subjects/ana/consent");
         assertThat(check("GET /v1/events", api.get("/v1/events?limit=0")).status())

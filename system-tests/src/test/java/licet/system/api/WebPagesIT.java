@@ -91,6 +91,7 @@ class WebPagesIT {
         assertThat(tab.figure("Events")).hasText("30");
         assertThat(tab.figure("Compliant")).hasText("93.3%");
         assertThat(tab.figure("Violations")).hasText("2");
+        assertThat(tab.figure("Turned compliant")).hasText("0");
         assertThat(tab.page.url()).doesNotContain("token");
         tab.page.getByText("Events by day, as a table").click();
         assertThat(tab.page.locator("td:nth-child(2)").first()).isVisible();
@@ -285,6 +286,76 @@ class WebPagesIT {
         assertThat(tab.card("Receipt of erasure")).isFocused();
         tab.open("My consents");
         assertThat(tab.card("History")).containsText("Nothing has been recorded yet.");
+    }
+
+    @Test
+    void withdrawnPurpose_isShown_andStaysWithdrawnWhenAnotherLineEnds() {
+        admin.put(
+                        "/v1/subjects/wen/consent",
+                        consent("wen", Records.T0, "svpu:Current", "svpu:Payment")
+                                .put("consentID", "c")
+                                .toString())
+                .ok();
+        admin.put("/v1/subjects/wen/consent", "{\"withdraws\": [{\"purpose\": \"news\"}]}")
+                .ok();
+        tab.signIn(admin.as(Role.SUBJECT, "wen")).open("My consents");
+        assertThat(tab.card("Consents in force")).containsText("Withdrawn: Use of data for news");
+        assertThat(tab.card("History")).containsText("Consent withdrawn");
+
+        tab.button("Withdraw").last().click();
+        tab.confirm("Withdraw");
+
+        assertThat(List.of(reason("wen", "svpu:Payment"), reason("wen", "svpu:News"), reason("wen", "svpu:Arts")))
+                .containsExactly("withdrawn", "withdrawn", "permitted");
+    }
+
+    @Test
+    void restriction_isPlacedByTheSubject_andLiftedByTheController() {
+        admin.post("/v1/consents", consent("rae", Records.T0, "svpu:Arts").toString())
+                .ok();
+        tab.signIn(admin.as(Role.SUBJECT, "rae")).open("Copy and erase");
+        tab.button("Restrict processing…").click();
+        tab.field("Reason (optional)").fill("My address is wrong");
+        tab.confirm("Restrict");
+        assertThat(tab.card("Restriction")).containsText("Processing is restricted.");
+        assertThat(reason("rae", "svpu:Arts")).isEqualTo("restricted");
+
+        lookUp("rae");
+        assertThat(tab.card("History")).containsText("My address is wrong");
+        tab.button("Lift the restriction").click();
+        tab.confirm("Lift");
+        assertThat(tab.card("History")).containsText("Restriction lifted");
+        assertThat(reason("rae", "svpu:Arts")).isEqualTo("permitted");
+    }
+
+    @Test
+    void hold_defersAnErasureUntilItIsLifted() {
+        admin.post("/v1/consents", consent("hal", Records.T0, "svpu:Arts").toString())
+                .ok();
+        lookUp("hal");
+        tab.button("Place a hold…").click();
+        tab.field("Reason").fill("A claim in court");
+        tab.confirm("Place hold");
+        assertThat(tab.card("Legal hold")).containsText("A claim in court");
+        assertThat(tab.card("History")).containsText("Legal hold placed");
+
+        tab.button("Erase all data…").click();
+        tab.field("Type “erase” to confirm").fill("erase");
+        tab.confirm("Erase for good");
+        assertThat(tab.card("The erasure has to wait")).containsText("hold");
+        assertThat(reason("hal", "svpu:Arts")).isEqualTo("permitted");
+
+        tab.page.reload();
+        assertThat(tab.card("Legal hold")).containsText("waits for the hold");
+        tab.button("Lift the hold").click();
+        tab.confirm("Lift");
+        Api.eventually(() -> assertThat(reason("hal", "svpu:Arts")).isEqualTo("no-consent"));
+    }
+
+    private void lookUp(String subject) {
+        tab.signIn(controller).open("Subjects");
+        tab.field("Subject ID").fill(subject);
+        tab.button("Look up").click();
     }
 
     @Test

@@ -71,7 +71,7 @@ class TurningAwayIT {
     @Test
     void caller_overTheLimit_gets429_andStoresNothing() throws IOException {
         Api admin = licet.start("ingest", "--services", "log-ingest", "--partitions", 1, "--rate-limit", 1);
-        Api hasty = admin.as(Role.APPLICATION, "hasty");
+        Api hasty = admin.as(Role.APPLICATION, "coach");
         int accepted = 0;
         Api.Reply reply = hasty.post("/v1/events", event("e0"));
         while (reply.status() == 200 && accepted < 100) {
@@ -80,7 +80,7 @@ class TurningAwayIT {
         assertThat(reply.problem(429)).contains("limited to 1 a second");
         assertThat(reply.headers().firstValue("Retry-After")).hasValue("1");
 
-        admin.as(Role.APPLICATION, "calm").post("/v1/events", event("other")).ok();
+        admin.post("/v1/events", event("other")).ok();
         Api.eventually(() -> hasty.post("/v1/events", event("later")).ok());
         assertThat(licet.topics.read("policy-log")).hasSize(accepted + 2);
     }

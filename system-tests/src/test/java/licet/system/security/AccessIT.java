@@ -51,6 +51,8 @@ public class AccessIT {
             PUT    /v1/subjects/{subject}/consent                SAC
             DELETE /v1/subjects/{subject}/consent                SAC
             GET    /v1/subjects/{subject}/consent/history        S-C
+            PUT    /v1/subjects/{subject}/restriction            S-C
+            DELETE /v1/subjects/{subject}/restriction            S-C
             GET    /v1/subjects/{subject}/events                 S-C
             GET    /v1/subjects/{subject}/stats                  S-C
             GET    /v1/subjects/{subject}/export                 S-C

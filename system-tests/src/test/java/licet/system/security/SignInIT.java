@@ -2,6 +2,7 @@ package licet.system.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.nimbusds.jwt.PlainJWT;
 import com.nimbusds.jwt.SignedJWT;
 import java.io.IOException;
@@ -164,7 +165,8 @@ class SignInIT {
 
     /** Waits, since a node asks for a new key at most once a second. */
     private static void assertAccepted(Api node, String token, String role, String name) {
-        Api.eventually(() -> assertThat(bearer(node, token).get("/v1/me").ok())
+        Api.eventually(() -> assertThat(
+                        ((ObjectNode) bearer(node, token).get("/v1/me").ok()).retain("role", "name"))
                 .isEqualTo(Json.object().put("role", role).put("name", name)));
     }
 

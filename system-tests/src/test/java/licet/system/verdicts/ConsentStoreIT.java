@@ -20,6 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -129,7 +132,8 @@ public class ConsentStoreIT {
     @Test
     void history_provesWhoRecordedWhatAndWhen() {
         String subject = "jürgen/1 + \"x\"";
-        ObjectNode grant = consent(subject, T0, "news", "health").put("consentID", "app");
+        long granted = System.currentTimeMillis() - 60_000;
+        ObjectNode grant = consent(subject, granted, "news", "health").put("consentID", "app");
         grant.putObject("evidence").put("notice", "v3");
         one.as(Role.APPLICATION, "shop")
                 .post("/v1/consents", List.of(grant.toString(), grant.toString()))
@@ -146,10 +150,17 @@ public class ConsentStoreIT {
 
         assertThat(history.findValuesAsText("recordedBy")).containsExactly("application:shop", "subject", "admin");
         assertThat(history.at("/0/evidence/notice").asText()).isEqualTo("v3");
-        assertThat(history.at("/0/recordedAt").asLong()).isGreaterThan(T0);
+        assertThat(history.at("/0/recordedAt").asLong()).isGreaterThan(granted);
         assertThat(history.at("/0/simplePolicies/0/purpose").asText()).endsWith("#News");
         assertThat(history.at("/2/voided").asBoolean()).isTrue();
-        assertThat(Stream.of("?at=" + (T0 - 1), "?at=2024-03-01T01:00:00+01:00", "", "?at=2999-01-01T00:00:00Z")
+        assertThat(Stream.of(
+                                "?at=" + (granted - 1),
+                                "?at="
+                                        + Instant.ofEpochMilli(granted)
+                                                .atOffset(ZoneOffset.ofHours(1))
+                                                .format(DateTimeFormatter.ISO_OFFSET_DATE_TIME),
+                                "",
+                                "?at=2999-01-01T00:00:00Z")
                         .map(query -> other.get(path(subject) + query)
                                 .ok()
                                 .get("status")

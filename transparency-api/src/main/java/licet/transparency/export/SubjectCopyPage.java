@@ -27,6 +27,7 @@ import licet.policy.model.Terms;
 import licet.policy.vocabulary.Vocabulary;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link SubjectCopy} as a page that needs no other file. All its text passes through {@link #element}. */
 final class SubjectCopyPage {
@@ -91,6 +92,8 @@ final class SubjectCopyPage {
             decisions.add("A consent that could not be read, and so allows nothing");
         }
         version.path("withdraws").forEach(scope -> decisions.add("Withdrew consent to " + words(scope)));
+        measure(version.get("restriction"), "Processing was restricted", "The restriction was lifted", decisions);
+        measure(version.get("hold"), "A legal hold was placed on the records", "The legal hold was lifted", decisions);
         if (decisions.isEmpty()) {
             decisions.add("Withdrew consent");
         }
@@ -103,10 +106,21 @@ final class SubjectCopyPage {
         }
         details.add("Recorded on " + time(version.path("recordedAt")) + " by "
                 + version.path("recordedBy").asText());
+        if (version.has("importedAt")) {
+            details.add("That is as stated in an import on " + time(version.get("importedAt")) + " by "
+                    + version.path("importedBy").asText());
+        }
         if (version.has("evidence")) {
             details.add("Evidence: " + version.get("evidence"));
         }
         return List.of(time(version.path("timestamp")), String.join("\n", decisions), details.toString());
+    }
+
+    private static void measure(@Nullable JsonNode measure, String placed, String lifted, List<String> decisions) {
+        if (measure != null) {
+            decisions.add((measure.path("stands").asBoolean() ? placed : lifted)
+                    + (measure.has("reason") ? ": " + measure.get("reason").asText() : ""));
+        }
     }
 
     private List<String> result(JsonNode result) {

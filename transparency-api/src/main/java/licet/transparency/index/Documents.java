@@ -13,6 +13,7 @@ import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
 import licet.policy.json.ResultSummary;
 import licet.policy.model.Expression;
+import licet.policy.model.Measure;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.policy.vocabulary.Spelling;
@@ -184,19 +185,24 @@ public final class Documents {
         ObjectNode document = Json.object()
                 .put("userID", version.owner())
                 .put("identity", identity)
-                .put(
-                        "effect",
-                        version.grants()
-                                ? "grant"
-                                : version.isWithdrawal() || version.isScopedWithdrawal()
-                                        ? "withdrawal"
-                                        : version.unreadable() ? "unreadable" : "objection");
+                .put("effect", effect(version));
         document.putObject(SEARCH)
                 .put("time", version.timestamp())
                 .put("earliest", version.earliest())
                 .put("subject", secret.pseudonym(version.owner()));
         document.set("record", Json.parseOwn(requireNonNull(value)).get("version"));
         return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, Json.bytes(document));
+    }
+
+    /** What the statistics count a version as. */
+    private static String effect(Version version) {
+        Measure measure = version.measure();
+        if (measure != null) {
+            return measure.type().key();
+        } else if (version.isWithdrawal() || version.isScopedWithdrawal()) {
+            return "withdrawal";
+        }
+        return version.grants() ? "grant" : version.unreadable() ? "unreadable" : "objection";
     }
 
     private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {

@@ -84,7 +84,7 @@ public final class QueryRoutes {
         routes.post(
                 "/v1/rechecks",
                 controller,
-                Audit.NONE,
+                Audit.RECHECK,
                 Load.ORDINARY,
                 Set.of("from", "to", "reason", "timeZone"),
                 this::recheck);

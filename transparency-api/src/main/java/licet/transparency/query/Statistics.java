@@ -2,8 +2,10 @@ package licet.transparency.query;
 
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.msearch.MultisearchBody;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +14,23 @@ import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.verdict.Reason;
 import licet.transparency.index.Indices;
+import licet.transparency.index.Queries;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the results and consent versions that a filter selects. */
 final class Statistics {
+    private static final String TURNED = "turnedCompliant";
+
+    /** The results whose first verdict was a violation, and whose current one is not. */
+    private static final Query TURNED_COMPLIANT = Queries.all(List.of(
+            Queries.is("compliant", "true"),
+            Queries.anyOf(
+                    "firstVerdict.reason",
+                    Arrays.stream(Reason.values())
+                            .filter(reason -> !reason.compliant())
+                            .map(Reason::key)
+                            .toList())));
+
     private final Indices indices;
 
     Statistics(Indices indices) {
@@ -24,6 +39,7 @@ final class Statistics {
 
     ObjectNode of(Filter filter, List<StatisticsSection> sections) {
         Map<String, Aggregation> wanted = new TreeMap<>(Map.of("reason", byValue("reason"), "type", byValue("type")));
+        wanted.put(TURNED, Aggregation.of(aggregation -> aggregation.filter(TURNED_COMPLIANT)));
         sections.forEach(section -> wanted.putAll(section.aggregations()));
         Map<String, Aggregate> found = indices.aggregate(
                 filter.routing(),
@@ -33,7 +49,9 @@ final class Statistics {
                         search -> search.size(0).query(filter.versions()).aggregations("effect", byValue("effect"))));
         Map<String, Long> types = counts(found.get("type"));
         Map<String, Long> effects = counts(found.get("effect"));
+        Aggregate turned = found.get(TURNED);
         ObjectNode statistics = verdicts(counts(found.get("reason")))
+                .put(TURNED, turned == null ? 0 : turned.filter().docCount())
                 .put("processingEvents", types.getOrDefault(Event.Type.PROCESSING.key(), 0L))
                 .put("sharingEvents", types.getOrDefault(Event.Type.SHARING.key(), 0L))
                 .put("consents", effects.getOrDefault("grant", 0L))

@@ -9,6 +9,8 @@ import { action, card, columns, failure, note, row } from "./widgets.js";
  *   warning?: string }} Receipt
  */
 
+/** @typedef {{ deferred: true, detail: string }} Deferral */
+
 const CONFIRMATION = "erase";
 
 /**
@@ -44,13 +46,13 @@ async function askToErase(subject, erased) {
     element(
       "p",
       {},
-      "This erases every consent, objection and record of ",
+      "This erases every consent and record of ",
       element("strong", {}, subject),
-      ". It cannot be undone.",
+      ". It cannot be undone. An objection goes on counting, without the name.",
     ),
     field(`Type “${CONFIRMATION}” to confirm`, input("confirmation", { required: true })),
   ];
-  /** @type {Receipt | undefined} */
+  /** @type {Receipt | Deferral | undefined} */
   let receipt;
   const erase = async (/** @type {Record<string, string>} */ { confirmation }) => {
     if (confirmation.toLowerCase() !== CONFIRMATION) {
@@ -60,7 +62,8 @@ async function askToErase(subject, erased) {
   };
   await ask("Erase all data?", content, "Erase for good", erase, { danger: true });
   if (receipt) {
-    const shown = receiptCard(receipt);
+    const shown = "deferred" in receipt ? card("The erasure has to wait", note(receipt.detail)) : receiptCard(receipt);
+    shown.tabIndex = -1;
     erased(shown);
     shown.focus();
   }
@@ -76,7 +79,7 @@ function receiptCard({ erasedAt, goneNow, goneBy, remaining, warning }) {
       items.map((item) => element("li", {}, item)),
     );
   const date = new Date(goneBy).toLocaleDateString(undefined, { dateStyle: "long", timeZone: "UTC" });
-  const node = card(
+  return card(
     "Receipt of erasure",
     note(`Erased on ${formatTime(erasedAt)}. This receipt is shown once: print it if you want to keep it.`),
     element("h3", {}, "Gone now"),
@@ -86,6 +89,4 @@ function receiptCard({ erasedAt, goneNow, goneBy, remaining, warning }) {
     warning && failure(warning),
     row(action("Print", () => print())),
   );
-  node.tabIndex = -1;
-  return node;
 }

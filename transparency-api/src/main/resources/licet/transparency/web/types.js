@@ -30,7 +30,7 @@
 /**
  * @typedef {Policy & { timestamp: Time, userID: string, eventID?: string, process?: string, type: string,
  *   compliant: boolean, reason: string, explanation: Explanation, reasoner: string, checkedAt: number,
- *   filledIn?: string[], revisedAt?: number, firstVerdict?: { reason: string } }} Result
+ *   filledIn?: string[], sender?: string, receivedAt?: number, revisedAt?: number, firstVerdict?: { reason: string } }} Result
  */
 
 /** @typedef {number | string} Time Epoch milliseconds, or ISO 8601. */
@@ -46,6 +46,10 @@
  * @property {Policy[]} [objections]
  * @property {Policy[]} [withdraws]
  * @property {string} recordedBy
+ * @property {Time} [importedAt]
+ * @property {string} [importedBy]
+ * @property {{ stands: boolean, reason?: string }} [restriction]
+ * @property {{ stands: boolean, reason?: string }} [hold]
  * @property {boolean} [voided]
  * @property {boolean} [unreadable]
  */
@@ -53,6 +57,7 @@
 /**
  * @typedef {object} Standing
  * @property {string} status
+ * @property {boolean} restricted
  * @property {Policy[]} simplePolicies
  * @property {{ version: string, except: Policy[] }[]} grants one for each of `simplePolicies`
  * @property {Version[]} versions
@@ -65,7 +70,7 @@
 /** @typedef {Counts & { key: string | null, label: string }} Share */
 /**
  * @typedef {Counts & { passedPercent: number | null, sharingEvents: number, otherBasisEvents: number, consents: number,
- *   revocations: number, series?: Bucket[], breakdowns?: Record<string, Share[]> }} Stats
+ *   revocations: number, turnedCompliant: number, series?: Bucket[], breakdowns?: Record<string, Share[]> }} Stats
  */
 
 /** @typedef {{ role: string, name: string }} Caller */

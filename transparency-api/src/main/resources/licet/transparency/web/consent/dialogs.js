@@ -25,7 +25,9 @@ export function askToGrant(subject) {
 /** @param {string} subject */
 export function askToObject(subject) {
   const content = [
-    note("An objection overrules consent. Only a contract, a legal obligation or a vital interest overrides it."),
+    note(
+      "An objection overrules consent. A contract, a legal obligation or a vital interest overrides it, but never for marketing.",
+    ),
     ...withPreview(fieldGrid(attributeFields({ blank: "Any" }))),
   ];
   return ask("Object to a use", content, "I object", async (values) => {
@@ -64,10 +66,7 @@ export function askToWithdrawAll(subject) {
  * @param {Policy} policy
  */
 export function askToLift(subject, version, policy) {
-  const content = [
-    quote(policy),
-    note("It is allowed again wherever a consent or another legal basis covers it."),
-  ];
+  const content = [quote(policy), note("It is allowed again wherever a consent or another legal basis covers it.")];
   return ask("Lift this objection?", content, "Lift", () => remove(subject, version, "objections", policy));
 }
 

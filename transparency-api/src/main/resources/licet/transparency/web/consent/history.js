@@ -10,7 +10,7 @@ export function versionHistory(versions) {
   /** @type {Map<string | undefined, Version>} */
   const latest = new Map();
   const entries = versions.map((version) => {
-    if (version.withdraws && !version.unreadable) {
+    if ((version.withdraws && !version.unreadable) || version.hold || version.restriction) {
       return entry(version, undefined);
     }
     const replaced = latest.get(version.consentID);
@@ -36,6 +36,9 @@ function entry(version, replaced) {
       title(version, replaced),
       formatTime(version.timestamp),
       `recorded by ${version.recordedBy.replace(":", " ")}`,
+      version.importedAt !== undefined &&
+        `as stated in an import by ${version.importedBy?.replace(":", " ")} on ${formatTime(version.importedAt)}`,
+      (version.hold ?? version.restriction)?.reason,
       version.expires !== undefined && `until ${formatTime(version.expires)}`,
     ),
     version.voided && badge("Replaced before it took effect", "plain"),
@@ -66,6 +69,12 @@ function title(version, replaced) {
   const noun = version.process ? "Policy" : "Consent";
   if (version.unreadable) {
     return "A consent arrived that could not be read";
+  }
+  if (version.restriction) {
+    return version.restriction.stands ? "Processing restricted" : "Restriction lifted";
+  }
+  if (version.hold) {
+    return version.hold.stands ? "Legal hold placed" : "Legal hold lifted";
   }
   if (version.withdraws) {
     return "Consent withdrawn";

@@ -2,7 +2,7 @@ import { json, subjectPath } from "../api.js";
 import { element } from "../dom.js";
 import { formatTime } from "../format.js";
 import { conditions, headline, sentence } from "../policy/words.js";
-import { action, announce, caption, card, columns, empty, region, row } from "../widgets.js";
+import { action, announce, caption, card, columns, empty, note, region, row } from "../widgets.js";
 import { exceptions, inForce } from "./changes.js";
 import { askToGrant, askToLift, askToObject, askToWithdraw, askToWithdrawAll } from "./dialogs.js";
 import { versionHistory } from "./history.js";
@@ -64,6 +64,7 @@ function consents(subject, standing, change) {
   });
   return card(
     "Consents in force",
+    standing.restricted && note("Processing is restricted, so these allow nothing until that is lifted."),
     entries.length
       ? element("div", { class: "entries" }, entries)
       : empty(WHY_NONE.get(standing.status) ?? "No consent has been given."),

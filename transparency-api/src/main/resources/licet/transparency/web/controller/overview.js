@@ -88,6 +88,11 @@ export function summary(stats) {
       detail: `of ${count(stats.events, "event")}`,
       tone: stats.failed ? "bad" : undefined,
     },
+    {
+      label: "Turned compliant",
+      value: formatNumber(stats.turnedCompliant),
+      detail: "violations at first, excused later",
+    },
     { label: "Consents given", value: formatNumber(stats.consents), detail: count(stats.revocations, "withdrawal") },
   ]);
 }

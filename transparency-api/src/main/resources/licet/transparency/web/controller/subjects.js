@@ -2,10 +2,11 @@ import { json, subjectPath, withQuery } from "../api.js";
 import { consentPanel } from "../consent/panel.js";
 import { element } from "../dom.js";
 import { field, form, input } from "../forms.js";
+import { holdCard, restrictionCard } from "../measures.js";
 import { go } from "../navigation.js";
 import { resultList } from "../results/list.js";
 import { rightsPanel } from "../rights.js";
-import { card, empty, heading, region } from "../widgets.js";
+import { card, columns, empty, heading, region } from "../widgets.js";
 import { summary } from "./overview.js";
 
 /** @param {import("../types.js").Visit} visit */
@@ -25,12 +26,14 @@ export function subjects({ query }) {
 
 /** @param {string} subject */
 function dossier(subject) {
+  const redraw = () => node.replaceWith(dossier(subject));
   /** @type {HTMLElement} */
   const node = element(
     "div",
     { class: "stack" },
     region(async () => summary(await json(`${subjectPath(subject)}/stats`))),
     consentPanel(subject),
+    columns(restrictionCard(subject, redraw), holdCard(subject, redraw)),
     rightsPanel(subject, (receipt) => node.replaceWith(receipt)),
     card(
       "Events",

@@ -29,7 +29,8 @@ export function explainToSubject(result) {
 /** @param {Result} result */
 function cause({ reason, explanation: { ended, specialData } }) {
   if (ended?.cause === "withdrawn" || ended?.cause === "expired") {
-    const what = ended.cause === "expired" ? "Your consent expired" : `You withdrew ${ended.grant ? "this" : "your consent"}`;
+    const what =
+      ended.cause === "expired" ? "Your consent expired" : `You withdrew ${ended.grant ? "this" : "your consent"}`;
     return `${what} on ${formatTime(ended.at)}.`;
   }
   if (specialData?.data) {
@@ -50,6 +51,10 @@ export function explainToController(result) {
       ...attributeFacts(result),
       ["Subject", subjectLink(result.userID)],
       ["Event", [result.eventID, result.type].filter(Boolean).join(" · ")],
+      [
+        "Sent",
+        result.sender && `${formatTime(result.receivedAt ?? result.checkedAt)} · ${result.sender.replace(":", " ")}`,
+      ],
       ["Checked", `${formatTime(result.checkedAt)} · ${result.reasoner} reasoner`],
     ]),
     revision(result),

@@ -8,6 +8,7 @@ export const REASONS = new Map([
   ["no-consent", ["No consent", "You had not consented to anything at that time."]],
   ["withdrawn", ["Consent withdrawn", "You had withdrawn your consent."]],
   ["expired", ["Consent expired", "Your consent had expired."]],
+  ["restricted", ["Restricted", "The use of your data was restricted at that time."]],
   ["objected", ["Objected to", "You had objected to this."]],
   ["unreadable-consent", ["Unreadable consent", "Your latest consent could not be read, so it allowed nothing."]],
   ["contradictory", ["Contradictory", "The application's account of this contradicts itself, so it is not allowed."]],

@@ -3,6 +3,7 @@ import { consentPanel } from "../consent/panel.js";
 import { element, fill } from "../dom.js";
 import { formatNumber } from "../format.js";
 import { field, select } from "../forms.js";
+import { restrictionCard } from "../measures.js";
 import { resultList } from "../results/list.js";
 import { rightsPanel } from "../rights.js";
 import { card, heading, region, tiles } from "../widgets.js";
@@ -61,5 +62,9 @@ function summary({ events, passed, failed, sharingEvents }) {
 /** @param {Visit} visit */
 function rights({ caller }) {
   const panel = rightsPanel(caller.name, (receipt) => panel.replaceWith(receipt));
-  return [heading("Copy and erase", "You have the right to a copy of your records, and to have them erased."), panel];
+  return [
+    heading("Copy and erase", "You have the right to a copy of your records, and to have them erased."),
+    panel,
+    restrictionCard(caller.name),
+  ];
 }

@@ -1,0 +1,25 @@
+package licet.policy.model;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The placing or lifting of something that applies to all of one subject's data, whatever they have consented to.
+ *
+ * @param stands false if it is lifted
+ */
+public record Measure(Type type, boolean stands, @Nullable String reason) {
+    /** A subject has at most one of each. */
+    public enum Type {
+        /** A legal hold, which defers erasure and retention. */
+        HOLD,
+
+        /** A restriction of processing under GDPR Art. 18. */
+        RESTRICTION;
+
+        /** Its name in JSON. */
+        public String key() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}
