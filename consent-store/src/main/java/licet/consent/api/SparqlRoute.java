@@ -3,6 +3,7 @@ package licet.consent.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +31,7 @@ import org.eclipse.rdf4j.query.Query;
 import org.eclipse.rdf4j.query.QueryEvaluationException;
 import org.eclipse.rdf4j.query.QueryLanguage;
 import org.eclipse.rdf4j.query.TupleQuery;
+import org.eclipse.rdf4j.query.TupleQueryResultHandler;
 import org.eclipse.rdf4j.query.algebra.helpers.AbstractQueryModelVisitor;
 import org.eclipse.rdf4j.query.impl.SimpleDataset;
 import org.eclipse.rdf4j.query.parser.ParsedOperation;
@@ -184,7 +186,7 @@ public final class SparqlRoute {
     private static void evaluate(Query query, Call call) throws IOException {
         if (query instanceof TupleQuery select) {
             TupleQueryResultFormat format = negotiate(call, TABLES);
-            call.stream(contentType(format), out -> select.evaluate(QueryResultIO.createTupleWriter(format, out)));
+            call.stream(contentType(format), out -> select.evaluate(tableWriter(format, out)));
         } else if (query instanceof BooleanQuery ask) {
             BooleanQueryResultFormat format = negotiate(call, BOOLEANS);
             call.stream(contentType(format), out -> QueryResultIO.writeBoolean(ask.evaluate(), format, out));
@@ -192,6 +194,12 @@ public final class SparqlRoute {
             RDFFormat format = negotiate(call, GRAPHS);
             call.stream(contentType(format), out -> ((GraphQuery) query).evaluate(Rio.createWriter(format, out)));
         }
+    }
+
+    static TupleQueryResultHandler tableWriter(TupleQueryResultFormat format, OutputStream out) {
+        TupleQueryResultHandler writer = QueryResultIO.createTupleWriter(format, out);
+        boolean spreadsheet = format.equals(TupleQueryResultFormat.CSV) || format.equals(TupleQueryResultFormat.TSV);
+        return spreadsheet ? new SpreadsheetRows(writer) : writer;
     }
 
     private static String contentType(FileFormat format) {

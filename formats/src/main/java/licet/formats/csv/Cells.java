@@ -32,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the cells of a table into JSON values. */
 final class Cells {
-    /** A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe guards it. */
-    private static final String GUARDED = "=+-@'";
-
     static final Pattern BETWEEN_TERMS = Pattern.compile("[|;,\\n]");
     static final String BETWEEN_CONJUNCTS = " & ";
 
@@ -77,23 +74,14 @@ final class Cells {
     /** A cell without its padding, or what guards it from a spreadsheet. A database's null is an empty cell. */
     static String clean(String written) {
         String cell = Names.strip(written);
-        if (isNull(cell)) {
+        if (FormulaGuard.isNull(cell)) {
             return "";
         }
-        if (cell.startsWith("'") && needsGuard(cell.substring(1))) {
-            return cell.substring(1);
+        if (cell.startsWith("'")) {
+            return FormulaGuard.unguard(cell);
         }
         boolean formula = cell.length() > 2 && cell.startsWith("=\"") && cell.indexOf('"', 2) == cell.length() - 1;
         return formula ? cell.substring(2, cell.length() - 1) : cell;
-    }
-
-    /** Whether a text would be taken for a formula or a null, unless an apostrophe stands before it. */
-    static boolean needsGuard(String text) {
-        return !text.isEmpty() && (GUARDED.indexOf(text.charAt(0)) >= 0 || isNull(text));
-    }
-
-    private static boolean isNull(String cell) {
-        return cell.equals("NULL") || cell.equals("\\N");
     }
 
     /** Puts those of the fields that the row has into a record. */

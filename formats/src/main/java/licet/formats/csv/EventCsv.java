@@ -43,7 +43,7 @@ public final class EventCsv {
 
     /** A line of CSV with its line break. The cells may be followed by a result's own. */
     public static String line(List<String> cells) {
-        return CSVFormat.RFC4180.format(cells.stream().map(EventCsv::guard).toArray()) + "\r\n";
+        return CSVFormat.RFC4180.format(cells.stream().map(FormulaGuard::guard).toArray()) + "\r\n";
     }
 
     private static String terms(JsonNode value) {
@@ -60,9 +60,5 @@ public final class EventCsv {
                 && !Cells.isJson(term)
                 && !Cells.BETWEEN_TERMS.matcher(term).find()
                 && !term.contains(Cells.BETWEEN_CONJUNCTS);
-    }
-
-    private static String guard(String cell) {
-        return Cells.needsGuard(cell) ? "'" + cell : cell;
     }
 }
