@@ -23,6 +23,7 @@ import licet.policy.reference.ModelRecords.Verdict;
  */
 final class Model {
     private static final Set<String> OVERRIDING = Set.of("contract", "legal-obligation", "vital-interest");
+    private static final Set<String> UNRESTRICTED = Set.of("legal-obligation", "vital-interest");
     private static final List<String> SPECIAL = List.of("svd:Health", "svd:Political", "svd:Judicial");
     private static final Member MARKETING = Member.of("svpu:Marketing");
     private static final Member TELEMARKETING = Member.of("svpu:Telemarketing");
@@ -33,7 +34,7 @@ final class Model {
         this.logic = logic;
     }
 
-    Verdict judge(Terms stated, History subject, History application) {
+    Verdict judge(Terms stated, History subject, History application, boolean restricted) {
         List<Policy> registered = application.grants().stream()
                 .flatMap(version -> version.policies().stream())
                 .toList();
@@ -43,14 +44,20 @@ final class Model {
         List<Terms> parts = fillIn(stated, registered);
         List<Policy> bases =
                 registered.stream().filter(policy -> policy.basis() != null).toList();
-        return new Verdict(reason(parts, subject, bases), parts);
+        return new Verdict(reason(parts, subject, bases, restricted), parts);
     }
 
-    private String reason(List<Terms> parts, History subject, List<Policy> bases) {
+    private String reason(List<Terms> parts, History subject, List<Policy> bases, boolean restricted) {
         if (parts.stream().anyMatch(this::isContradictory)) {
             return "contradictory";
         }
-        boolean overridden = false;
+        List<Policy> exempt = bases.stream()
+                .filter(policy -> UNRESTRICTED.contains(policy.basis()))
+                .toList();
+        if (restricted && !coverWithBases(List.of(), exempt, parts)) {
+            return "restricted";
+        }
+        boolean overridden = restricted;
         for (Terms objection : subject.objections()) {
             for (Terms part : parts) {
                 Optional<Terms> touching = touching(part, objection, (attribute, term) -> false);

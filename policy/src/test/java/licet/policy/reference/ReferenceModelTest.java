@@ -16,6 +16,7 @@ import licet.policy.Engine;
 import licet.policy.OfflineJudge;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
+import licet.policy.model.Measure;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.policy.reference.ModelRecords.Attribute;
@@ -39,6 +40,7 @@ class ReferenceModelTest {
     private static final List<String> REASONS = List.of(
             "unknown-application",
             "contradictory",
+            "restricted",
             "objected",
             "permitted",
             "other-basis",
@@ -81,12 +83,24 @@ class ReferenceModelTest {
         OfflineJudge ledger = new OfflineJudge(engine);
         Map<Write, String> consents = send(Version.Kind.CONSENT, history.consents, ledger);
         Map<Write, String> applications = send(Version.Kind.APPLICATION, history.applications, ledger);
+        // In one history of four, the first event's subject is restricted from its time until that of the second.
+        Event first = history.events.get(0);
+        int lifted = seed % 4 == 0 ? history.events.get(1).time() : first.time();
+        if (lifted > first.time()) {
+            Map.of(first.time(), true, lifted, false)
+                    .forEach((time, stands) -> ledger.add(Version.measure(
+                            first.subject(),
+                            new Measure(Measure.Type.RESTRICTION, stands, null),
+                            RecordJson.millis(time),
+                            "test")));
+        }
         for (Event event : history.events) {
             cases++;
             Verdict expected = model.judge(
                     event.stated(),
                     new History(of(event.subject(), consents), consents::get, event.time()),
-                    new History(of(event.application(), applications), applications::get, event.time()));
+                    new History(of(event.application(), applications), applications::get, event.time()),
+                    event.subject().equals(first.subject()) && event.time() >= first.time() && event.time() < lifted);
             reasons.merge(expected.reason(), 1, Integer::sum);
             long now = RecordJson.millis(60);
             JsonNode result = engine.show(
