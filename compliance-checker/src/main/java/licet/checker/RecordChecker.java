@@ -56,7 +56,7 @@ final class RecordChecker {
     Optional<Output> check(ConsumerRecord<byte[], byte[]> record, TimelineStore timelines, long applied) {
         byte[] value = record.value();
         // A record from an old producer may have no time.
-        long arrivedAt = Math.max(1, record.timestamp());
+        long arrivedAt = record.timestamp() > 0 ? record.timestamp() : System.currentTimeMillis();
         try {
             if (value == null) {
                 throw new Refusal("the record is null");

@@ -87,6 +87,10 @@ class DpvTest {
         "data, pd:Financial, gym:Pulse, permitted",
         "storage, svl:OtherCountries, loc:US-CA, objected",
         "storage, loc:non-EU, loc:GB, objected",
+        "storage, loc:non-EEA, loc:CH, objected",
+        "storage, loc:non-EEA, loc:NO, permitted",
+        "recipient, dpv:ThirdParty, svr:Public, objected",
+        "recipient, dpv:ThirdParty, svr:Ours, permitted",
         "storage, loc:non-EU, loc:IE, permitted"
     })
     void objection_meetsTheOtherVocabulary(String attribute, String objected, String used, String reason) {

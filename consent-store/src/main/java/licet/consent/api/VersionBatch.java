@@ -1,7 +1,9 @@
 package licet.consent.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import licet.consent.replica.ConsentView;
@@ -50,9 +52,11 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
         }
     }
 
-    /** Returns the version as it is stored. */
+    /** Returns the version as it is stored, or the first of those that stand for it. */
     Version add(Version written, Consumer<String> warn) {
-        return append(authority.permitted(written, warn), warn);
+        List<Version> stored = new ArrayList<>();
+        authority.permitted(written, warn).forEach(version -> stored.add(append(version, warn)));
+        return stored.get(0);
     }
 
     /** The same for a version that Licet made, on a route that has admitted the caller. */

@@ -2,11 +2,15 @@ package licet.consent.api;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import licet.consent.replica.ConsentView;
 import licet.policy.model.Limits;
+import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
@@ -34,18 +38,19 @@ final class WriteAuthority {
     }
 
     /**
-     * The version in the form in which the caller may store it.
+     * The versions that stand for a write within the caller's authority: nearly always the write itself.
      *
-     * @throws Refusal if there is none
+     * @throws Refusal if there are none
      */
-    Version permitted(Version version, Consumer<String> warn) {
+    List<Version> permitted(Version version, Consumer<String> warn) {
         if (version.measure() != null) {
             throw new Refusal("only a controller may import a restriction, as a part of an export");
         }
         return switch (caller.role()) {
-            case SUBJECT -> onReceipt(version, warn);
-            case APPLICATION -> besideOthersObjections(notTooLate(version, warn), warn);
-            case CONTROLLER, ADMIN -> version;
+            case SUBJECT -> List.of(onReceipt(version, warn));
+            case APPLICATION ->
+                isResent(version) ? List.of(version) : besideObjections(notTooLate(version, warn), warn);
+            case CONTROLLER, ADMIN -> List.of(version);
         };
     }
 
@@ -63,13 +68,22 @@ final class WriteAuthority {
         return version.timed(receipt.at(), expires, new Version.Receipt(receipt.at(), receipt.by(), true));
     }
 
-    private Version notTooLate(Version version, Consumer<String> warn) {
-        if (!version.grants() || version.timestamp() >= version.receipt().at() - MAX_DELAY.toMillis()) {
-            return version;
+    private static boolean isLate(Version version) {
+        return version.timestamp() < version.receipt().at() - MAX_DELAY.toMillis();
+    }
+
+    /** Sending twice changes nothing, however late the second time is. */
+    private boolean isResent(Version version) {
+        if (!isLate(version) || !(version.grants() || version.consentId() != null)) {
+            return false;
         }
         String identity = version.identity();
-        if (history(version).stream().anyMatch(entry -> entry.identity().equals(identity))) {
-            // Sending twice changes nothing, however late the second time is.
+        return timeline(version).entries().stream()
+                .anyMatch(entry -> entry.identity().equals(identity));
+    }
+
+    private static Version notTooLate(Version version, Consumer<String> warn) {
+        if (!version.grants() || !isLate(version)) {
             return version;
         }
         String cause = Instant.ofEpochMilli(version.timestamp())
@@ -81,49 +95,65 @@ final class WriteAuthority {
         return version.narrowedTo(version.consentId(), version.objections(), List.of());
     }
 
-    private Version besideOthersObjections(Version version, Consumer<String> warn) {
+    private List<Version> besideObjections(Version version, Consumer<String> warn) {
         String id = version.consentId();
-        Version objection = id != null && version.replaces() && !version.unreadable() ? othersObjection(version) : null;
-        if (id == null || objection == null) {
-            return version;
+        Version guarded = id != null && version.replaces() ? guardedObjection(version) : null;
+        if (id == null || guarded == null) {
+            return List.of(version);
         }
-        String cause = "consentID: " + Refusal.quote(id)
-                + " holds an objection that this application did not record, and so cannot end or replace";
+        String cause = "consentID: " + Refusal.quote(id) + " holds an objection that this application "
+                + (isOwn(guarded)
+                        ? "cannot end as of more than a day ago"
+                        : "did not record, and so cannot end or replace");
+        List<Version> instead = new ArrayList<>();
         if (!version.objections().isEmpty()) {
             String own = StringUtils.left(id + "@" + caller.name(), Limits.NAME_LENGTH);
             Version apart = version.narrowedTo(own, version.objections(), List.of());
-            if (othersObjection(apart) == null) {
-                warn.accept(cause + "; only the objections were stored, under " + Refusal.quote(own));
-                return apart;
+            if (guardedObjection(apart) != null) {
+                throw new Refusal(cause);
             }
-        } else if (version.isWithdrawal() && objection.grants()) {
-            warn.accept(cause + "; what it granted was withdrawn, and the objection stands");
-            List<Terms> scopes = objection.policies().stream()
-                    .map(policy -> policy.terms().attributes())
-                    .distinct()
-                    .toList();
-            return version.narrowedTo(null, List.of(), scopes);
+            warn.accept(cause + "; the new objections were stored under " + Refusal.quote(own) + ", and no policy was");
+            instead.add(apart);
         }
-        throw new Refusal(cause);
+        Set<Terms> kept = version.policies().stream().map(Policy::terms).collect(Collectors.toSet());
+        List<Terms> ended = guarded.policies().stream()
+                .map(Policy::terms)
+                .filter(terms -> !kept.contains(terms))
+                .map(Terms::attributes)
+                .distinct()
+                .toList();
+        if (!ended.isEmpty() && (version.isWithdrawal() || !instead.isEmpty())) {
+            warn.accept(cause + "; the policies that this version leaves out were withdrawn, and the objection stands");
+            instead.add(version.narrowedTo(null, List.of(), ended).timed(version.timestamp(), null, version.receipt()));
+        }
+        if (instead.isEmpty()) {
+            throw new Refusal(cause);
+        }
+        return instead;
     }
 
-    /** Somebody else's version with objections that a write would replace or, if it has no time, void. */
-    private @Nullable Version othersObjection(Version write) {
-        List<Timeline.Entry> history = history(write);
-        boolean untimed = write.receipt().timesVersion();
+    /**
+     * The version with objections that a write would replace or, if it has no time, void, and may not. That is anybody
+     * else's, and also the application's own if the write would lift it far in the past, which is as good as a backdated grant.
+     */
+    private @Nullable Version guardedObjection(Version write) {
+        Timeline timeline = timeline(write);
+        List<Timeline.Entry> history = timeline.entries();
         for (int i = history.size() - 1; i >= 0; i--) {
             Version other = history.get(i).version();
             boolean later = other.timestamp() > write.timestamp();
             if (!Objects.equals(other.consentId(), write.consentId())
                     || !other.replaces()
                     || other.unreadable()
-                    || (later && !untimed)) {
+                    || (later && !write.receipt().timesVersion())
+                    || timeline.isVoided(history.get(i))) {
                 continue;
             }
             Long expires = other.expires();
+            boolean repeated = write.objections().containsAll(other.objections()) && write.expires() == null;
             if (!other.objections().isEmpty()
-                    && !other.receipt().by().equals(caller.signature())
-                    && (expires == null || expires > write.timestamp())) {
+                    && (expires == null || expires > write.timestamp())
+                    && (!isOwn(other) || (isLate(write) && !repeated))) {
                 return other;
             } else if (!later) {
                 break;
@@ -132,12 +162,16 @@ final class WriteAuthority {
         return null;
     }
 
+    private boolean isOwn(Version version) {
+        return version.receipt().by().equals(caller.signature());
+    }
+
     /** A replica that is behind could miss an objection, so the request then fails and is sent again. */
-    private List<Timeline.Entry> history(Version version) {
+    private Timeline timeline(Version version) {
         if (!fresh) {
             view.awaitFresh();
             fresh = true;
         }
-        return view.timeline(version.kind(), version.owner()).timeline().entries();
+        return view.timeline(version.kind(), version.owner()).timeline();
     }
 }

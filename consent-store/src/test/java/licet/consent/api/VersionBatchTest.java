@@ -111,6 +111,33 @@ class VersionBatchTest {
         assertThat(store.stored).extracting(Version::timestamp).containsExactly(T0 + 1);
     }
 
+    @Test
+    void application_cannotLiftItsOwnObjectionFarInThePast() {
+        Caller shop = new Caller(Role.APPLICATION, "shop");
+        String lift = "{'userID': 'ana', 'consentID': 'o', 'timestamp': %d}";
+        long later = T0 + Duration.ofDays(90).toMillis();
+        post(shop, T0, "{'userID': 'ana', 'consentID': 'o', 'objections': [{'purpose': 'news'}]}");
+
+        assertThatThrownBy(() -> post(shop, later, lift.formatted(T0 + 1))).hasMessageContaining("more than a day ago");
+        post(shop, later, lift.formatted(later - 1_000));
+        post(shop, 2 * later - T0, lift.formatted(later - 1_000));
+
+        assertThat(store.stored).hasSize(3);
+    }
+
+    @Test
+    void application_cannotHideAnothersObjectionBehindAVoidedVersion() {
+        Caller shop = new Caller(Role.APPLICATION, "shop");
+        post(shop, T0, "{'userID': 'ana', 'consentID': 'o', 'timestamp': " + (T0 + 240_000) + "}");
+        post(
+                new Caller(Role.SUBJECT, "ana"),
+                T0 + 5,
+                "{'userID': 'ana', 'consentID': 'o', 'objections': [{'purpose': 'news'}]}");
+
+        assertThatThrownBy(() -> post(shop, T0 + 300_000, "{'userID': 'ana', 'consentID': 'o'}"))
+                .hasMessageContaining("did not record");
+    }
+
     private JsonNode post(Caller caller, long at, String... records) {
         VersionBatch batch = new VersionBatch(caller, store, erasures, ENGINE.judge(), store);
         Arrival arrival = Arrival.of(at, caller.signature());

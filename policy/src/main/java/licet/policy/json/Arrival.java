@@ -33,6 +33,11 @@ public record Arrival(
         return receivedAt != UNTIMED && eventTime - MAX_EVENT_AHEAD > receivedAt;
     }
 
+    /** The same for a later part of one input. A check before use stays without a time. */
+    public Arrival advancedTo(long time) {
+        return at == UNTIMED || time <= at ? this : new Arrival(time, by, zone, owner);
+    }
+
     public Arrival withOwner(@Nullable String fallback) {
         return new Arrival(at, by, zone, fallback);
     }

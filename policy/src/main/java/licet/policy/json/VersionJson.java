@@ -16,7 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import licet.policy.model.Attribute;
 import licet.policy.model.Measure;
 import licet.policy.model.Policy;
@@ -123,7 +125,8 @@ public final class VersionJson {
 
     /**
      * The version that stands for a refused consent whose writer cannot be told. It keeps as much of the record's
-     * subject, ID and time as can be read. If the record tried to withdraw some scope, this withdraws every purpose.
+     * subject, ID and time as can be read. If the record may have meant to withdraw from other consents than its own,
+     * this withdraws every purpose.
      *
      * @return null if not even the subject is known
      */
@@ -145,9 +148,7 @@ public final class VersionJson {
                 null,
                 List.of(),
                 List.of(),
-                node.hasNonNull("withdraws") && !node.get("withdraws").equals(Json.MAPPER.createArrayNode())
-                        ? List.of(EVERY_PURPOSE)
-                        : List.of(),
+                mayWithdrawFromOthers(node) ? List.of(EVERY_PURPOSE) : List.of(),
                 null,
                 true,
                 null,
@@ -166,6 +167,14 @@ public final class VersionJson {
                 && receipt.at() <= version.receipt().at() + MAX_AHEAD
                 && record.path("version").asText().equals(version.identity());
         return shown ? Optional.of(version.timed(version.timestamp(), version.expires(), receipt)) : Optional.empty();
+    }
+
+    /** Whether a refused record names scopes, or may be a withdrawal of everything: it has no ID, policies or objections. */
+    private static boolean mayWithdrawFromOthers(JsonNode record) {
+        Predicate<String> has =
+                key -> record.hasNonNull(key) && !record.get(key).equals(Json.MAPPER.createArrayNode());
+        return has.test("withdraws")
+                || Stream.of("consentID", "simplePolicies", "objections").noneMatch(has);
     }
 
     private static Receipt statedReceipt(JsonNode node, Version.@Nullable Import imported) {

@@ -140,7 +140,7 @@ public final class Timeline {
 
     /**
      * A write without a time means "from now on", so it voids the later-dated versions that were waiting to take
-     * effect. A withdrawal of everything voids only their grants. A {@code withdraws} record replaces no version, so
+     * effect. A withdrawal of everything, and an unreadable version, void no objection. A {@code withdraws} record replaces no version, so
      * it neither voids nor is voided. Null if nothing is left of the version.
      */
     private static @Nullable Entry afterVoiding(Entry entry, List<Version> untimed) {
@@ -156,11 +156,12 @@ public final class Timeline {
                 continue;
             }
             boolean endsAll = write.isWithdrawal() && write.consentId() == null;
-            if (Objects.equals(write.consentId(), version.consentId())
-                    || (endsAll && version.grants() && version.objections().isEmpty())) {
+            boolean sameId = Objects.equals(write.consentId(), version.consentId());
+            boolean voidsGrants = sameId || (endsAll && version.grants());
+            if (voidsGrants && (version.objections().isEmpty() || (sameId && !write.unreadable()))) {
                 return null;
             }
-            if (endsAll && version.grants()) {
+            if (voidsGrants) {
                 left = new Entry(entry.identity, version.withPolicies(List.of()));
             }
         }

@@ -25,6 +25,10 @@ final class Overlap {
     private static final Set<String> NAMES_OF_MARKETING =
             Set.of(MARKETING, Spelling.iri("dpv:Marketing"), Spelling.iri("dpv:DirectMarketing"));
 
+    private static final Expression THIRD_PARTY = new Expression.Term(Spelling.iri("dpv:ThirdParty"));
+    private static final Expression OUTSIDERS = Expression.anyOf(List.of(
+            new Expression.Term(Spelling.iri("svr:Delivery")), new Expression.Term(Spelling.iri("svr:Public"))));
+
     /** Tells which unknown terms of an event might stand for anything, and so touch every scope. */
     private interface Doubt {
         boolean covers(String property, String iri);
@@ -55,12 +59,21 @@ final class Overlap {
     }
 
     /**
-     * A scope as it is meant. The vocabulary keeps telemarketing apart from marketing, but nobody who says "no marketing"
-     * does.
+     * A scope as it is meant. The vocabulary keeps telemarketing apart from marketing, and the public from third parties, but
+     * nobody who says "no marketing" or "no third parties" does.
      */
-    Terms withTelemarketing(Terms scope) {
+    Terms asMeant(Terms scope) {
         Expression purpose = scope.get(Attribute.PURPOSE);
-        return purpose == null ? scope : scope.with(Attribute.PURPOSE, purposes.get(purpose, this::withTelemarketing));
+        Terms meant =
+                purpose == null ? scope : scope.with(Attribute.PURPOSE, purposes.get(purpose, this::withTelemarketing));
+        Expression recipient = scope.get(Attribute.RECIPIENT);
+        return recipient != null
+                        && recipient
+                                .mapTerms(Attribute.RECIPIENT.property(), vocabulary::resolve)
+                                .alternatives()
+                                .contains(THIRD_PARTY)
+                ? meant.with(Attribute.RECIPIENT, Expression.anyOf(List.of(recipient, OUTSIDERS)))
+                : meant;
     }
 
     /** Whether a purpose that a usage and an objection share is marketing, to which an objection is absolute. */
@@ -69,7 +82,7 @@ final class Overlap {
             List<String> own = classes(PURPOSE, choice);
             List<String> known = own.stream().anyMatch(this::isUnknown) ? List.of() : own;
             for (Expression against :
-                    withTelemarketing(objection).getOrAny(Attribute.PURPOSE).alternatives()) {
+                    asMeant(objection).getOrAny(Attribute.PURPOSE).alternatives()) {
                 List<String> objected = classes(PURPOSE, against);
                 if (shareClass(PURPOSE, List.of(known, objected, List.of(MARKETING)))
                         || shareClass(PURPOSE, List.of(known, objected, List.of(TELEMARKETING)))) {
@@ -130,7 +143,7 @@ final class Overlap {
     }
 
     private @Nullable Terms touching(Terms usage, Terms scope, Doubt doubt) {
-        Terms meant = withTelemarketing(scope);
+        Terms meant = asMeant(scope);
         Terms part = usage;
         for (Attribute attribute : Attribute.ALL) {
             Expression named = meant.get(attribute);

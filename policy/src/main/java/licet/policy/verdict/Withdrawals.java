@@ -25,8 +25,7 @@ final class Withdrawals {
 
     Containment containment(Inquiry inquiry) {
         return (policy, scopes) -> inquiry.covers(
-                compiler.permission(
-                        scopes.stream().map(overlap::withTelemarketing).toList()),
+                compiler.permission(scopes.stream().map(overlap::asMeant).toList()),
                 compiler.usage(policy.expression()));
     }
 

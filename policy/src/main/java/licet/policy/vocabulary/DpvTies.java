@@ -78,6 +78,7 @@ final class DpvTies {
             .collect(Collectors.toUnmodifiableSet());
 
     private static final OWLClass COUNTRY = named("dpv:Country");
+    private static final OWLClass OUTSIDE_THE_EEA = named("loc:non-EEA");
 
     private final OWLOntology ontology;
 
@@ -137,8 +138,13 @@ final class DpvTies {
                         && outsideTheEu.containsAll(parents(country.asOWLClass())))
                 .map(country -> country.asOWLClass())
                 .toList()
-                .forEach(country ->
-                        tie(named(LIKE_THE_EU.contains(country) ? "svl:EULike" : "svl:OtherCountries"), country));
+                .forEach(country -> {
+                    if (!parents(country).contains(named("loc:EEA"))
+                            && ontology.containsEntityInSignature(OUTSIDE_THE_EEA)) {
+                        tie(OUTSIDE_THE_EEA, country);
+                    }
+                    tie(named(LIKE_THE_EU.contains(country) ? "svl:EULike" : "svl:OtherCountries"), country);
+                });
     }
 
     private List<OWLClass> parents(OWLClass child) {

@@ -63,10 +63,13 @@ final class History {
         for (Version version : all) {
             List<Version> overtaking =
                     all.stream().filter(other -> overtakes(other, version)).toList();
-            if (version.time > now || overtaking.stream().anyMatch(version::sharesIdWith)) {
+            List<Version> replacing =
+                    overtaking.stream().filter(version::sharesIdWith).toList();
+            if (version.time > now || replacing.stream().anyMatch(other -> !other.write.unreadable())) {
                 continue;
             }
-            if (version.policies.isEmpty() || overtaking.stream().noneMatch(Version::endsEveryGrant)) {
+            if (replacing.isEmpty()
+                    && (version.policies.isEmpty() || overtaking.stream().noneMatch(Version::endsEveryGrant))) {
                 versions.add(version);
             } else if (!version.write.objections().isEmpty()) {
                 versions.add(new Version(version.write, version.time, false, List.of(), version.hash));

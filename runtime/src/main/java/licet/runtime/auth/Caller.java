@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Who made a request.
  *
  * @param name for a subject, the subject's ID
- * @param applications for the role {@code application}, those for which it may log and check; empty for other roles
+ * @param applications for an application's token, those for which it may log and check; empty for other roles
  */
 public record Caller(Role role, String name, Set<String> applications) {
     /** Among the applications, this stands for all of them, as a log shipper needs. */

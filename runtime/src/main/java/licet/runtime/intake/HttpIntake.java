@@ -18,6 +18,7 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,12 @@ public final class HttpIntake<T> {
 
     private Tally<T> read(Arrival arrival, RecordHandler<T> handler) throws IOException {
         Tally<T> tally = new Tally<>(intake.parser(), handler, arrival, record -> {});
-        InputStream body = call.body();
+        // A record without a time is dated when its own bytes come, or a request that is kept open could date it before
+        // a withdrawal.
+        InputStream body = BoundedInputStream.builder()
+                .setInputStream(call.body())
+                .setAfterRead(count -> tally.receivedAt(System.currentTimeMillis()))
+                .get();
         String length = call.header("Content-Length");
 
         byte[] head = body.readNBytes(Math.min(SMALL_BODY_BYTES, NumberUtils.toInt(length, SMALL_BODY_BYTES)));

@@ -40,7 +40,7 @@ final class Tally<T> implements RecordSink {
 
     private final RecordParser<T> parser;
     private final RecordHandler<T> handler;
-    private final Arrival arrival;
+    private Arrival arrival;
     private final Consumer<@Nullable JsonNode> onRefusal;
 
     /** {@code onRefusal} gets the refused record, or null if it could not be read at all. */
@@ -122,6 +122,11 @@ final class Tally<T> implements RecordSink {
         } catch (Refusal e) {
             return null;
         }
+    }
+
+    /** Dates the records that follow. */
+    void receivedAt(long time) {
+        arrival = arrival.advancedTo(time);
     }
 
     void count(RecordCounters counters) {

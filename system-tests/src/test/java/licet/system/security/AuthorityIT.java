@@ -1,5 +1,9 @@
 package licet.system.security;
 
+import java.net.HttpURLConnection;
+import java.io.OutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import static licet.system.harness.Api.eventually;
 import static licet.system.harness.Records.T0;
 import static licet.system.harness.Records.consent;
@@ -92,6 +96,7 @@ class AuthorityIT {
             subject    | shop       | grant    |     | 400 | no-consent | objected    | permitted
             subject    | shop       | withdraw |     | 200 | no-consent | objected    | withdrawn
             subject    | shop       | both     |     | 200 | no-consent | objected    | permitted
+            subject    | shop       | object   |     | 200 | no-consent | objected    | withdrawn
             ads        | shop       | grant    |     | 400 | no-consent | objected    | permitted
             controller | shop       | grant    |     | 400 | no-consent | objected    | permitted
             shop       | shop       | grant    |     | 200 | no-consent | permitted   | not-covered
@@ -169,6 +174,25 @@ class AuthorityIT {
                         "topic:" + licet.prefix + "application-logs",
                         "topic:" + licet.prefix + "policy-log");
         assertThat(results).allMatch(result -> result.get("receivedAt").asLong() >= before);
+    }
+
+    @Test
+    void untimedEvent_inARequestThatWasKeptOpen_isDatedAfterAWithdrawalMeanwhile() throws IOException {
+        as("subject").put(path + "/consent", version("grant", null)).ok();
+        HttpURLConnection upload = (HttpURLConnection) admin.url().resolve("/v1/events").toURL().openConnection();
+        upload.setRequestProperty("Authorization", "Bearer " + admin.token());
+        upload.setChunkedStreamingMode(0);
+        upload.setDoOutput(true);
+        try (OutputStream body = upload.getOutputStream()) {
+            body.write('\n');
+            body.flush();
+            as("subject").delete(path + "/consent").ok();
+            assertThat(check("news", null)).isEqualTo("withdrawn");
+            body.write(event("late", subject, null, "news").toString().getBytes(StandardCharsets.UTF_8));
+        }
+
+        assertThat(upload.getResponseCode()).isEqualTo(200);
+        eventually(() -> assertThat(Records.reasons(admin.events("subject=" + subject))).containsEntry("late", "withdrawn"));
     }
 
     @Test
@@ -277,7 +301,7 @@ class AuthorityIT {
             case "both" -> consent(subject, time, "arts");
             default -> consent(subject, time);
         };
-        if (kind.equals("both")) {
+        if (kind.equals("both") || kind.equals("object")) {
             version.putArray("objections").addObject().put("purpose", "news");
         }
         return version.put("consentID", "c").toString();
