@@ -28,10 +28,10 @@ public final class BundlingInterceptor implements ConsumerInterceptor<byte[], by
     /** Streams commits, and gives up partitions, only between bundles. So slow records come in small ones. */
     private static final long BUNDLE_NANOS = 250_000_000;
 
-    /** Less than such a part of a full bundle is not worth handing to another thread. */
+    /** A full bundle is split into at most so many shares, since a smaller one is not worth handing to another thread. */
     private static final int SHARES_A_BUNDLE = 10;
 
-    /** The pace of about so much of the latest work counts. */
+    /** The time that a record takes is averaged over about so much of the latest work. */
     private static final long MEMORY_NANOS = 1_000_000_000;
 
     private static final String KEY = "licet.bundle";

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
 import licet.checker.state.BoundedMemory;
+import licet.checker.state.StoreSweeper;
 import licet.checker.state.TimelineStore;
 import licet.policy.Engine;
 import licet.policy.reasoner.Reasoner;
@@ -18,6 +19,7 @@ import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Topic;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
+import licet.runtime.worker.Worker;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -39,6 +41,7 @@ public final class ComplianceChecker implements Service {
     private final KafkaStreams streams;
     private final AuditedReasoner reasoner;
     private final ConsentBarrier barrier;
+    private final Worker sweeping;
     private final ParallelMapper mapper =
             new ParallelMapper("licet-judge", Runtime.getRuntime().availableProcessors());
 
@@ -57,7 +60,10 @@ public final class ComplianceChecker implements Service {
                 context.metrics());
         Judge judge = new Judge(engine.compiler(), reasoner);
         barrier = new ConsentBarrier(context.cluster());
-        streams = new KafkaStreams(topology(context, judge, mapper, barrier, cacheSize), settings(context, threads));
+        StoreSweeper sweeper = new StoreSweeper(context.erasures());
+        sweeping = new Worker("licet-sweeper", sweeper);
+        streams = new KafkaStreams(
+                topology(context, judge, mapper, barrier, sweeper, cacheSize), settings(context, threads));
         streams.setUncaughtExceptionHandler(e -> {
             if (barrier.isStopping()) {
                 LOG.info("The checker leaves unjudged events to its next start");
@@ -75,7 +81,12 @@ public final class ComplianceChecker implements Service {
     }
 
     private static Topology topology(
-            ServiceContext context, Judge judge, ParallelMapper mapper, ConsentBarrier barrier, int cacheSize) {
+            ServiceContext context,
+            Judge judge,
+            ParallelMapper mapper,
+            ConsentBarrier barrier,
+            StoreSweeper sweeper,
+            int cacheSize) {
         Cluster cluster = context.cluster();
         Erasures erasures = context.erasures();
         RecordChecker checker = new RecordChecker(cluster, erasures, judge, new CheckerMeters(context.metrics()));
@@ -98,10 +109,7 @@ public final class ComplianceChecker implements Service {
                         "changes",
                         "events")
                 .addStateStore(
-                        Stores.keyValueStoreBuilder(
-                                        Stores.persistentKeyValueStore(TimelineStore.STORE),
-                                        Serdes.String(),
-                                        Serdes.ByteArray())
+                        Stores.keyValueStoreBuilder(sweeper, Serdes.String(), Serdes.ByteArray())
                                 .withLoggingEnabled(changelog),
                         "judge")
                 .addSink(RecordChecker.RESULTS, cluster.name(Topic.RESULTS), "judge")
@@ -146,6 +154,7 @@ public final class ComplianceChecker implements Service {
     public void start() {
         reasoner.start();
         streams.start();
+        sweeping.start();
     }
 
     @Override
@@ -161,6 +170,7 @@ public final class ComplianceChecker implements Service {
     @Override
     public void close() {
         barrier.stop();
+        sweeping.close();
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(15)));
         barrier.close();

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 final class ConsentBarrier implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ConsentBarrier.class);
 
-    /** A bundle of so many records suggests a backlog, for which a second question saves one for each later bundle. */
+    /** A bundle of so many records suggests a backlog, for which fetching the events' end offsets too saves a request for each later bundle. */
     private static final int BACKLOG = 500;
 
     private static final Duration POLL = Duration.ofMillis(20);
@@ -76,7 +76,7 @@ final class ConsentBarrier implements AutoCloseable {
         return horizon.consents.of(consents(bundle.partition().partition()));
     }
 
-    /** Threads that come during one question share the next. */
+    /** Threads that arrive while end offsets are being fetched share the next fetch. */
     private synchronized Horizon ask(BundlingInterceptor.Bundle bundle) {
         Wait wait = new Wait();
         while (!latest.serves(bundle)) {

@@ -62,6 +62,7 @@ final class ConsentLogFollower {
                 apply(record);
             }
         });
+        timelines.settle();
         applied = Math.max(applied, changes.end());
         note(changes.end());
     }
@@ -74,6 +75,7 @@ final class ConsentLogFollower {
     private void catchUp(long target) {
         if (applied < target) {
             applied = barrier.read(partition, applied, target, this::apply);
+            timelines.settle();
             // From any other start, the changelog may lack earlier records until Streams has delivered them again.
             if (start == 0) {
                 note(applied);

@@ -20,7 +20,7 @@ public final class ParallelMapper implements AutoCloseable {
     private final int size;
     private final ExecutorService threads;
 
-    /** Starts its threads when they are first needed. A mapper of one leaves all the work to its callers. */
+    /** Starts its threads when they are first needed. With a size of one it starts none, and callers do the work themselves. */
     public ParallelMapper(String name, int size) {
         this.size = size;
         threads = Executors.newFixedThreadPool(

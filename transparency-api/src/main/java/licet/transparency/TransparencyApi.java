@@ -14,7 +14,8 @@ import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
 import licet.transparency.erasure.Eraser;
 import licet.transparency.erasure.ErasureFlow;
-import licet.transparency.erasure.ErasureRoute;
+import licet.transparency.erasure.ErasureRoutes;
+import licet.transparency.erasure.SubjectLog;
 import licet.transparency.export.ExportRoutes;
 import licet.transparency.index.Documents;
 import licet.transparency.index.ElasticsearchSettings;
@@ -22,6 +23,7 @@ import licet.transparency.index.Indices;
 import licet.transparency.indexing.Indexer;
 import licet.transparency.live.LiveResults;
 import licet.transparency.live.StreamRoute;
+import licet.transparency.maintenance.Reattribution;
 import licet.transparency.maintenance.ReindexTargets;
 import licet.transparency.maintenance.Retention;
 import licet.transparency.query.QueryRoutes;
@@ -37,8 +39,9 @@ public final class TransparencyApi implements Service {
     private final Indices indices;
     private final Subscriber indexer;
     private final Subscriber repairer;
+    private final SubjectLog subjects;
     private final Eraser eraser;
-    private final ErasureRoute erasure;
+    private final ErasureRoutes erasure;
     private final QueryRoutes queries;
     private final WebRoutes web;
     private final ExportRoutes exports;
@@ -60,16 +63,18 @@ public final class TransparencyApi implements Service {
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
         Engine engine = context.engine();
         Documents documents = Documents.of(context, indices);
-        eraser = new Eraser(cluster, context.secret(), context.erasures(), indices);
+        Reattribution reattribution = new Reattribution(indices, documents, context.erasures());
+        subjects = new SubjectLog(context);
+        eraser = new Eraser(context, indices, reattribution);
         RepairProgress progress = new RepairProgress(cluster);
-        erasure = new ErasureRoute(cluster, context.secret(), context.erasures(), progress);
+        erasure = new ErasureRoutes(context, subjects, eraser);
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
                 List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
                 Subscriber.Pace.GATHERING,
                 new Indexer(cluster, context.metrics(), indices, documents));
-        ErasureFlow erasing = new ErasureFlow(cluster, context.erasures(), eraser);
+        ErasureFlow erasing = new ErasureFlow(cluster, context.erasures(), subjects, eraser);
         Repair repair = new Repair(cluster, indices, context.metrics());
         // The two share a consumer group, so that one commit says that the log has had all of its effects.
         repairer = new Subscriber(
@@ -84,7 +89,8 @@ public final class TransparencyApi implements Service {
         reindexTargets = new Worker(
                 "licet-drafts", new ReindexTargets(indices, cluster.settings().prefix()));
         sweeper = Optional.ofNullable(retention)
-                .map(period -> new Worker("licet-retention", new Retention(indices, period)));
+                .map(period ->
+                        new Worker("licet-retention", new Retention(indices, period, subjects::held, reattribution)));
     }
 
     @Override
@@ -128,6 +134,7 @@ public final class TransparencyApi implements Service {
         eraser.close();
         repairer.close();
         indexer.close();
+        subjects.close();
         indices.close();
     }
 }

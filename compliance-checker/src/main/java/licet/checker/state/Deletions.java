@@ -16,8 +16,13 @@ final class Deletions {
 
     private Deletions() {}
 
+    /** The key of the note that a key is to be deleted again. */
+    static String note(String key) {
+        return NOTE + key;
+    }
+
     static void delete(KeyValueStore<String, byte[]> store, String key) {
-        store.put(NOTE + key, new byte[0]);
+        store.put(note(key), new byte[0]);
         store.delete(key);
     }
 

@@ -7,8 +7,10 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
@@ -41,6 +43,10 @@ public final class TimelineStore {
     private final CompiledTimeline nothing;
     private final LoadingCache<String, CompiledTimeline> consents;
     private final LoadingCache<String, CompiledTimeline> applications;
+
+    /** The pseudonyms of erased subjects whose ID is not known, but who may have a timeline in the cache. */
+    private final Set<String> outdated = new HashSet<>();
+
     private long nextCleanUp;
 
     public TimelineStore(
@@ -78,37 +84,44 @@ public final class TimelineStore {
         } else if (room.weightedSize().orElseThrow() < room.getMaximum() / 2) {
             // Consent is given in order to be used. A start with many subjects would otherwise fall behind on their
             // first events.
-            cache.put(version.owner(), read(prefix));
+            cache.put(version.owner(), read(version.kind(), version.owner()));
         }
     }
 
+    /** Applies a mark. No event may be judged until {@link #settle} has been called. */
     public void erase(Change.Erasure erasure) {
         erasures.add(erasure);
         String prefix = prefixOfName(Version.Kind.CONSENT, erasure.pseudonym());
-        for (Version version : versions(prefix)) {
+        List<Version> versions = versions(prefix);
+        if (versions.isEmpty()) {
+            // The sweeper may have been here first, or the mark was known so early that they were never stored.
+            outdated.add(erasure.pseudonym());
+        }
+        for (Version version : versions) {
+            consents.invalidate(version.owner());
             if (erasures.covers(version)) {
                 Deletions.delete(store, prefix + version.identity());
-                consents.invalidate(version.owner());
             }
         }
         store.put(LAST_ERASURE, Long.toString(erasure.at()).getBytes(UTF_8));
     }
 
-    /**
-     * Removes deleted bytes, once after the start and then for as long as the latest erasure is within its period: a
-     * store that is restored meanwhile gets them back from its changelog.
-     */
+    /** Ends a run of changes. It may have to search the whole cache, which is why it does so once for many marks. */
+    public void settle() {
+        if (!outdated.isEmpty()) {
+            consents.asMap().keySet().removeIf(subject -> outdated.contains(secret.pseudonym(subject)));
+            outdated.clear();
+        }
+    }
+
+    /** Sees to it that the changelog loses what was deleted. {@link StoreSweeper} does the same for the local files. */
     public void cleanUp(long now) {
         byte[] last = now < nextCleanUp ? null : store.get(LAST_ERASURE);
-        if (last != null
-                && (nextCleanUp == 0
-                        || Long.parseLong(new String(last, UTF_8))
-                                > now - erasures.period().toMillis())) {
+        if (last != null) {
             nextCleanUp = now + erasures.cleanUpInterval().toMillis();
             Deletions.repeat(store);
             // Kafka compacts closed segments only, and closes the changelog's when a record arrives.
             store.put(LAST_ERASURE, last);
-            Compaction.run(store);
         }
     }
 
@@ -130,14 +143,14 @@ public final class TimelineStore {
                     if (kind == Version.Kind.CONSENT) {
                         misses.increment();
                     }
-                    return read(prefix(kind, owner));
+                    return read(kind, owner);
                 });
     }
 
-    private CompiledTimeline read(String prefix) {
-        List<Version> versions = versions(prefix);
-        // A store restored from its changelog may lack a deletion that a crash kept from getting there.
-        versions.removeIf(erasures::covers);
+    private CompiledTimeline read(Version.Kind kind, String owner) {
+        List<Version> stored = versions(prefix(kind, owner));
+        // A store that was away, or was restored from its changelog, may still have erased versions.
+        List<Version> versions = kind == Version.Kind.CONSENT ? erasures.surviving(owner, stored) : stored;
         return versions.isEmpty() ? nothing : judge.compile(Timeline.of(versions));
     }
 
@@ -153,6 +166,12 @@ public final class TimelineStore {
     /** A key outlives its record, as a tombstone and in RocksDB's logs, so it has no subject's ID. */
     private String prefix(Version.Kind kind, String owner) {
         return prefixOfName(kind, kind == Version.Kind.CONSENT ? secret.pseudonym(owner) : owner);
+    }
+
+    /** The subject's pseudonym in the key of a consent's version; null for any other key. */
+    static @Nullable String pseudonymIn(String key) {
+        String kind = Version.Kind.CONSENT.key() + '\n';
+        return key.startsWith(kind) ? key.substring(kind.length(), key.lastIndexOf('\n')) : null;
     }
 
     /** No name has a control character, so no owner's prefix starts another's. */

@@ -2,7 +2,10 @@ package licet.consent.replica;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import licet.policy.model.Version;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
@@ -17,6 +20,9 @@ final class LogReader implements AutoCloseable {
     /** Is told of each subject or application whose versions have changed in the store. */
     interface Listener {
         void changed(Version.Kind kind, String owner);
+
+        /** These subjects, by pseudonym, have objections in a new mark, and no version that would tell their ID. */
+        default void objected(Set<String> pseudonyms) {}
     }
 
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -45,13 +51,27 @@ final class LogReader implements AutoCloseable {
                 erased.add(erasure);
             }
         }
+        // The registry may have told of a mark before the log does. What that mark keeps of these must be read now.
+        versions.stream()
+                .filter(erasures::covers)
+                .forEach(version -> listener.changed(version.kind(), version.owner()));
         versions.removeIf(erasures::covers);
         if (!versions.isEmpty()) {
             store.add(versions);
             versions.forEach(version -> listener.changed(version.kind(), version.owner()));
         }
-        erased.forEach(
-                erasure -> store.erase(erasure).ifPresent(subject -> listener.changed(Version.Kind.CONSENT, subject)));
+        Set<String> unnamed = new HashSet<>();
+        for (Change.Erasure erasure : erased) {
+            Optional<String> subject = store.erase(erasure);
+            if (subject.isPresent()) {
+                listener.changed(Version.Kind.CONSENT, subject.get());
+            } else if (!erasure.objections().isEmpty()) {
+                unnamed.add(erasure.pseudonym());
+            }
+        }
+        if (!unnamed.isEmpty()) {
+            listener.objected(unnamed);
+        }
         return Offsets.positions(consumer);
     }
 

@@ -92,7 +92,8 @@ final class RdfStore implements AutoCloseable {
             for (Statement link :
                     QueryResults.asList(connection.getStatements(owner, VersionGraph.HAS_VERSION, null, false))) {
                 Resource node = (Resource) link.getObject();
-                if (graph.read(node, describer(connection)).earliest() <= erasure.at()) {
+                if (erasure.coversVersion(
+                        graph.read(node, describer(connection)).earliest())) {
                     erased.add(link);
                     erased.addAll(describer(connection).apply(node));
                 } else {

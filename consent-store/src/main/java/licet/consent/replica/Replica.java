@@ -18,10 +18,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import licet.policy.json.Times;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
@@ -162,11 +164,19 @@ public final class Replica implements ConsentView, AutoCloseable {
 
     private CompiledTimeline load(Owner owner) {
         Timeline timeline = store.timeline(owner.kind, owner.name);
+        if (owner.kind == Version.Kind.CONSENT && source.erasures().covers(owner.name, Times.EARLIEST)) {
+            timeline = Timeline.of(source.erasures()
+                    .surviving(
+                            owner.name,
+                            timeline.entries().stream()
+                                    .map(Timeline.Entry::version)
+                                    .toList()));
+        }
         return timeline.entries().isEmpty() ? nothing : judge.compile(timeline);
     }
 
     private void follow(Worker running) {
-        try (LogReader reader = source.reader(store, applied, this::changed)) {
+        try (LogReader reader = source.reader(store, applied, new Invalidation())) {
             Offsets ends = source.cluster().ends(Topic.CONSENTS);
             while (running.isRunning()) {
                 caughtUp = caughtUp || applied.reach(ends);
@@ -187,9 +197,21 @@ public final class Replica implements ConsentView, AutoCloseable {
         }
     }
 
-    private void changed(Version.Kind kind, String owner) {
-        timelines.invalidate(new Owner(kind, owner));
-        versions.increment();
+    /** Drops the compiled timelines that the log has outdated. */
+    private final class Invalidation implements LogReader.Listener {
+        @Override
+        public void changed(Version.Kind kind, String owner) {
+            timelines.invalidate(new Owner(kind, owner));
+            versions.increment();
+        }
+
+        @Override
+        public void objected(Set<String> pseudonyms) {
+            timelines
+                    .asMap()
+                    .keySet()
+                    .removeIf(owner -> pseudonyms.contains(source.secret().pseudonym(owner.name)));
+        }
     }
 
     private synchronized void publish(Offsets positions) {

@@ -11,7 +11,7 @@ record ArchiveEntry(Kind kind, String name, byte[] value) {
     enum Kind {
         /** A record of the consent log whose effect on the results is complete, under its key. */
         VERSION,
-        /** An event that has not been judged, under its subject. */
+        /** An event that has not been judged, under its subject, when it was received and its sender, each on a line. */
         EVENT,
         RESULT,
         REFUSED,

@@ -18,7 +18,6 @@ import java.util.function.Consumer;
 import licet.policy.json.EventJson;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
-import licet.policy.model.Version;
 import licet.runtime.consentlog.BackupKey;
 import licet.runtime.consentlog.BackupKeys;
 import licet.runtime.consentlog.Change;
@@ -27,6 +26,7 @@ import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.ProvenanceHeader;
 import licet.runtime.kafka.Topic;
 import licet.runtime.registry.RegistryView;
 import licet.runtime.service.ServiceContext;
@@ -137,32 +137,35 @@ public final class Backup implements AutoCloseable {
 
     /** Every partition has the applications' policies, so the first one speaks for all. */
     private void addVersion(ConsumerRecord<byte[], byte[]> record) {
-        if (Change.read(record.value()) instanceof Change.NewVersion added
-                && (added.version().kind() == Version.Kind.CONSENT || record.partition() == 0)) {
-            addVersion(ArchiveEntry.Kind.VERSION, record, added.version());
+        Change change = Change.read(record.value());
+        String subject = EntryRestorer.subjectOf(change);
+        if (subject != null) {
+            addPersonal(ArchiveEntry.Kind.VERSION, record, change, subject);
+        } else if (change instanceof Change.NewVersion && record.partition() == 0) {
+            add(ArchiveEntry.Kind.VERSION, new String(record.key(), UTF_8), record.value(), List.of());
         }
     }
 
     /** What stands on every partition is outstanding if it is on any. Erasures are among the registry's facts. */
     private void addChange(ConsumerRecord<byte[], byte[]> record, Set<ByteBuffer> broadcast) {
         Change change = Change.read(record.value());
-        if (change instanceof Change.NewVersion added && added.version().kind() == Version.Kind.CONSENT) {
-            addVersion(ArchiveEntry.Kind.CHANGE, record, added.version());
+        String subject = EntryRestorer.subjectOf(change);
+        if (subject != null) {
+            addPersonal(ArchiveEntry.Kind.CHANGE, record, change, subject);
         } else if ((change instanceof Change.NewVersion || change instanceof Change.Recheck)
                 && broadcast.add(ByteBuffer.wrap(record.value()))) {
             add(ArchiveEntry.Kind.CHANGE, new String(record.key(), UTF_8), record.value(), List.of());
         }
     }
 
-    private void addVersion(ArchiveEntry.Kind kind, ConsumerRecord<byte[], byte[]> record, Version version) {
-        if (!context.erasures().covers(version)) {
+    private void addPersonal(
+            ArchiveEntry.Kind kind, ConsumerRecord<byte[], byte[]> record, Change change, String subject) {
+        if (!context.erasures().covers(change)) {
             add(
                     kind,
                     new String(record.key(), UTF_8),
                     record.value(),
-                    version.kind() == Version.Kind.CONSENT
-                            ? List.of(context.secret().pseudonym(version.owner()))
-                            : List.of());
+                    List.of(context.secret().pseudonym(subject)));
         }
     }
 
@@ -181,7 +184,7 @@ public final class Backup implements AutoCloseable {
         if (!context.erasures().covers(event.subject(), Math.min(event.timestamp(), record.timestamp()))) {
             add(
                     ArchiveEntry.Kind.EVENT,
-                    event.subject(),
+                    EntryRestorer.eventName(event.subject(), ProvenanceHeader.read(record)),
                     EventJson.write(event),
                     List.of(context.secret().pseudonym(event.subject())));
         }

@@ -3,15 +3,18 @@ package licet.launcher.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.stream.IntStream;
+import licet.policy.json.Provenance;
 import licet.policy.model.Version;
 import licet.runtime.consentlog.Change;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
+import licet.runtime.kafka.ProvenanceHeader;
 import licet.runtime.kafka.Topic;
 import licet.transparency.maintenance.IndexContents;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Puts an archive's entries, in their order, where they belong among this installation's partitions and shards. */
 final class EntryRestorer {
@@ -36,7 +39,7 @@ final class EntryRestorer {
                 settle();
                 append(entry);
             }
-            case EVENT -> outbox.add(cluster.bySubject(Topic.POLICY_LOG, entry.name(), entry.value()));
+            case EVENT -> outbox.add(event(entry));
             case RESULT -> index.write(IndexContents.Kind.RESULT, entry.name(), entry.value(), backup);
             case REFUSED -> index.write(IndexContents.Kind.REFUSED, entry.name(), entry.value(), backup);
             case AUDIT -> index.write(IndexContents.Kind.AUDIT, entry.name(), entry.value(), backup);
@@ -53,11 +56,33 @@ final class EntryRestorer {
         index.flush();
     }
 
+    /** The subject on whose partition a record of the consent log belongs; null if it is nobody's. */
+    static @Nullable String subjectOf(Change change) {
+        if (change instanceof Change.NewVersion added && added.version().kind() == Version.Kind.CONSENT) {
+            return added.version().owner();
+        }
+        return change instanceof Change.ErasureRequest request ? request.subject() : null;
+    }
+
+    /** The name of an event's entry. No ID has a line break. */
+    static String eventName(String subject, Provenance provenance) {
+        return subject + "\n" + provenance.receivedAt() + "\n" + provenance.sender();
+    }
+
+    /** In an archive of the first release, the name is the subject alone. */
+    private ProducerRecord<byte[], byte[]> event(ArchiveEntry entry) {
+        String[] name = entry.name().split("\n", 3);
+        ProducerRecord<byte[], byte[]> record = cluster.bySubject(Topic.POLICY_LOG, name[0], entry.value());
+        if (name.length == 3) {
+            record.headers().add(ProvenanceHeader.of(new Provenance(name[2], Long.parseLong(name[1]))));
+        }
+        return record;
+    }
+
     private void append(ArchiveEntry entry) {
-        IntStream partitions = Change.read(entry.value()) instanceof Change.NewVersion added
-                        && added.version().kind() == Version.Kind.CONSENT
-                ? IntStream.of(cluster.partitionOf(added.version().owner()))
-                : IntStream.range(0, cluster.partitions());
+        String subject = subjectOf(Change.read(entry.value()));
+        IntStream partitions =
+                subject != null ? IntStream.of(cluster.partitionOf(subject)) : IntStream.range(0, cluster.partitions());
         partitions.forEach(partition -> outbox.add(new ProducerRecord<>(
                 cluster.name(Topic.CONSENTS), partition, entry.name().getBytes(UTF_8), entry.value())));
         index.writeVersion(entry.value());

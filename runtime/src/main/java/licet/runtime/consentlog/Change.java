@@ -3,8 +3,10 @@ package licet.runtime.consentlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
+import java.util.List;
 import licet.policy.json.Json;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
@@ -18,8 +20,9 @@ public sealed interface Change {
     int FORMAT = 1;
 
     /**
-     * The format of a version with {@code withdraws}, a {@code condition}, a measure or an import. A process that knows only format 1 stops at
-     * it. If it passed over a withdrawal, it would go on permitting.
+     * The format of a version with {@code withdraws}, a {@code condition}, a measure or an import, of a mark with more than
+     * a time, and of a deferred erasure. A process that knows only format 1 stops at it. If it passed over a withdrawal or
+     * a kept objection, it would go on permitting.
      */
     int EXTENDED_FORMAT = 2;
 
@@ -46,8 +49,23 @@ public sealed interface Change {
      * The permanent mark of an erasure. It also stands in the registry, where every process reads it.
      *
      * @param at records dated or received up to this time, inclusive, are erased
+     * @param ahead the {@link Version#earliest} times of the versions that were acknowledged before the erasure, but on a
+     *     host whose clock was past {@code at}. To move {@code at} that far would drop the subject's new events too.
+     * @param objections those that stay in force
      */
-    record Erasure(String pseudonym, long at) implements Change {}
+    record Erasure(String pseudonym, long at, List<Long> ahead, List<KeptObjection> objections) implements Change {
+        public Erasure(String pseudonym, long at) {
+            this(pseudonym, at, List.of(), List.of());
+        }
+
+        /** Whether it erases a version of its subject that has this {@link Version#earliest} time. */
+        public boolean coversVersion(long earliest) {
+            return earliest <= at || ahead.contains(earliest);
+        }
+    }
+
+    /** An erasure that waits for a legal hold to be lifted. It is one of the subject's records, and is erased with them. */
+    record ErasureRequest(String subject, long at) implements Change {}
 
     /** A tombstone, which compaction leaves for a while. */
     record Nothing() implements Change {}
@@ -78,9 +96,27 @@ public sealed interface Change {
     }
 
     static byte[] write(Erasure erasure) {
-        ObjectNode record = Json.object().put("format", FORMAT);
-        record.putObject("erasure").put("subject", erasure.pseudonym).put("at", erasure.at);
+        boolean extended = !erasure.ahead.isEmpty() || !erasure.objections.isEmpty();
+        ObjectNode record = Json.object().put("format", extended ? EXTENDED_FORMAT : FORMAT);
+        ObjectNode mark =
+                record.putObject("erasure").put("subject", erasure.pseudonym).put("at", erasure.at);
+        if (extended) {
+            erasure.ahead.forEach(mark.putArray("ahead")::add);
+            ArrayNode kept = mark.putArray("kept");
+            erasure.objections.forEach(objection -> kept.add(objection.json()));
+        }
         return Json.bytes(record);
+    }
+
+    static byte[] write(ErasureRequest request) {
+        ObjectNode record = Json.object().put("format", EXTENDED_FORMAT);
+        record.putObject("erasureRequest").put("userID", request.subject).put("at", request.at);
+        return Json.bytes(record);
+    }
+
+    /** Whether a record's value is a version of the first format, and so no measure. This is far quicker than reading it. */
+    static boolean isOrdinaryVersion(byte[] value) {
+        return Arrays.mismatch(value, NewVersion.OPENING) == NewVersion.OPENING.length;
     }
 
     /**
@@ -106,7 +142,21 @@ public sealed interface Change {
             JsonNode erasure = record.path("erasure");
             if (erasure.isObject()) {
                 return new Erasure(
-                        erasure.path("subject").asText(), erasure.path("at").asLong());
+                        erasure.path("subject").asText(),
+                        erasure.path("at").asLong(),
+                        erasure.path("ahead")
+                                .valueStream()
+                                .map(JsonNode::asLong)
+                                .toList(),
+                        erasure.path("kept")
+                                .valueStream()
+                                .map(KeptObjection::read)
+                                .toList());
+            }
+            JsonNode request = record.path("erasureRequest");
+            if (request.isObject()) {
+                return new ErasureRequest(
+                        request.path("userID").asText(), request.path("at").asLong());
             }
             JsonNode recheck = record.path("recheck");
             if (recheck.isObject()) {

@@ -2,25 +2,16 @@ package licet.runtime.consentlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import licet.policy.json.Times;
 import licet.policy.model.Version;
 import licet.runtime.auth.Secret;
-import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -44,6 +35,12 @@ public final class ChangeLog {
         return record(cluster.partitionOf(consent.owner()), secret.pseudonym(consent.owner()), Change.write(consent));
     }
 
+    /** The record of a deferred erasure, for the subject's partition. */
+    public ProducerRecord<byte[], byte[]> record(Change.ErasureRequest request) {
+        return record(
+                cluster.partitionOf(request.subject()), secret.pseudonym(request.subject()), Change.write(request));
+    }
+
     /** Stores versions of application policies on every partition, or on none. */
     public void broadcast(List<Version> policies) {
         broadcast("application", policies.stream().map(Change::write).toList());
@@ -54,37 +51,16 @@ public final class ChangeLog {
         broadcast("recheck", List.of(Change.write(recheck)));
     }
 
-    /** Marks a subject as erased, on the log and in the registry, or on neither. */
-    public Change.Erasure erase(String subject, long at) {
-        Change.Erasure erasure = new Change.Erasure(secret.pseudonym(subject), at);
+    /** The records of a subject's mark, for the log and the registry. They must be stored in one transaction. */
+    public List<ProducerRecord<byte[], byte[]>> records(String subject, Change.Erasure erasure) {
         ProducerRecord<byte[], byte[]> mark =
                 record(cluster.partitionOf(subject), ERASURE + erasure.pseudonym(), Change.write(erasure));
-        atomically(List.of(mark, new ProducerRecord<>(cluster.name(Topic.REGISTRY), mark.key(), mark.value())));
-        return erasure;
+        return List.of(mark, new ProducerRecord<>(cluster.name(Topic.REGISTRY), mark.key(), mark.value()));
     }
 
     /** The tombstone with which compaction removes a record of the log. */
     public static ProducerRecord<byte[], byte[]> tombstone(ConsumerRecord<byte[], byte[]> record) {
         return new ProducerRecord<>(record.topic(), record.partition(), record.key(), null);
-    }
-
-    /** Writes a tombstone for every erased version on some partitions. */
-    public void removeErased(Set<Integer> partitions, Erasures erasures) {
-        Outbox outbox = cluster.outbox();
-        try (KafkaConsumer<byte[], byte[]> consumer = cluster.follower(Topic.CONSENTS)) {
-            consumer.assign(consumer.assignment().stream()
-                    .filter(partition -> partitions.contains(partition.partition()))
-                    .toList());
-            cluster.readToEnd(consumer, record -> {
-                String key = new String(record.key(), UTF_8);
-                if (erasures.coversPseudonym(key.substring(0, Math.max(0, key.indexOf('/'))), Times.EARLIEST)
-                        && Change.read(record.value()) instanceof Change.NewVersion added
-                        && erasures.covers(added.version())) {
-                    outbox.add(tombstone(record));
-                }
-            });
-        }
-        outbox.awaitStored();
     }
 
     /** Kafka compacts closed segments only, and closes one only when a record arrives. This is such a record. */
@@ -97,30 +73,11 @@ public final class ChangeLog {
     }
 
     private void broadcast(String owner, List<byte[]> values) {
-        atomically(values.stream()
-                .flatMap(value ->
-                        IntStream.range(0, cluster.partitions()).mapToObj(partition -> record(partition, owner, value)))
-                .toList());
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
-    private void atomically(List<ProducerRecord<byte[], byte[]>> records) {
-        // Readers wait behind an open transaction, so one that a crash leaves must time out soon.
-        Producer<byte[], byte[]> producer = cluster.producer(Map.of(
-                ProducerConfig.TRANSACTIONAL_ID_CONFIG, cluster.settings().prefix() + "licet-" + UUID.randomUUID(),
-                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 15_000,
-                ProducerConfig.RETRY_BACKOFF_MS_CONFIG, 20));
-        try {
-            producer.initTransactions();
-            producer.beginTransaction();
-            for (ProducerRecord<byte[], byte[]> record : records) {
-                producer.send(record);
-            }
-            producer.commitTransaction();
-        } catch (KafkaException e) {
-            throw new Unavailable("Kafka did not store the change; sending it again is harmless", e);
-        } finally {
-            producer.close(Duration.ofSeconds(1));
+        try (AtomicWriter transaction = new AtomicWriter(cluster)) {
+            transaction.write(values.stream()
+                    .flatMap(value -> IntStream.range(0, cluster.partitions())
+                            .mapToObj(partition -> record(partition, owner, value)))
+                    .toList());
         }
     }
 

@@ -1,10 +1,12 @@
 package licet.runtime.consentlog;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import licet.policy.model.Version;
 import licet.runtime.auth.Secret;
 
@@ -15,7 +17,9 @@ import licet.runtime.auth.Secret;
 public final class Erasures {
     private final Secret secret;
     private final Duration period;
-    private final Map<String, Long> times = new ConcurrentHashMap<>();
+    private final Map<String, Change.Erasure> marks = new ConcurrentHashMap<>();
+
+    /** No mark covers a later time, so newer records need no pseudonym to be computed. */
     private final AtomicLong latest = new AtomicLong(Long.MIN_VALUE);
 
     /** {@code period} is the time after which nothing of an erased person is left on any disk. */
@@ -33,9 +37,31 @@ public final class Erasures {
         return period.dividedBy(28);
     }
 
+    /** Takes note of a mark. The order in which they come plays no part. */
     public void add(Change.Erasure erasure) {
-        times.merge(erasure.pseudonym(), erasure.at(), Math::max);
-        latest.accumulateAndGet(erasure.at(), Math::max);
+        latest.accumulateAndGet(erasure.ahead().stream().reduce(erasure.at(), Math::max), Math::max);
+        marks.merge(erasure.pseudonym(), erasure, Erasures::merged);
+    }
+
+    /** The later mark says which objections stand. Two with one time were made at once, so both do. */
+    private static Change.Erasure merged(Change.Erasure a, Change.Erasure b) {
+        long at = Math.max(a.at(), b.at());
+        return new Change.Erasure(
+                a.pseudonym(),
+                at,
+                Stream.concat(a.ahead().stream(), b.ahead().stream())
+                        .filter(time -> time > at)
+                        .distinct()
+                        .toList(),
+                Stream.of(a, b)
+                        .filter(mark -> mark.at() == at)
+                        .flatMap(mark -> mark.objections().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    public boolean isEmpty() {
+        return marks.isEmpty();
     }
 
     /** Whether a record of the subject, dated or received at that time, must be dropped. */
@@ -44,28 +70,58 @@ public final class Erasures {
     }
 
     public boolean coversPseudonym(String pseudonym, long time) {
-        return time <= times.getOrDefault(pseudonym, Long.MIN_VALUE);
+        Change.Erasure mark = marks.get(pseudonym);
+        return mark != null && time <= mark.at();
     }
 
     /** The time of a subject's latest erasure; 0 if there is none. */
     public long timeOf(String pseudonym) {
-        return times.getOrDefault(pseudonym, 0L);
+        Change.Erasure mark = marks.get(pseudonym);
+        return mark == null ? 0 : mark.at();
     }
 
     public boolean covers(Version version) {
-        return version.kind() == Version.Kind.CONSENT && covers(version.owner(), version.earliest());
+        return version.kind() == Version.Kind.CONSENT
+                && version.earliest() <= latest.get()
+                && coversVersion(secret.pseudonym(version.owner()), version.earliest());
+    }
+
+    /** Whether a record of the consent log must be dropped. */
+    public boolean covers(Change change) {
+        return change instanceof Change.NewVersion added
+                ? covers(added.version())
+                : change instanceof Change.ErasureRequest request && covers(request.subject(), request.at());
+    }
+
+    /** The same for a version of which only its {@link Version#earliest} time is at hand. */
+    public boolean coversVersion(String pseudonym, long earliest) {
+        Change.Erasure mark = marks.get(pseudonym);
+        return mark != null && mark.coversVersion(earliest);
+    }
+
+    /** The versions that count for a subject: those stored ones that no erasure covers, and the objections that outlived one. */
+    public List<Version> surviving(String subject, Collection<Version> stored) {
+        Change.Erasure mark = marks.isEmpty() ? null : marks.get(secret.pseudonym(subject));
+        return mark == null
+                ? List.copyOf(stored)
+                : Stream.concat(
+                                mark.objections().stream().map(kept -> kept.version(subject, mark.at())),
+                                stored.stream().filter(version -> !mark.coversVersion(version.earliest())))
+                        .toList();
+    }
+
+    /** The objections that outlived the subject's latest erasure, as versions. Later versions may have lifted them. */
+    public List<Version> keptObjections(String subject) {
+        return surviving(subject, List.of());
     }
 
     /** The erasures at or after a time. */
     public List<Change.Erasure> since(long time) {
-        return times.entrySet().stream()
-                .filter(entry -> entry.getValue() >= time)
-                .map(entry -> new Change.Erasure(entry.getKey(), entry.getValue()))
-                .toList();
+        return marks.values().stream().filter(mark -> mark.at() >= time).toList();
     }
 
-    /** What to tell the writer of a record that is dropped. */
-    public static String warning() {
-        return "the record was dropped: it is dated before its subject's erasure";
+    /** The erasures whose period has not ended. */
+    public List<Change.Erasure> recent() {
+        return since(System.currentTimeMillis() - period.toMillis());
     }
 }

@@ -7,13 +7,14 @@ import static licet.system.harness.Records.reasons;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -21,17 +22,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import licet.policy.json.Json;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Version;
 import licet.runtime.auth.Role;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
+import licet.runtime.consentlog.Change;
 import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
+import licet.system.harness.Elastic;
 import licet.system.harness.Installation;
 import licet.system.harness.LicetProcess;
 import licet.system.harness.LiveStream;
 import licet.system.harness.Topics;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,15 +79,9 @@ public class ErasureIT {
                 licet.stop("checker");
                 front.post("/v1/events", event("flying", ID, null, "health").toString())
                         .ok();
-                CompletableFuture<Api.Reply> cutOff = CompletableFuture.supplyAsync(
-                        () -> index.as(Role.SUBJECT, ID).delete("/v1/subjects/" + ID));
-                Api.eventually(() -> assertThat(front.get("/v1/subjects/" + ID + "/consent/history")
-                                .ok()
-                                .get("total")
-                                .asInt())
-                        .isZero());
+                index.as(Role.SUBJECT, ID).delete("/v1/subjects/" + ID).ok();
+                assertThat(index.events("subject=" + ID)).isEmpty();
                 process.kill();
-                assertThat(cutOff).failsWithin(Duration.ofMinutes(1));
             }
             Api api = licet.start("index", "--services", "compliance-checker,transparency-api");
             api.awaitSettled(1);
@@ -134,18 +138,37 @@ public class ErasureIT {
                             "k",
                             event("e", subject, T0 + 1, "health").toString());
                     topics.send("application-logs", subject, "not JSON");
+                    for (Charset wide : List.of(StandardCharsets.UTF_16, StandardCharsets.UTF_16LE)) {
+                        topics.send(
+                                "application-logs", null, "k", broken(subject).getBytes(wide));
+                    }
                     topics.send(
                             "full-policies",
                             subject,
                             consent(subject, T0, "health")
                                     .put("consentID", subject + "-1")
                                     .toString());
+                    ObjectNode objection = consent(subject, T0)
+                            .put("consentID", subject + "-2")
+                            .put("evidence", subject);
+                    objection.putArray("objections").addObject().put("purpose", "calls-to-" + subject);
+                    topics.send("full-policies", subject, objection.toString());
                 }
             }
             Api.eventually(() -> assertThat(api.events("reason=permitted")).hasSize(2));
             Api.eventually(
                     () -> assertThat(api.get("/v1/rejected").ok().get("total").asInt())
-                            .isEqualTo(2));
+                            .isEqualTo(6));
+            // An import keeps the time of receipt that it states, here that of a host whose clock is ahead.
+            Version ahead =
+                    Version.withdrawal(Version.Kind.CONSENT, ID, "ahead", System.currentTimeMillis() + 240_000, "test");
+            api.post("/v1/consents", new String(VersionJson.write(ahead), StandardCharsets.UTF_8))
+                    .ok();
+            assertThat(api.get("/v1/subjects/" + ID + "/consent/history")
+                            .ok()
+                            .at("/items/2/recordedAt")
+                            .asLong())
+                    .isEqualTo(ahead.timestamp());
             assertThat(filesWith(ID, data).toString())
                     .contains(
                             "kafka/consents-", "kafka/rejected-", "changelog", "elasticsearch/data", "values/data.mdb");
@@ -168,6 +191,8 @@ public class ErasureIT {
 
             assertThat(receipt.get("goneNow")).hasSize(2);
             assertThat(receipt.has("warning")).isFalse();
+            assertThat(receipt.get("objections")).hasSize(1);
+            assertThat(api.get("/v1/rejected").ok().get("total").asInt()).isEqualTo(3);
             assertThat(LocalDate.parse(receipt.get("goneBy").asText()))
                     .isAfter(LocalDate.ofInstant(
                             Instant.ofEpochMilli(receipt.get("erasedAt").asLong()), ZoneOffset.UTC));
@@ -186,6 +211,125 @@ public class ErasureIT {
             assertThat(api.get("/metrics").text()).doesNotContain(ID);
         }
         assertThat(filesWith(ID, folder)).isEmpty();
+    }
+
+    @Test
+    void cleanUp_reachesAStandbyChecker_andOneThatWasAwayForLongerThanTombstonesLast()
+            throws IOException, InterruptedException, ExecutionException {
+        try (Installation licet = new Installation();
+                Admin admin = Admin.create(Map.of("bootstrap.servers", licet.servers.kafka))) {
+            Api api = licet.start(
+                    "front",
+                    "--partitions",
+                    1,
+                    "--erasure-period",
+                    "28s",
+                    "--services",
+                    "log-ingest,consent-store,transparency-api");
+            Object[] checker = {
+                "--services",
+                "compliance-checker",
+                "--erasure-period",
+                "28s",
+                "--kafka-setting",
+                "num.standby.replicas=2"
+            };
+            api.post(
+                            "/v1/consents",
+                            List.of(
+                                    consent(ID, T0, "health").toString(),
+                                    consent("bystander", T0, "health").toString()))
+                    .ok();
+            // A store is sure to be on the disk only once it has been closed.
+            int events = 0;
+            for (String node : List.of("away", "one", "two")) {
+                licet.start(node, checker);
+                api.post("/v1/events", event(node, "bystander", T0, "health").toString())
+                        .ok();
+                api.awaitSettled(++events);
+                licet.stop(node);
+                assertThat(filesWith(ID, licet.folder.resolve(node))).isNotEmpty();
+            }
+            licet.start("one", checker);
+            licet.start("two", checker);
+            String changelog = "licet-compliance-checker-versions-v1-changelog";
+            admin.incrementalAlterConfigs(Map.of(
+                            new ConfigResource(ConfigResource.Type.TOPIC, licet.prefix + changelog),
+                            List.of(new AlterConfigOp(
+                                    new ConfigEntry("delete.retention.ms", "0"), AlterConfigOp.OpType.SET))))
+                    .all()
+                    .get();
+
+            api.delete("/v1/subjects/" + ID).ok();
+
+            String pseudonym = Secret.read(licet.secretFile).pseudonym(ID);
+            Api.eventually(() -> assertThat(licet.topics.read(changelog))
+                    .noneMatch(record -> new String(record.key(), StandardCharsets.UTF_8).contains(pseudonym)));
+            assertThat(filesWith(ID, licet.folder.resolve("away"))).isNotEmpty();
+            licet.start("away", checker);
+            for (String node : List.of("one", "two", "away")) {
+                Api.eventually(() ->
+                        assertThat(filesWith(ID, licet.folder.resolve(node))).isEmpty());
+                assertThat(filesWith("bystander", licet.folder.resolve(node))).isNotEmpty();
+            }
+        }
+    }
+
+    @Test
+    void erasure_takesAllOfTheSubjects_andNobodyElses() throws IOException {
+        try (Installation licet = new Installation()) {
+            Api api = licet.start("all", "--partitions", 1);
+            Secret secret = Secret.read(licet.secretFile);
+            licet.topics.send("application-logs", "1", broken("bob"));
+            Api.eventually(() -> assertThat(api.get("/v1/rejected").text()).contains("bob"));
+            indexAsTheFirstRelease(licet, "old", broken("bob"), secret.pseudonym("1"));
+            indexAsTheFirstRelease(
+                    licet,
+                    "wide",
+                    new String(broken("1").getBytes(StandardCharsets.UTF_16), StandardCharsets.UTF_8),
+                    secret.pseudonym("b"));
+            Version ahead =
+                    Version.withdrawal(Version.Kind.CONSENT, "1", null, System.currentTimeMillis() + 3_600_000, "test");
+            licet.topics.send("consents", 0, secret.pseudonym("1") + "/ahead", Change.write(ahead));
+
+            JsonNode unknown = api.delete("/v1/subjects/b").ok();
+            assertThat(unknown.get("nothingHeld").asBoolean())
+                    .as(unknown.toString())
+                    .isTrue();
+            assertThat(api.get("/v1/subjects/1/export").ok().get("refused")).hasSize(1);
+            assertThat(api.delete("/v1/subjects/1").ok().get("goneNow")).hasSize(2);
+
+            assertThat(api.get("/v1/rejected").ok().get("items").findValuesAsText("value"))
+                    .containsExactly(broken("bob"), broken("bob"));
+            assertThat(api.get("/v1/subjects/bob/export").ok().get("refused")).hasSize(2);
+            assertThat(api.get("/v1/subjects/1/export").ok().get("consents")).isEmpty();
+            assertThat(api.get("/v1/subjects/1/consent/history").ok().get("items"))
+                    .isEmpty();
+            // The erasure has not moved on with that clock, so the subject can return at once.
+            assertThat(api.put(
+                                    "/v1/subjects/1/consent",
+                                    consent("1", null, "health").toString())
+                            .status())
+                    .isEqualTo(200);
+            api.post("/v1/events", event("waiting", "cy", T0, "health").toString())
+                    .ok();
+            assertThat(api.delete("/v1/subjects/cy").ok().get("nothingHeld").asBoolean())
+                    .isFalse();
+        }
+    }
+
+    private static String broken(String subject) {
+        return "{\"userID\":\"" + subject + "\",\"days\":1, broken";
+    }
+
+    private static void indexAsTheFirstRelease(Installation licet, String id, String value, String mention) {
+        ObjectNode document = Json.object()
+                .put("identity", id)
+                .put("rejectedAt", T0)
+                .put("topic", licet.prefix + "application-logs")
+                .put("value", value);
+        document.putObject("search").put("time", T0).putArray("mentions").add(mention);
+        new Elastic(licet).send("PUT", "licet-rejected-v1-2024-03/_doc/" + id + "?refresh=true", document.toString());
     }
 
     @Test
@@ -238,6 +382,12 @@ public class ErasureIT {
                 .isEqualTo("no-consent");
     }
 
+    /** In UTF-8 or UTF-16. */
+    private static boolean holds(byte[] file, String text) {
+        return Stream.of(text, String.join("\0", text.split("")))
+                .anyMatch(new String(file, StandardCharsets.ISO_8859_1)::contains);
+    }
+
     /** Files come and go during the search, and Kafka's empty indexes and the server's jars are large. */
     private static List<String> filesWith(String text, Path folder) {
         List<String> found = new ArrayList<>();
@@ -246,7 +396,7 @@ public class ErasureIT {
                 if (file.isDirectory()) {
                     found.addAll(filesWith(text, file.toPath()));
                 } else if (!file.getName().matches(".*\\.(jar|index|timeindex)")
-                        && new String(Files.readAllBytes(file.toPath()), StandardCharsets.ISO_8859_1).contains(text)) {
+                        && holds(Files.readAllBytes(file.toPath()), text)) {
                     found.add(file.toString());
                 }
             } catch (IOException e) {

@@ -211,6 +211,9 @@ class BackupIT {
                             .isEqualTo("no-consent"));
             assertThat(restored.events("subject=bo").get(0).get("timestamp").asLong())
                     .isEqualTo(received);
+            assertThat(restored.events("subject=ana"))
+                    .extracting(result -> result.get("sender").asText())
+                    .containsExactlyInAnyOrder("admin", "admin", "topic:" + source.prefix + "application-logs");
             assertThat(total(restored, "/v1/rejected")).isEqualTo(2);
             assertThat(total(restored, "/v1/subjects/ana/consent/history")).isEqualTo(1);
         }
@@ -303,7 +306,7 @@ class BackupIT {
     }
 
     /** Starts it with the secret and the vocabulary that the restore wrote. */
-    private static Api restore(Installation target, Installation source, Path archive, Path keys, Object... size)
+    static Api restore(Installation target, Installation source, Path archive, Path keys, Object... size)
             throws IOException {
         Files.delete(target.secretFile);
         CommandRun run = run(

@@ -1,82 +1,96 @@
 package licet.transparency.erasure;
 
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import java.util.List;
-import java.util.Set;
-import licet.runtime.auth.Secret;
+import java.util.OptionalLong;
 import licet.runtime.consentlog.BackupKeys;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.ChangeLog;
 import licet.runtime.consentlog.Erasures;
-import licet.runtime.kafka.Cluster;
+import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
-import licet.transparency.index.Documents;
+import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
-import licet.transparency.index.Queries;
-import org.jspecify.annotations.Nullable;
+import licet.transparency.maintenance.Reattribution;
 
 /**
- * Carries out erasures in the index, on the consent log and among the backup keys, and then sees to it that the deleted bytes go. It knows
+ * Carries out erasures in the index and among the backup keys, and then sees to it that the deleted bytes go. It knows
  * people by pseudonym only, and every step can be repeated, so a crash at any point loses nothing.
  */
 public final class Eraser implements AutoCloseable {
     private final Erasures erasures;
     private final Indices indices;
+    private final Reattribution reattribution;
     private final ChangeLog log;
     private final BackupKeys keys;
     private final Worker cleaner = new Worker("licet-clean-up", this::cleanUp);
 
-    public Eraser(Cluster cluster, Secret secret, Erasures erasures, Indices indices) {
-        this.erasures = erasures;
+    public Eraser(ServiceContext context, Indices indices, Reattribution reattribution) {
         this.indices = indices;
-        log = new ChangeLog(cluster, secret);
-        keys = new BackupKeys(cluster);
+        this.reattribution = reattribution;
+        erasures = context.erasures();
+        log = new ChangeLog(context.cluster(), context.secret());
+        keys = new BackupKeys(context.cluster());
     }
 
     public void start() {
         cleaner.start();
     }
 
-    /** For erasures on the given partitions, once all that was in flight has been indexed. */
-    public void erase(List<Change.Erasure> due, Set<Integer> partitions) {
+    /** Makes all that has been indexed searchable, under the present rules for whom a refused record is about. */
+    void refresh() {
         indices.refreshAll();
-        for (Change.Erasure erasure : due) {
-            deleteDocuments(erasure, null);
-        }
-        log.removeErased(partitions, erasures);
+        reattribution.run();
+    }
+
+    /** The time that an erasure must have to cover every searchable result of a subject; empty if there is none. */
+    OptionalLong latestResult(String pseudonym) {
+        var found = indices.search(
+                Family.RESULTS,
+                search -> search.size(0)
+                        .query(ErasedDocuments.about(Family.RESULTS, List.of(pseudonym)))
+                        .aggregations("latest", latest -> latest.max(max -> max.field(ErasedDocuments.EARLIEST))));
+        var total = found.hits().total();
+        Aggregate latest = found.aggregations().get("latest");
+        return total == null || total.value() == 0 || latest == null
+                ? OptionalLong.empty()
+                : OptionalLong.of((long) latest.max().value());
+    }
+
+    /** Whether a searchable result or refused record is about a subject. */
+    boolean hasDocuments(String pseudonym) {
+        return List.of(Family.RESULTS, Family.REJECTED).stream()
+                .anyMatch(family ->
+                        indices.has(indices.stem(family) + "*", ErasedDocuments.about(family, List.of(pseudonym))));
+    }
+
+    /** Deletes the documents that have been indexed so far, for erasures that are being carried out now. */
+    void deleteDocuments(List<Change.Erasure> due) {
+        refresh();
+        deleteDocuments(due, true);
+    }
+
+    void removeBackupKeys() {
         keys.removeEnded(erasures);
     }
 
-    /** {@code refusedBefore} is null to delete refused records of any time. */
-    private void deleteDocuments(Change.Erasure erasure, @Nullable Long refusedBefore) {
+    private void deleteDocuments(List<Change.Erasure> due, boolean fresh) {
         for (Family family : Family.PERSONAL) {
-            indices.deleteAll(indices.stem(family) + "*", covered(family, erasure, refusedBefore));
+            ErasedDocuments.delete(indices, family, indices.stem(family) + "*", due, fresh);
         }
-    }
-
-    /** The documents of a family with personal data that an erasure removes. */
-    public static Query covered(Family family, Change.Erasure erasure, @Nullable Long refusedBefore) {
-        if (family == Family.REJECTED) {
-            return Queries.all(
-                    List.of(Documents.refusedAbout(erasure.pseudonym()), Queries.during(null, refusedBefore)));
-        }
-        return Queries.all(List.of(
-                Queries.is(Documents.SEARCH + ".subject", erasure.pseudonym()),
-                Query.of(query -> query.range(range -> range.date(
-                        date -> date.field(Documents.SEARCH + ".earliest").lte(Long.toString(erasure.at())))))));
     }
 
     /** Runs at the start, and then for as long as some erasure is within its period. */
     private void cleanUp(Worker running) {
-        boolean owed = !erasures.since(Long.MIN_VALUE).isEmpty();
+        boolean owed = !erasures.isEmpty();
         do {
-            List<Change.Erasure> recent = erasures.since(
-                    System.currentTimeMillis() - erasures.period().toMillis());
+            reattribution.run();
+            List<Change.Erasure> recent = erasures.recent();
             if (owed || !recent.isEmpty()) {
-                recent.forEach(erasure -> deleteDocuments(erasure, erasure.at() + Documents.IN_FLIGHT_MILLIS));
+                deleteDocuments(recent, false);
                 log.nudge();
-                keys.removeEnded(erasures);
+                removeBackupKeys();
                 owed = !indices.expunge();
             }
         } while (running.pause(erasures.cleanUpInterval()));

@@ -6,9 +6,12 @@ import static java.util.Objects.requireNonNull;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
+import licet.formats.input.InputOptions;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
 import licet.policy.json.ResultSummary;
@@ -43,6 +46,12 @@ public final class Documents {
     /** A record that is refused so soon after an erasure is taken to have been in flight. */
     public static final long IN_FLIGHT_MILLIS = 60_000;
 
+    /** The version of the rules for whom a refused record is about. The first release's documents state none. */
+    public static final int ATTRIBUTION = 2;
+
+    /** The field that states it. */
+    public static final String ATTRIBUTED = SEARCH + ".attribution";
+
     /** How much of a refused record can be seen in the API. The topic has all of it. */
     private static final int MAX_SHOWN_BYTES = 1 << 16;
 
@@ -50,16 +59,20 @@ public final class Documents {
     private final Secret secret;
     private final Erasures erasures;
     private final String subjectPrefix;
+    private final Charset charset;
     private final Indices indices;
     private final SearchFields searchFields;
 
+    /** {@code charset} is that of the public topics. */
     public Documents(
             TopicLayout topics,
             Secret secret,
             Erasures erasures,
             Vocabulary vocabulary,
             String subjectPrefix,
+            Charset charset,
             Indices indices) {
+        this.charset = charset;
         this.topics = topics;
         this.secret = secret;
         this.erasures = erasures;
@@ -76,6 +89,8 @@ public final class Documents {
                 context.erasures(),
                 context.engine().vocabulary(),
                 context.subjectPrefix(),
+                Objects.requireNonNullElse(
+                        new InputOptions(InputOptions.Content.EVENTS, null, context.reading()).charset(), UTF_8),
                 indices);
     }
 
@@ -111,7 +126,17 @@ public final class Documents {
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
     public static Query refusedAbout(String pseudonym) {
-        return Queries.any(List.of(Queries.is("subject", pseudonym), Queries.is(SEARCH + ".mentions", pseudonym)));
+        return ErasedDocuments.about(Family.REJECTED, List.of(pseudonym));
+    }
+
+    /** A stored document as this release would make it. Only that of a refused record can differ. */
+    public StoredDocument current(StoredDocument stored) {
+        if (stored.family() != Family.REJECTED
+                || stored.source().path(SEARCH).path("attribution").asInt() >= ATTRIBUTION) {
+            return stored;
+        }
+        return new StoredDocument(
+                stored.family(), stored.id(), attributed(stored.source().deepCopy(), stored.time()));
     }
 
     /** As much of a refused record as its document holds. */
@@ -207,6 +232,9 @@ public final class Documents {
 
     private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
         Rejection rejection = Rejection.read(record);
+        boolean fromAnyone = Stream.of(Topic.APPLICATION_LOGS, Topic.FULL_POLICIES)
+                .map(topics::name)
+                .anyMatch(rejection.topic()::equals);
         String identity = rejection.topic() + "/" + rejection.partition() + "/" + rejection.offset();
         ObjectNode document = Json.object()
                 .put("identity", identity)
@@ -216,20 +244,19 @@ public final class Documents {
                 .put("offset", rejection.offset())
                 .put("reason", rejection.reason())
                 .put("size", rejection.size())
-                .put("key", text(record.key()))
-                .put("value", text(record.value()));
+                .put("key", text(record.key(), UTF_8))
+                .put("value", text(record.value(), fromAnyone ? charset : UTF_8));
+        StoredDocument stored = new StoredDocument(Family.REJECTED, identity, attributed(document, record.timestamp()));
+        return stored.isErased(erasures) ? null : stored.in(indices.name(Family.REJECTED, record.timestamp()));
+    }
+
+    /** Says in the document of a refused record whom it is about. */
+    private ObjectNode attributed(ObjectNode document, long time) {
         RefusedText text = refusedText(document);
         text.subjects(subjectPrefix).stream().map(secret::pseudonym).forEach(document.putArray("subject")::add);
-        ObjectNode search = document.putObject(SEARCH).put("time", record.timestamp());
-        text.mentions().stream().map(secret::pseudonym).forEach(search.putArray("mentions")::add);
-        if (Stream.concat(
-                        document.path("subject").valueStream(),
-                        search.path("mentions").valueStream())
-                .anyMatch(pseudonym ->
-                        erasures.coversPseudonym(pseudonym.asText(), record.timestamp() - IN_FLIGHT_MILLIS))) {
-            return null;
-        }
-        return store(indices.name(Family.REJECTED, record.timestamp()), identity, null, 1, Json.bytes(document));
+        ObjectNode search = document.putObject(SEARCH).put("time", time).put("attribution", ATTRIBUTION);
+        text.mentions(subjectPrefix).stream().map(secret::pseudonym).forEach(search.putArray("mentions")::add);
+        return document;
     }
 
     private Document audit(byte @Nullable [] value) {
@@ -239,8 +266,8 @@ public final class Documents {
         return store(indices.name(Family.AUDIT, at), entry.get("identity").asText(), null, 1, Json.bytes(entry));
     }
 
-    private static @Nullable String text(byte @Nullable [] bytes) {
-        return bytes == null ? null : new String(bytes, 0, Math.min(bytes.length, MAX_SHOWN_BYTES), UTF_8);
+    private static @Nullable String text(byte @Nullable [] bytes, Charset usual) {
+        return bytes == null ? null : RefusedText.decode(bytes, MAX_SHOWN_BYTES, usual);
     }
 
     private static Document store(String index, String id, @Nullable String subject, long version, byte[] document) {

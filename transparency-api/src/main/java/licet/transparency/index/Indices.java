@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch.ElasticsearchAsyncClient;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
+import co.elastic.clients.elasticsearch._types.Refresh;
 import co.elastic.clients.elasticsearch._types.Time;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
@@ -89,7 +90,7 @@ public final class Indices implements AutoCloseable {
         concurrent = new ElasticsearchAsyncClient(client._transport());
     }
 
-    /** The index of a document. It follows from the document alone, so one that is sent again meets itself. */
+    /** The index of a document. It follows from the document alone, so storing a document is idempotent. */
     public String name(Family family, long time) {
         if (family == Family.VERSIONS) {
             return stem(family) + "all";
@@ -252,28 +253,41 @@ public final class Indices implements AutoCloseable {
 
     /** Deletes the searchable documents that a query selects. The embedded server lacks the module for {@code _delete_by_query}. */
     public void deleteAll(String pattern, Query query) {
-        while (true) {
-            List<Hit<ObjectNode>> hits = read(() -> client.search(
-                            search -> search.index(pattern)
-                                    .allowPartialSearchResults(false)
-                                    .query(query)
-                                    .size(DELETIONS)
-                                    .source(source -> source.fetch(false)),
-                            ObjectNode.class))
-                    .hits()
-                    .hits();
-            if (hits.isEmpty()) {
-                return;
-            }
-            List<BulkOperation> deletions = hits.stream()
-                    .map(hit -> BulkOperation.of(operation -> operation.delete(
-                            delete -> delete.index(hit.index()).id(hit.id()).routing(hit.routing()))))
-                    .toList();
-            if (send(() -> client.bulk(bulk -> bulk.operations(deletions))).errors()) {
-                throw new Unavailable("Elasticsearch did not delete every document of an erased subject");
-            }
-            refresh(List.of(pattern));
+        boolean more = true;
+        while (more) {
+            more = deleteSome(pattern, query);
         }
+    }
+
+    /** One round of {@link #deleteAll}. Returns whether it found any. */
+    public boolean deleteSome(String pattern, Query query) {
+        List<BulkOperation> deletions = find(pattern, query, DELETIONS).stream()
+                .map(hit -> BulkOperation.of(operation -> operation.delete(
+                        delete -> delete.index(hit.index()).id(hit.id()).routing(hit.routing()))))
+                .toList();
+        if (!deletions.isEmpty()
+                && send(() -> client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True)))
+                        .errors()) {
+            throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
+        }
+        return !deletions.isEmpty();
+    }
+
+    /** Whether a query selects any searchable document. */
+    public boolean has(String pattern, Query query) {
+        return !find(pattern, query, 1).isEmpty();
+    }
+
+    private List<Hit<ObjectNode>> find(String pattern, Query query, int limit) {
+        return read(() -> client.search(
+                        search -> search.index(pattern)
+                                .allowPartialSearchResults(false)
+                                .query(query)
+                                .size(limit)
+                                .source(source -> source.fetch(false)),
+                        ObjectNode.class))
+                .hits()
+                .hits();
     }
 
     /** Deletes an index, unless it is gone already. */
@@ -293,13 +307,18 @@ public final class Indices implements AutoCloseable {
 
     /** Rewrites the files that hold deleted documents. Returns whether none is left; Elasticsearch holds on to some for a while. */
     public boolean expunge() {
-        send(() -> client.indices().flush(flush -> flush.index(personal())));
+        return expunge(personal());
+    }
+
+    /** The same for some indices. */
+    public boolean expunge(List<String> patterns) {
+        send(() -> client.indices().flush(flush -> flush.index(patterns)));
         send(() -> client.indices()
-                .forcemerge(merge ->
-                        merge.index(personal()).onlyExpungeDeletes(true).flush(true)));
-        refreshAll();
+                .forcemerge(
+                        merge -> merge.index(patterns).onlyExpungeDeletes(true).flush(true)));
+        refresh(patterns);
         var total = send(() ->
-                        client.indices().stats(stats -> stats.index(personal()).metric("docs")))
+                        client.indices().stats(stats -> stats.index(patterns).metric("docs")))
                 .all()
                 .total();
         Long deleted =

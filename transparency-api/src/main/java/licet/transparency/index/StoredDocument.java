@@ -29,7 +29,10 @@ public record StoredDocument(Family family, String id, ObjectNode source) {
         long time = family == Family.REJECTED
                 ? time() - Documents.IN_FLIGHT_MILLIS
                 : search().path("earliest").asLong();
-        return subjects().stream().anyMatch(subject -> erasures.coversPseudonym(subject, time));
+        return subjects().stream()
+                .anyMatch(subject -> family == Family.VERSIONS
+                        ? erasures.coversVersion(subject, time)
+                        : erasures.coversPseudonym(subject, time));
     }
 
     public long time() {

@@ -25,8 +25,8 @@ public final class Templates {
                 .put("auto_expand_replicas", "0-1")
                 .put("refresh_interval", "1s")
                 .put("merge.policy.expunge_deletes_allowed", 0)
-                // As from 8 cores up. With just one, new segments pile up behind a large merge, and each
-                // document's ID is looked up in all of them.
+                // Elasticsearch's own default on 8 cores or more. With a single thread, new segments pile up behind a
+                // large merge, and each document's ID is looked up in all of them.
                 .put("merge.scheduler.max_thread_count", 4)
                 .put("codec", "best_compression");
         return new ByteArrayInputStream(Json.bytes(template));

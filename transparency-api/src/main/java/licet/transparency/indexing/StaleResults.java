@@ -40,7 +40,7 @@ final class StaleResults {
         results = cluster.name(Topic.RESULTS);
     }
 
-    /** Takes note of a record whose document is now in the index, or met one of at least its version there. */
+    /** Takes note of a record whose document is now in the index, or was dropped because the index has that version or a later one. */
     void note(ConsumerRecord<byte[], byte[]> record, Document document, boolean stored) {
         if (document.version() > 1) {
             revisions.add(record);
@@ -61,8 +61,8 @@ final class StaleResults {
 
     /**
      * The log's end is fetched after the revisions were stored, so the repair of any later version finds them. One that
-     * was judged without a version below that end is in doubt. So is one that met itself, since a crash may have come
-     * between its storing and this step.
+     * was judged without a version below that end is in doubt. So is one that was stored already, since a crash may
+     * have come between its storing and this step.
      */
     private void recheckRevisions(Outbox outbox) {
         Offsets ends = cluster.ends(Topic.CONSENTS);

@@ -65,7 +65,7 @@ public final class IndexContents implements AutoCloseable {
     /** Reads all that has been indexed. */
     public void read(Reader reader) {
         for (Kind kind : Kind.values()) {
-            new IndexDump(indices, kind.family).all(stored -> offer(kind, stored, reader));
+            new IndexDump(indices, kind.family).all(stored -> offer(kind, documents.current(stored), reader));
         }
     }
 
@@ -119,7 +119,7 @@ public final class IndexContents implements AutoCloseable {
         // A refused record's ID is its offset, and the new topics will come to that offset again.
         StoredDocument stored = new StoredDocument(
                 kind.family, kind == Kind.REFUSED && !id.contains("@") ? id + "@" + backup : id, document);
-        loading.add(stored.in(indices.name(kind.family, stored.time())));
+        loading.add(documents.current(stored).in(indices.name(kind.family, stored.time())));
     }
 
     /** Stores what the indexer would make of a record of the consent log. */

@@ -29,10 +29,21 @@ final class IndexDump {
 
     /** All that has been stored in the family. */
     void all(Consumer<StoredDocument> reader) {
+        matching(Json.object(), reader);
+    }
+
+    /** All in which a field does not have a value. */
+    void without(String field, String value, Consumer<StoredDocument> reader) {
+        ObjectNode search = Json.object();
+        search.withObject("/query/bool/must_not/term").put(field, value);
+        matching(search, reader);
+    }
+
+    private void matching(ObjectNode search, Consumer<StoredDocument> reader) {
         String pattern = indices.stem(family) + "*";
         if (!indices.members(family).isEmpty()) {
             indices.refresh(List.of(pattern));
-            read("/" + pattern + "/_pit?keep_alive=" + LIFE, Json.object(), reader);
+            read("/" + pattern + "/_pit?keep_alive=" + LIFE, search, reader);
         }
     }
 

@@ -21,12 +21,13 @@ import licet.runtime.kafka.Topic;
 import licet.runtime.registry.RegistryView;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
-import licet.transparency.erasure.Eraser;
 import licet.transparency.index.Document;
 import licet.transparency.index.Documents;
 import licet.transparency.index.ElasticsearchSettings;
+import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.StoredDocument;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +44,13 @@ public final class Reindex implements AutoCloseable {
 
     private static final int ROUNDS = 5;
 
-    /** As long as an export's view lasts unused. */
+    /** As long as Elasticsearch keeps an export's point in time while it is idle. */
     private static final Duration READERS_PATIENCE = Duration.ofMinutes(10);
 
     private final ServiceContext context;
     private final RegistryView facts;
     private final Indices indices;
+    private final Documents documents;
     private final ReindexTargets drafts;
     private final int shards;
     private final Consumer<String> report;
@@ -77,6 +79,7 @@ public final class Reindex implements AutoCloseable {
         }
         this.shards = Objects.requireNonNullElse(shards, usual);
         indices = new Indices(elasticsearch, prefix, usual);
+        documents = Documents.of(context, indices);
         drafts = new ReindexTargets(indices, prefix);
     }
 
@@ -120,7 +123,8 @@ public final class Reindex implements AutoCloseable {
             }
             drafts.freeze(draft);
             copy(family, index, draft, copied);
-            // An erasure is in the registry before it deletes anything, and cannot delete now.
+            // An erasure is in the registry before it deletes anything, and the index now refuses deletions. So this
+            // applies every deletion that the copy may have missed.
             erase(family, draft, facts.catchUp());
             indices.refresh(List.of(draft));
             drafts.replace(index, draft);
@@ -154,7 +158,8 @@ public final class Reindex implements AutoCloseable {
         long advance = 0;
         for (int shard = 0; shard < count; shard++) {
             long from = copied.getOrDefault(shard, -1L);
-            new IndexDump(indices, family).since(index, shard, from, stored -> {
+            new IndexDump(indices, family).since(index, shard, from, found -> {
+                StoredDocument stored = documents.current(found);
                 if (!stored.isErased(context.erasures())) {
                     loading.add(stored.in(draft));
                 }
@@ -192,7 +197,7 @@ public final class Reindex implements AutoCloseable {
     /** Reads only what the indexer has passed, so whatever is new to the index had been lost. */
     private long replay() {
         Cluster cluster = context.cluster();
-        Documents documents = Documents.of(context, indices);
+
         // The indexer has reported the records that can never be stored.
         BulkLoader loading = new BulkLoader(indices, true);
         Offsets indexed = cluster.committed(Group.INDEXER);
@@ -200,10 +205,7 @@ public final class Reindex implements AutoCloseable {
         try {
             for (Topic topic : List.of(Topic.CONSENTS, Topic.RESULTS, Topic.REJECTED, Topic.AUDIT)) {
                 cluster.read(
-                        topic,
-                        Offsets.NONE,
-                        indexed,
-                        record -> document(documents, record).ifPresent(loading::add));
+                        topic, Offsets.NONE, indexed, record -> document(record).ifPresent(loading::add));
             }
             loading.flush();
         } finally {
@@ -216,7 +218,7 @@ public final class Reindex implements AutoCloseable {
         return loading.created();
     }
 
-    private static Optional<Document> document(Documents documents, ConsumerRecord<byte[], byte[]> record) {
+    private Optional<Document> document(ConsumerRecord<byte[], byte[]> record) {
         try {
             return Optional.ofNullable(documents.of(record));
         } catch (Refusal e) {
@@ -228,8 +230,7 @@ public final class Reindex implements AutoCloseable {
     private void erase(Family family, String pattern, List<Change.Erasure> erasures) {
         if (Family.PERSONAL.contains(family) && !erasures.isEmpty()) {
             indices.refresh(List.of(pattern));
-            erasures.forEach(erasure -> indices.deleteAll(
-                    pattern, Eraser.covered(family, erasure, erasure.at() + Documents.IN_FLIGHT_MILLIS)));
+            ErasedDocuments.delete(indices, family, pattern, erasures, false);
         }
     }
 

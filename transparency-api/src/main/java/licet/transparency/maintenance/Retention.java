@@ -1,39 +1,74 @@
 package licet.transparency.maintenance;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import licet.runtime.worker.Worker;
+import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
+import licet.transparency.index.Queries;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes the indices of months that ended longer ago than the retention period. Any number of instances may do so. */
+/**
+ * Deletes the indices of months that ended longer ago than the retention period. An index with documents of a subject
+ * under a legal hold stays, and loses all of its other documents. Any number of instances may do so.
+ */
 public final class Retention implements Worker.Job {
     private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
     private static final Duration BETWEEN_SWEEPS = Duration.ofHours(1);
 
     private final Indices indices;
     private final Duration period;
+    private final Supplier<Set<String>> held;
+    private final Reattribution reattribution;
 
-    public Retention(Indices indices, Duration period) {
+    /** {@code held} gives the pseudonyms of those who are under a legal hold at that moment. */
+    public Retention(Indices indices, Duration period, Supplier<Set<String>> held, Reattribution reattribution) {
         this.indices = indices;
         this.period = period;
+        this.held = held;
+        this.reattribution = reattribution;
     }
 
     @Override
     public void run(Worker worker) {
         do {
+            reattribution.run();
             YearMonth firstKept = YearMonth.from(Instant.now().minus(period).atOffset(ZoneOffset.UTC));
             for (Indices.Family family : Indices.Family.values()) {
                 indices.months(family).forEach((month, index) -> {
                     if (month.isBefore(firstKept)) {
-                        indices.drop(index);
-                        LOG.info("Deleted {}, which is past the retention period", index);
+                        expire(family, index, worker);
                     }
                 });
             }
         } while (worker.pause(BETWEEN_SWEEPS));
+    }
+
+    /** Emptying a large index takes minutes, so each round asks again who is held. */
+    private void expire(Indices.Family family, String index, Worker worker) {
+        while (worker.isRunning()) {
+            Set<String> spared = held.get();
+            Query theirs = ErasedDocuments.about(family, spared);
+            if (!spared.isEmpty()) {
+                indices.refresh(List.of(index));
+            }
+            if (spared.isEmpty() || !indices.has(index, theirs)) {
+                indices.drop(index);
+                LOG.info("Deleted {}, which is past the retention period", index);
+                return;
+            }
+            if (!indices.deleteSome(index, Queries.not(theirs))) {
+                // What Elasticsearch holds on to for now goes at a later sweep.
+                indices.expunge(List.of(index));
+                return;
+            }
+        }
     }
 }

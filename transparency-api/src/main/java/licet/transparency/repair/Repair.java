@@ -43,8 +43,9 @@ import org.apache.kafka.common.TopicPartition;
  *
  * <p>A checker that was paused or cut off may still write verdicts that it reached without the version, after another
  * has taken its partition. So the events that are stored by then must be committed too, which only the new owner can
- * do. A stale verdict then either came before the new owner's, and is found, or meets it in the index, and is dropped.
- * The new owner writes no revision where nothing changes, so a stale revision may meet none: {@code StaleResults} finds it.
+ * do. A stale verdict then either came before the new owner's, and is found, or comes after it, and the index drops it
+ * as a duplicate. The new owner writes no revision where nothing changes, so a stale revision may be no duplicate of
+ * anything: {@code StaleResults} finds it.
  */
 public final class Repair implements Subscriber.Handler {
     /** Each change is up to four clauses, and Elasticsearch may allow as few as 1,024. */

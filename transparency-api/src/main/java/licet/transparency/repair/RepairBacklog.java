@@ -12,7 +12,7 @@ import licet.runtime.kafka.Topic;
  * Counts the records on the consent log whose effect on results may still be outstanding.
  *
  * <p>A count of 0 vouches for the figures beside it, so the log's end is fetched for every request. But commits only
- * advance: while the last one seen is still at the end, Kafka is asked one question, and during the search.
+ * advance: while the last one seen is still at the end, one request to Kafka is enough, and it runs during the search.
  */
 public final class RepairBacklog {
     private static final String FIELD = "pendingRechecks";

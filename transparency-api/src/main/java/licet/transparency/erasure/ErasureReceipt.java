@@ -1,0 +1,101 @@
+package licet.transparency.erasure;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import licet.policy.json.Json;
+import licet.runtime.consentlog.Change;
+
+/**
+ * What the person who asked for an erasure is told.
+ *
+ * @param backedUp whether the installation has ever been backed up
+ * @param longLived the topics that keep records for longer than the period
+ */
+record ErasureReceipt(
+        String subject,
+        Change.Erasure mark,
+        Outcome outcome,
+        Duration period,
+        boolean backedUp,
+        List<String> longLived) {
+    private static final String CONSENTS =
+            "Every consent and withdrawal, and the evidence of each consent and objection";
+    private static final String DOCUMENTS =
+            "Every event and its result, and every refused record that names the subject";
+
+    /** How far the erasure had come when it was answered. */
+    enum Outcome {
+        NOTHING_HELD,
+        DELETED,
+
+        /** The mark is on the log, but the index may still have documents. */
+        MARKED
+    }
+
+    /** The reply while a hold stands. It leaves out the hold's reason, which is the controller's to give. */
+    static ObjectNode deferred(Change.ErasureRequest request) {
+        return Json.object()
+                .put("userID", request.subject())
+                .put("deferred", true)
+                .put("requestedAt", request.at())
+                .put(
+                        "detail",
+                        "A legal hold requires these records to be kept for now, so nothing has been erased yet."
+                                + " The request is stored, and is carried out when the hold is lifted.");
+    }
+
+    ObjectNode json() {
+        ObjectNode receipt = Json.object()
+                .put("userID", subject)
+                .put("erasedAt", mark.at())
+                .put("nothingHeld", outcome == Outcome.NOTHING_HELD);
+        ArrayNode gone = receipt.putArray("goneNow");
+        LocalDate date = LocalDate.ofInstant(Instant.ofEpochMilli(mark.at()).plus(period), ZoneOffset.UTC)
+                .plusDays(1);
+        ArrayNode remaining = receipt.put("goneBy", date.toString()).putArray("remaining");
+        if (outcome == Outcome.NOTHING_HELD) {
+            receipt.put(
+                    "detail",
+                    "Licet held no consent, event or refused record under this ID, so there was nothing to delete."
+                            + " IDs are case-sensitive. If it was erased before, the earlier receipt still applies.");
+        } else {
+            gone.add(CONSENTS);
+            (outcome == Outcome.DELETED ? gone : remaining).add(DOCUMENTS);
+            remaining
+                    .add("Copies on Kafka's topics, which expire")
+                    .add("Deleted data in the files of the stores and the index, which are rewritten");
+        }
+        if (backedUp) {
+            remaining.add(
+                    "Any encrypted copies in backups, which cannot be read once the operator has replaced the key file");
+        }
+        addObjections(receipt);
+        if (!longLived.isEmpty()) {
+            receipt.put(
+                    "warning",
+                    "These topics are set to keep records past that date; their operator must shorten that: "
+                            + String.join(", ", longLived));
+        }
+        return receipt;
+    }
+
+    private void addObjections(ObjectNode receipt) {
+        ArrayNode kept = receipt.putArray("kept");
+        ArrayNode objections = receipt.putArray("objections");
+        mark.objections()
+                .forEach(objection -> objections
+                        .addObject()
+                        .put("consentID", objection.consentId())
+                        .setAll(objection.json()));
+        if (!objections.isEmpty()) {
+            kept.add(
+                    "Each objection stays in force until it expires or is lifted, so that what was objected to does not"
+                            + " start again. Only its scope is kept, under a pseudonym and without the ID.");
+        }
+    }
+}
