@@ -258,7 +258,7 @@ public class ExportIT {
                                 paths.stream()
                                         .map(path -> "GET "
                                                 + path.replaceFirst("\\?.*", "").replace("zed", "{subject}")),
-                                Stream.of("POST /v1/audience", "GET /v1/events/stream"))
+                                Stream.of("POST /v1/audience", "GET /v1/events/stream", "POST /v1/check"))
                         .toList());
 
         Api.eventually(() -> assertThat(

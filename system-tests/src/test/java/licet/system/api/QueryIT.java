@@ -59,11 +59,11 @@ public class QueryIT {
             processing=svpr:Derive                        | b1
             purpose=svpu:Current                          | d1 c1 a1
             purpose=health&purpose=svpu:News              | d1 c1 a1
-            purpose=spl:AnyPurpose                        | d1 c1 b2 a2 b1 a1
-            purpose=svpu:Payment                          |
+            purpose=spl:AnyPurpose                        | d1 c1 b2 a3 a2 b1 a1
+            purpose=svpu:Payment                          | a3
             recipient=svr:Unrelated                       | a2
             storage=svl:OurServers                        | a2
-            purpose=svpu:AuxPurpose&compliant=true        | b1
+            purpose=svpu:AuxPurpose&compliant=true        | a3 b1
             """;
 
     private static final Map<String, LiveStream> STREAMS = new HashMap<>();
@@ -252,15 +252,23 @@ public class QueryIT {
         JsonNode stats =
                 api.get("/v1/stats?by=purpose&by=process,data&by=reason").ok();
         assertThat(breakdown(stats, "purpose"))
-                .containsExactly("svpu:Marketing Marketing 3 1 2", "svpu:Health Health 2 2 0", "svpu:News News 1 0 1");
+                .containsExactly(
+                        "svpu:Marketing Marketing 3 1 2",
+                        "svpu:Health Health 2 2 0",
+                        "svpu:News News 1 0 1",
+                        "svpu:Payment Payment 1 1 0");
         assertThat(breakdown(stats, "process"))
                 .containsExactly("coach coach 3 2 1", "ads ads 2 1 1", "billing billing 1 1 0");
         assertThat(breakdown(stats, "data"))
-                .containsExactly("svd:Location Location data 6 3 3", "svd:PhysicalActivity Physical activity 1 1 0");
+                .containsExactly(
+                        "svd:Location Location data 6 3 3",
+                        "spl:AnyData Any data 1 1 0",
+                        "svd:PhysicalActivity Physical activity 1 1 0");
         assertThat(breakdown(stats, "reason"))
                 .hasSize(5)
                 .startsWith("permitted Permitted 3 3 0", "no-consent No consent 1 0 1");
-        assertThat(row(stats.at("/remainders/purpose"), "other", "unstated")).isEqualTo("0 1");
+        assertThat(row(stats.at("/remainders/purpose"), "other", "unstated")).isEqualTo("0 0");
+        assertThat(row(stats.at("/remainders/process"), "other", "unstated")).isEqualTo("0 1");
     }
 
     @ParameterizedTest

@@ -67,23 +67,32 @@ public record RandomHistory(List<String> applications, List<String> consents, Li
 
     /** What {@code licet check} says of it, as {@link #comparable} results. */
     public List<JsonNode> expected(Path folder) throws IOException {
-        CommandRun run = CommandRun.licet(
+        List<Object> words = new ArrayList<>(List.of(
                 "check",
-                "--applications",
-                Files.write(folder.resolve("applications.jsonl"), applications),
                 "--consents",
                 Files.write(folder.resolve("consents.jsonl"), consents),
                 "--events",
-                Files.write(folder.resolve("events.jsonl"), events));
+                Files.write(folder.resolve("events.jsonl"), events)));
+        if (!applications.isEmpty()) {
+            words.addAll(List.of("--applications", Files.write(folder.resolve("applications.jsonl"), applications)));
+        }
+        CommandRun run = CommandRun.licet(words.toArray());
         assertThat(run.status()).as(run.err()).isZero();
         return comparable(run.results());
     }
 
-    /** Results in one order, without the fields that tell when and how often they were judged. */
+    /** Results in one order, without the fields that tell who sent them, and when and how often they were judged. */
     public static List<JsonNode> comparable(List<JsonNode> results) {
         return results.stream()
                 .<JsonNode>map(result -> result.<ObjectNode>deepCopy()
-                        .remove(List.of("checkedAt", "revision", "revised", "revisedAt", "firstVerdict")))
+                        .remove(List.of(
+                                "checkedAt",
+                                "revision",
+                                "revised",
+                                "revisedAt",
+                                "firstVerdict",
+                                "sender",
+                                "receivedAt")))
                 .sorted(Comparator.comparing(result -> result.get("eventID").asText()))
                 .toList();
     }

@@ -1,9 +1,5 @@
 package licet.system.security;
 
-import java.net.HttpURLConnection;
-import java.io.OutputStream;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import static licet.system.harness.Api.eventually;
 import static licet.system.harness.Records.T0;
 import static licet.system.harness.Records.consent;
@@ -12,6 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -179,7 +179,8 @@ class AuthorityIT {
     @Test
     void untimedEvent_inARequestThatWasKeptOpen_isDatedAfterAWithdrawalMeanwhile() throws IOException {
         as("subject").put(path + "/consent", version("grant", null)).ok();
-        HttpURLConnection upload = (HttpURLConnection) admin.url().resolve("/v1/events").toURL().openConnection();
+        HttpURLConnection upload =
+                (HttpURLConnection) admin.url().resolve("/v1/events").toURL().openConnection();
         upload.setRequestProperty("Authorization", "Bearer " + admin.token());
         upload.setChunkedStreamingMode(0);
         upload.setDoOutput(true);
@@ -192,7 +193,8 @@ class AuthorityIT {
         }
 
         assertThat(upload.getResponseCode()).isEqualTo(200);
-        eventually(() -> assertThat(Records.reasons(admin.events("subject=" + subject))).containsEntry("late", "withdrawn"));
+        eventually(() ->
+                assertThat(Records.reasons(admin.events("subject=" + subject))).containsEntry("late", "withdrawn"));
     }
 
     @Test

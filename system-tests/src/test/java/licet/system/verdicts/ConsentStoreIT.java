@@ -25,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import licet.policy.model.Spl;
@@ -308,7 +309,11 @@ public class ConsentStoreIT {
                     CommandRun.licet("import", "--consents", file, "--url", copy.url(), "--token", copy.token());
 
             assertThat(run.status()).as(run.err()).isZero();
-            assertThat(everything(copy)).isEqualTo(everything(one));
+            String imported = ",\"importedAt\":\\d+,\"importedBy\":\"admin\"";
+            assertThat(everything(copy))
+                    .allMatch(Pattern.compile(imported).asPredicate())
+                    .map(version -> version.replaceFirst(imported, ""))
+                    .containsExactlyInAnyOrderElementsOf(everything(one));
             assertThat(copy.get(path("voided") + "?at=2999-01-01T00:00:00Z")
                             .ok()
                             .get("status")
