@@ -342,13 +342,37 @@ components:
             properties: {at: *millis, role: *role, action: *action, route: *text}
     Receipt:
       type: object
-      required: [userID, erasedAt, goneNow, goneBy, remaining]
+      required: [userID, erasedAt, nothingHeld, goneNow, goneBy, remaining, kept, objections]
       properties:
         userID: *text
         erasedAt: *time
+        nothingHeld: {type: boolean, description: Licet had no record under this ID.}
+        detail: *text
         goneNow: *texts
         goneBy: {type: string, format: date, description: The day by which what remains is gone too.}
         remaining: *texts
+        kept: *texts
+        objections:
+          description: The objections that stay in force, each with the ID that lifts it.
+          type: array
+          items:
+            type: object
+            required: [consentID, objections]
+            properties:
+              consentID: *text
+              objections: {type: array, items: {$ref: "#/components/schemas/Policy"}}
+              expires: *time
+        warning: *text
+    Hold:
+      type: object
+      required: [userID, held, reason, since, erasurePending]
+      properties:
+        userID: *text
+        held: *flag
+        reason: {type: [string, "null"]}
+        since: {type: [integer, "null"]}
+        erasurePending: {type: boolean, description: An erasure waits for the hold to be lifted.}
+        erasure: {$ref: "#/components/schemas/Receipt"}
     Terms:
       type: object
       required: [vocabulary]
@@ -800,7 +824,42 @@ paths:
       x-roles: *readers
       responses:
         "200": {description: What is gone and what will be., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
+        "202":
+          description: A legal hold stands. The erasure is carried out when it is lifted.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userID, deferred, requestedAt, detail]
+                properties: {userID: *text, deferred: *flag, requestedAt: *time, detail: *text}
         default: *problem
+  /v1/subjects/{subject}/hold:
+    parameters: [*subjectPath]
+    get:
+      tags: [Rights]
+      operationId: getHold
+      summary: Show a subject's legal hold
+      x-roles: *controller
+      responses:
+        "200": &hold
+          description: The hold as it stands now.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Hold"}}}
+        default: *problem
+    put:
+      tags: [Rights]
+      operationId: placeHold
+      summary: Place a legal hold, which defers erasure
+      x-roles: *controller
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [reason], properties: {reason: *text}}}}
+      responses: {"200": *hold, default: *problem}
+    delete:
+      tags: [Rights]
+      operationId: liftHold
+      summary: Lift the hold, and carry out an erasure that waited for it
+      x-roles: *controller
+      responses: {"200": *hold, default: *problem}
   /v1/audit:
     get:
       tags: [Rights]

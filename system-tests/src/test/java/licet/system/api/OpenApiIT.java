@@ -141,6 +141,11 @@ class OpenApiIT {
                 .isEqualTo(400);
         call("GET /v1/terms");
         call("GET /v1/status");
+        call("PUT /v1/subjects/ana/hold", "{\"reason\": \"Case 12/345\"}");
+        assertThat(call("DELETE /v1/subjects/ana").status()).isEqualTo(202);
+        call("GET /v1/subjects/ana/hold");
+        call("DELETE /v1/subjects/ana/hold");
+        call("GET /v1/subjects/ana/hold");
         call("DELETE /v1/subjects/ana");
 
         assertThat(called).containsExactlyInAnyOrderElementsOf(OPERATIONS.keySet());

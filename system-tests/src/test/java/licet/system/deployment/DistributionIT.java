@@ -66,7 +66,8 @@ class DistributionIT {
 
             api.post(
                             "/v1/events",
-                            Records.event("e", "ana", 2_000L, "svpu:Health").toString())
+                            Records.event("e", "ana", Records.T0 + 1, "svpu:Health")
+                                    .toString())
                     .ok();
 
             Api.eventually(() -> assertThat(api.events("")).hasSize(1));

@@ -105,9 +105,10 @@ class ProxyIT {
         proxy.send(
                         "PUT " + path + "/consent",
                         token,
-                        Records.consent(subject, 1_000L, "svpu:Health").toString())
+                        Records.consent(subject, Records.T0, "svpu:Health").toString())
                 .ok();
-        String event = Records.event("odd", subject, 2_000L, "svpu:Health").toString();
+        String event =
+                Records.event("odd", subject, Records.T0 + 1, "svpu:Health").toString();
 
         try (Stream<String> live = proxy.send(
                         "GET /v1/events/stream?subject=" + Api.encode(subject),
@@ -134,7 +135,7 @@ class ProxyIT {
 
     @Test
     void largeUpload_isPassedOn() {
-        String padded = Records.event("large", "bo", 2_000L, "svpu:Health") + " ".repeat(100_000) + "\n";
+        String padded = Records.event("large", "bo", Records.T0 + 1, "svpu:Health") + " ".repeat(100_000) + "\n";
 
         assertThat(proxy.send("POST /v1/events", token, padded.repeat(100))
                         .ok()
@@ -146,7 +147,7 @@ class ProxyIT {
     @Test
     void export_comesInChunks_andWhole() {
         String events = IntStream.range(0, 1_500)
-                .mapToObj(i -> Records.event("e" + i, "many", 2_000L, "svpu:Health") + "\n")
+                .mapToObj(i -> Records.event("e" + i, "many", Records.T0 + 1, "svpu:Health") + "\n")
                 .collect(Collectors.joining());
         proxy.send("POST /v1/events", token, events).ok();
         Api.eventually(() -> assertThat(proxy.send("GET /v1/stats?subject=many", token, "")
@@ -163,7 +164,8 @@ class ProxyIT {
 
     @Test
     void check_tooLargeToBeKept_isPassedOn() {
-        String event = Records.event("asked", "bo", 2_000L, "svpu:Health").toString();
+        String event =
+                Records.event("asked", "bo", Records.T0 + 1, "svpu:Health").toString();
 
         assertThat(proxy.send(
                                 "POST /v1/check",
@@ -177,7 +179,8 @@ class ProxyIT {
     @Test
     @Order(Integer.MAX_VALUE)
     void replicaStops_anotherTakesOver_andWithNoneLeftTheClientIsToldToRetry() throws IOException {
-        String event = Records.event("last", "cy", 2_000L, "svpu:Health").toString();
+        String event =
+                Records.event("last", "cy", Records.T0 + 1, "svpu:Health").toString();
         licet.stop("log-ingest0");
         for (int i = 0; i < 6; i++) {
             assertThat(proxy.send("POST /v1/events", token, event)

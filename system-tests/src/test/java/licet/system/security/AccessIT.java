@@ -57,6 +57,9 @@ public class AccessIT {
             GET    /v1/subjects/{subject}/stats                  S-C
             GET    /v1/subjects/{subject}/export                 S-C
             DELETE /v1/subjects/{subject}                        S-C
+            GET    /v1/subjects/{subject}/hold                   --C
+            PUT    /v1/subjects/{subject}/hold                   --C
+            DELETE /v1/subjects/{subject}/hold                   --C
             GET    /v1/events                                    S-C
             GET    /v1/events/stream                             S-C
             GET    /v1/stats                                     S-C
@@ -95,7 +98,7 @@ public class AccessIT {
     }
 
     static Stream<Row> subjectInPath() {
-        return table().filter(row -> row.path.contains("{subject}"));
+        return table().filter(row -> row.path.contains("{subject}") && row.allows(Role.SUBJECT));
     }
 
     static Stream<Route> subjectAsFilter() {

@@ -6,7 +6,7 @@ import { action, card, columns, failure, note, row } from "./widgets.js";
 
 /**
  * @typedef {{ erasedAt: import("./types.js").Time, goneNow: string[], goneBy: string, remaining: string[],
- *   warning?: string }} Receipt
+ *   nothingHeld: boolean, detail?: string, kept: string[], warning?: string }} Receipt
  */
 
 /** @typedef {{ deferred: true, detail: string }} Deferral */
@@ -70,22 +70,20 @@ async function askToErase(subject, erased) {
 }
 
 /** @param {Receipt} receipt */
-function receiptCard({ erasedAt, goneNow, goneBy, remaining, warning }) {
-  /** @param {string[]} items */
-  const list = (items) =>
-    element(
-      "ul",
-      {},
-      items.map((item) => element("li", {}, item)),
-    );
+function receiptCard({ erasedAt, nothingHeld, detail, goneNow, goneBy, remaining, kept, warning }) {
+  /** @type {(heading: string, items: string[]) => HTMLElement[]} */
+  const section = (heading, items) => {
+    const lines = items.map((item) => element("li", {}, item));
+    return lines.length ? [element("h3", {}, heading), element("ul", {}, lines)] : [];
+  };
   const date = new Date(goneBy).toLocaleDateString(undefined, { dateStyle: "long", timeZone: "UTC" });
   return card(
     "Receipt of erasure",
     note(`Erased on ${formatTime(erasedAt)}. This receipt is shown once: print it if you want to keep it.`),
-    element("h3", {}, "Gone now"),
-    list(goneNow),
-    element("h3", {}, `The rest is gone by ${date}`),
-    list(remaining),
+    nothingHeld && element("p", {}, detail),
+    section("Gone now", goneNow),
+    section(`The rest is gone by ${date}`, remaining),
+    section("What stays", kept),
     warning && failure(warning),
     row(action("Print", () => print())),
   );
