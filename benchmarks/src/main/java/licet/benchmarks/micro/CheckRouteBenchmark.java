@@ -41,8 +41,12 @@ final class CheckRouteBenchmark implements Callable<Integer> {
             List<byte[]> events = IntStream.range(0, 100_000)
                     .mapToObj(number -> workload.event(number % subjects, number))
                     .toList();
-            ClosedLoopLoad.RoundTrip empty = number -> api.get("/v1/me");
-            ClosedLoopLoad.RoundTrip checks = number -> api.post("/v1/check", events.get(number % events.size()));
+            // An admin's checks would each write to the audit trail, and an application's do not.
+            HttpEndpoint application = api.as(nodes.run("token", "--role", "application", "--application", "*")
+                    .strip());
+            ClosedLoopLoad.RoundTrip empty = number -> application.get("/v1/me");
+            ClosedLoopLoad.RoundTrip checks =
+                    number -> application.post("/v1/check", events.get(number % events.size()));
             ClosedLoopLoad.run(empty, WARM_UP_CONNECTIONS, Duration.ofSeconds(warmUp / 4));
             ClosedLoopLoad.run(checks, WARM_UP_CONNECTIONS, Duration.ofSeconds(warmUp));
             double baseline = 0;
