@@ -14,6 +14,9 @@ import org.apache.commons.io.FileUtils;
 
 /** A temporary installation of Licet: a folder, and the processes that keep their data in it. Closing it removes both. */
 public final class BenchInstallation implements AutoCloseable {
+    /** The JVM option with which embedded servers stand for a cluster: other processes reach them, and they do not sync. */
+    public static final String OPEN_SERVERS = "-Dlicet.benchmark.openServers=true";
+
     private static final String MAIN = "licet.launcher.Main";
 
     /**

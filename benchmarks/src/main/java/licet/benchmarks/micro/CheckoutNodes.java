@@ -66,10 +66,22 @@ final class CheckoutNodes implements AutoCloseable {
 
     /** Starts a node, and returns once it is ready. */
     ReadyNode serve(String name, String heap, String... options) throws IOException {
-        List<String> arguments = new ArrayList<>(
-                installation.processes().isEmpty() ? List.of("--kafka-port", "0") : List.of("--kafka", kafka()));
-        arguments.addAll(List.of(options));
-        ChildJvm jvm = installation.serve(name, name, jvmOptions(heap), arguments);
+        List<String> jvmOptions = new ArrayList<>(jvmOptions(heap));
+        List<String> arguments = new ArrayList<>(List.of(options));
+        if (installation.processes().isEmpty()) {
+            jvmOptions.add(BenchInstallation.OPEN_SERVERS);
+        } else {
+            arguments.addAll(List.of("--kafka", kafka()));
+        }
+        return ready(installation.serve(name, name, jvmOptions, arguments));
+    }
+
+    /** Starts a node on the embedded servers that users get, which no other node can reach. */
+    ReadyNode serveAlone(String name, String heap, String... options) throws IOException {
+        return ready(installation.serve(name, name, jvmOptions(heap), List.of(options)));
+    }
+
+    private ReadyNode ready(ChildJvm jvm) throws IOException {
         return new ReadyNode(jvm, jvm.awaitApi().as(adminToken));
     }
 

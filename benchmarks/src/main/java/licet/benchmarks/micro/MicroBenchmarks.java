@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             CheckerBenchmark.class,
             CheckRouteBenchmark.class,
+            DurabilityBenchmark.class,
             StoreBenchmark.class,
             ReasonerBenchmark.class,
             QueryBenchmark.class,

@@ -84,7 +84,7 @@ final class BenchServers implements AutoCloseable {
         // A process must run at least one service. This one stays idle, because no subtask uses the default topics.
         String service = withElasticsearch ? ProcessLayout.INDEXER : ProcessLayout.INGEST;
         ChildJvm jvm = installation.serve(
-                "kafka", "servers", List.of("-Xmx1g"), List.of("--kafka-port", "0", "--services", service));
+                "kafka", "servers", List.of("-Xmx1g", BenchInstallation.OPEN_SERVERS), List.of("--services", service));
         try {
             jvm.awaitApi();
         } catch (IOException e) {

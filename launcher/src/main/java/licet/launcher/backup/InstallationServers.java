@@ -1,6 +1,5 @@
 package licet.launcher.backup;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.Closeable;
 import java.io.IOException;
@@ -11,25 +10,28 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import licet.launcher.embedded.BrokerLogin;
+import licet.launcher.embedded.ElasticsearchLogin;
 import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
+import licet.launcher.embedded.ServersFile;
 import licet.launcher.options.DataFolder;
 import licet.policy.Engine;
-import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.reasoner.Reasoner;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Erasures;
-import licet.runtime.failure.NewerFormat;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaAccess;
+import licet.runtime.kafka.KafkaSettings;
 import licet.runtime.registry.RegistryView;
 import licet.runtime.service.ServiceContext;
 import licet.transparency.index.ElasticsearchProbe;
 import licet.transparency.index.ElasticsearchSettings;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An installation as a command reaches it: on the servers that the options name, or else on those of the process that runs
@@ -42,7 +44,7 @@ final class InstallationServers implements AutoCloseable {
     /** What a command works with. */
     record Access(ServiceContext context, RegistryView facts, ElasticsearchSettings elasticsearch) {}
 
-    private record Servers(String kafka, List<URI> elasticsearch) {}
+    private record Servers(KafkaSettings kafka, ElasticsearchSettings elasticsearch) {}
 
     InstallationServers(InstallationServersOptions options) {
         this.options = options;
@@ -54,8 +56,8 @@ final class InstallationServers implements AutoCloseable {
         DataFolder.requireKnownFormat(data);
         Secret secret = options.installation.secret();
         Servers servers = servers(false);
-        if (!Cluster.exists(options.cluster.kafkaSettings(servers.kafka))) {
-            throw new Refusal("Kafka at " + servers.kafka
+        if (!Cluster.exists(servers.kafka)) {
+            throw new Refusal("Kafka at " + servers.kafka.servers()
                     + " has no installation under these names; give the --prefix and --topic that 'licet serve' has");
         }
         Access access = connect(servers, secret);
@@ -69,7 +71,7 @@ final class InstallationServers implements AutoCloseable {
     }
 
     private Access connect(Servers servers, Secret secret) throws IOException {
-        Cluster cluster = own(Cluster.connect(options.cluster.kafkaSettings(servers.kafka)));
+        Cluster cluster = own(Cluster.connect(servers.kafka));
         Erasures erasures = new Erasures(secret, options.cluster.erasurePeriod);
         RegistryView facts = new RegistryView(cluster, erasures);
         ServiceContext context = new ServiceContext(
@@ -80,7 +82,7 @@ final class InstallationServers implements AutoCloseable {
                 own(engine(facts)),
                 options.subjectPrefix == null ? Map.of() : Map.of("subjectPrefix", options.subjectPrefix),
                 new SimpleMeterRegistry());
-        return new Access(context, facts, options.cluster.elasticsearchSettings(servers.elasticsearch));
+        return new Access(context, facts, servers.elasticsearch);
     }
 
     /** The vocabulary in use says how a result's terms are indexed. */
@@ -99,46 +101,48 @@ final class InstallationServers implements AutoCloseable {
         Path data = options.installation.data();
         List<URI> named = options.cluster.elasticsearch;
         if (options.cluster.kafka != null) {
-            ElasticsearchSettings elasticsearch = options.cluster.elasticsearchSettings(named);
-            new ElasticsearchProbe(elasticsearch).requireAccess();
-            KafkaAccess.require(options.cluster.kafkaSettings(options.cluster.kafka));
-            return new Servers(options.cluster.kafka, named);
+            Servers servers = reach(new BrokerLogin(options.cluster.kafka, null), null);
+            new ElasticsearchProbe(servers.elasticsearch).requireAccess();
+            KafkaAccess.require(servers.kafka);
+            return servers;
         }
         if (!create && DataFolder.isInUse(data)) {
-            return running(data.resolve("servers.json"), named);
+            ServersFile running = ServersFile.read(data);
+            if (named.isEmpty() && running.elasticsearch() == null) {
+                throw new Refusal(
+                        "the process in this data folder has no embedded Elasticsearch; name yours with --elasticsearch");
+            }
+            return reach(running.kafka(), named.isEmpty() ? running.elasticsearch() : null);
         }
-        if (!Files.isDirectory(data.resolve("kafka")) && (!create || Files.exists(data.resolve("services")))) {
+        if (!Files.isDirectory(data.resolve(EmbeddedKafka.FOLDER))
+                && (!create || Files.exists(data.resolve("services")))) {
             throw new Refusal(data + " has no embedded Kafka; name the servers with --kafka and --elasticsearch");
         }
-        if (!create && named.isEmpty() && !Files.isDirectory(data.resolve("elasticsearch"))) {
+        if (!create && named.isEmpty() && !Files.isDirectory(data.resolve(EmbeddedElasticsearch.FOLDER))) {
             throw new Refusal(data + " has no embedded Elasticsearch; name yours with --elasticsearch");
         }
         DataFolder folder = own(new DataFolder(data));
+        ServersFile.delete(data);
         EmbeddedElasticsearch elasticsearch = named.isEmpty()
-                ? own(new EmbeddedElasticsearch(folder.privateFolder("elasticsearch"), options.elasticsearchHeap))
+                ? own(EmbeddedElasticsearch.secured(
+                        folder.privateFolder(EmbeddedElasticsearch.FOLDER), options.elasticsearchHeap))
                 : null;
-        String kafka = own(new EmbeddedKafka(folder.privateFolder("kafka"), 0)).address();
+        BrokerLogin kafka = own(EmbeddedKafka.secured(folder.privateFolder(EmbeddedKafka.FOLDER)))
+                .login();
         if (elasticsearch == null) {
-            return new Servers(kafka, named);
+            return reach(kafka, null);
         }
         elasticsearch.awaitStart();
-        return new Servers(kafka, List.of(elasticsearch.url()));
+        return reach(kafka, elasticsearch.login());
     }
 
-    private static Servers running(Path file, List<URI> named) throws IOException {
-        if (!Files.exists(file)) {
-            throw new IOException(
-                    "the data folder is in use, but " + file + " is not there yet; try again once Licet is ready");
-        }
-        JsonNode servers = Json.parse(Files.readAllBytes(file));
-        NewerFormat.check(file.toString(), servers.path("format").asInt(), 1);
-        String elasticsearch = servers.path("elasticsearch").textValue();
-        if (named.isEmpty() && elasticsearch == null) {
-            throw new Refusal(
-                    "the process in this data folder has no embedded Elasticsearch; name yours with --elasticsearch");
-        }
+    /** Without an embedded Elasticsearch, the options name one. */
+    private Servers reach(BrokerLogin kafka, @Nullable ElasticsearchLogin embedded) throws IOException {
         return new Servers(
-                servers.path("kafka").asText(), named.isEmpty() ? List.of(URI.create(elasticsearch)) : named);
+                kafka.applyTo(options.cluster.kafkaSettings(kafka.address())),
+                embedded == null
+                        ? options.cluster.elasticsearchSettings(options.cluster.elasticsearch)
+                        : embedded.settings());
     }
 
     private <T extends AutoCloseable> T own(T part) {

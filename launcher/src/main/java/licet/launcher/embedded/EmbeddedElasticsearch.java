@@ -1,5 +1,7 @@
 package licet.launcher.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.URI;
@@ -15,10 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.HttpsURLConnection;
 import licet.policy.json.Json;
+import licet.transparency.index.ElasticsearchSettings;
+import org.jspecify.annotations.Nullable;
 
 /** One Elasticsearch node, as a child process, on loopback. */
 public final class EmbeddedElasticsearch implements AutoCloseable {
+    /** Its folder's name in a data folder. */
+    public static final String FOLDER = "elasticsearch";
+
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     /**
@@ -36,22 +44,39 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
 
     private final Process process;
     private final Path log;
-    private final URI url;
+    private final ElasticsearchLogin login;
 
-    /** Starts it, and returns without waiting. */
-    public EmbeddedElasticsearch(Path relativeFolder, String heap) throws IOException {
-        this(relativeFolder, heap, Map.of());
+    /** Starts the node that users get, which lets in nobody without its new password. Returns without waiting. */
+    public static EmbeddedElasticsearch secured(Path folder, String heap) throws IOException {
+        return new EmbeddedElasticsearch(folder, heap, Passwords.random(), Map.of());
     }
 
-    /** With settings that override the usual ones. */
-    public EmbeddedElasticsearch(Path relativeFolder, String heap, Map<String, String> overrides) throws IOException {
+    /**
+     * Starts a node that stands for a cluster in tests and benchmarks. It is open to all, unless the settings, which override
+     * the usual ones, say otherwise. Returns without waiting.
+     */
+    public static EmbeddedElasticsearch open(Path folder, String heap, Map<String, String> overrides)
+            throws IOException {
+        return new EmbeddedElasticsearch(folder, heap, null, overrides);
+    }
+
+    private EmbeddedElasticsearch(
+            Path relativeFolder, String heap, @Nullable String password, Map<String, String> overrides)
+            throws IOException {
         Path folder = Files.createDirectories(relativeFolder).toRealPath();
         awaitPredecessor(folder.resolve("data/node.lock"));
         Path home = ElasticsearchHome.in(folder);
         int port = Ports.free();
-        url = URI.create("http://" + Ports.LOOPBACK + ":" + port);
+        URI url = URI.create((password == null ? "http://" : "https://") + Ports.LOOPBACK + ":" + port);
+        login = new ElasticsearchLogin(url, folder, password);
         log = Files.createDirectories(folder.resolve("logs")).resolve("console.log");
-        configure(home.resolve("config"), folder, port, heap, overrides);
+        Path config = home.resolve("config");
+        configure(
+                config,
+                folder,
+                port,
+                heap,
+                password == null ? overrides : ElasticsearchSecurity.setUp(folder, config, password));
         Path temporary = Files.createDirectories(folder.resolve("tmp"));
         Path javaHome = Path.of(System.getProperty("java.home"));
         List<String> command = new ArrayList<>(Unprivileged.prefix(folder, javaHome));
@@ -79,7 +104,11 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
     }
 
     public URI url() {
-        return url;
+        return login.url();
+    }
+
+    public ElasticsearchLogin login() {
+        return login;
     }
 
     public boolean isAlive() {
@@ -94,7 +123,8 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
     /** Returns once it takes requests. */
     public void awaitStart() throws IOException {
         Instant deadline = Instant.now().plus(PATIENCE);
-        while (!answers()) {
+        ElasticsearchSettings settings = login.settings();
+        while (!answers(settings)) {
             if (!isAlive() || Instant.now().isAfter(deadline)) {
                 throw new IOException("Elasticsearch did not start; " + log + " says why");
             }
@@ -102,11 +132,15 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
         }
     }
 
-    private boolean answers() {
+    private boolean answers(ElasticsearchSettings settings) {
         try {
-            URLConnection connection = url.resolve("/_cluster/health?wait_for_status=yellow&timeout=1s")
+            URLConnection connection = url().resolve("/_cluster/health?wait_for_status=yellow&timeout=1s")
                     .toURL()
                     .openConnection(java.net.Proxy.NO_PROXY);
+            if (connection instanceof HttpsURLConnection https) {
+                https.setSSLSocketFactory(requireNonNull(settings.tls()).getSocketFactory());
+                https.setRequestProperty("Authorization", settings.authorization());
+            }
             connection.setReadTimeout(5_000);
             connection.getInputStream().close();
             return true;

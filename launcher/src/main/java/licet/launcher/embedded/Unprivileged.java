@@ -11,12 +11,17 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Elasticsearch refuses to run as root. For root, this hands its folder to {@code nobody} and runs it as that user. */
+/** Elasticsearch refuses to run as root. For root, this hands its folder to another user ID, and runs it as that. */
 public final class Unprivileged {
     private static final Logger LOG = LoggerFactory.getLogger(Unprivileged.class);
-    private static final int NOBODY = 65_534;
-    private static final List<String> DROP =
-            List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups");
+
+    /**
+     * Not {@code nobody}, as which other programs run that could then read the indices. Distributions give this ID to no
+     * account, and it lies within the 65,536 that a container maps.
+     */
+    private static final int USER = 65_530;
+
+    private static final List<String> DROP = List.of("setpriv", "--reuid=" + USER, "--regid=" + USER, "--clear-groups");
 
     /** The first only reads; containers often grant just the second. */
     private static final List<String> CAPABILITIES = List.of("dac_read_search", "dac_override");
@@ -30,7 +35,7 @@ public final class Unprivileged {
         }
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.toList()) {
-                Files.setAttribute(file, "unix:uid", NOBODY, LinkOption.NOFOLLOW_LINKS);
+                Files.setAttribute(file, "unix:uid", USER, LinkOption.NOFOLLOW_LINKS);
             }
         }
         if (reaches(DROP, folder, javaHome)) {
@@ -42,8 +47,9 @@ public final class Unprivileged {
                     "--securebits=+no_setuid_fixup", "--inh-caps=+" + capability, "--ambient-caps=+" + capability));
             if (reaches(prefix, folder, javaHome)) {
                 LOG.info(
-                        "Only root may enter the way to {} or to the JDK, so Elasticsearch runs as nobody with the capability {}",
+                        "Only root may enter the way to {} or to the JDK, so Elasticsearch runs as user {} with the capability {}",
                         folder,
+                        USER,
                         capability);
                 return prefix;
             }

@@ -45,7 +45,11 @@ public final class DataFolder implements AutoCloseable {
                     path.resolve("licet.json.new"),
                     Json.object()
                                     .put("format", FORMAT)
-                                    .put("id", UUID.randomUUID().toString()) + "\n");
+                                    .put("id", UUID.randomUUID().toString()) + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    // A marker that a power cut left empty would keep the folder from opening.
+                    StandardOpenOption.SYNC);
             Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
         }
         id = read(marker).path("id").asText();

@@ -22,18 +22,20 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import licet.checker.ComplianceChecker;
 import licet.consent.ConsentStore;
 import licet.ingest.LogIngest;
+import licet.launcher.embedded.BrokerLogin;
 import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import licet.launcher.embedded.Ports;
+import licet.launcher.embedded.ServersFile;
 import licet.launcher.options.DataFolder;
 import licet.launcher.options.InstallationOptions;
 import licet.policy.Engine;
-import licet.policy.json.Json;
 import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
@@ -67,6 +69,12 @@ import org.slf4j.LoggerFactory;
 public final class Platform implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Platform.class);
 
+    /**
+     * The system property with which the benchmarks get embedded servers that stand for a cluster: open to all of their
+     * processes, and not syncing. It is not an option, because no real installation should have it.
+     */
+    private static final String OPEN_SERVERS = "licet.benchmark.openServers";
+
     private final ServeOptions options;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final List<Service> services = new ArrayList<>();
@@ -96,30 +104,32 @@ public final class Platform implements AutoCloseable {
                 ? null
                 : own(new Https(options.certificateFile, requireNonNull(options.keyFile)));
         DataFolder folder = own(new DataFolder(options.installation.data()));
+        ServersFile.delete(options.installation.data());
         Ports.requireFree(options.host, options.port, "--port");
-        if (options.cluster.kafka == null) {
-            Ports.requireFree("127.0.0.1", options.kafkaPort, "--kafka-port");
+        if (options.cluster.kafka == null && options.kafkaPort != null) {
+            Ports.requireFree(Ports.LOOPBACK, options.kafkaPort, "--kafka-port");
         }
         Secret secret = secret();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close, "licet-stop"));
 
         // Elasticsearch takes longest, so it starts first.
         if (options.runs(TransparencyApi.NAME) && options.cluster.elasticsearch.isEmpty()) {
-            elasticsearch =
-                    own(new EmbeddedElasticsearch(folder.privateFolder("elasticsearch"), options.elasticsearchHeap));
+            Path home = folder.privateFolder(EmbeddedElasticsearch.FOLDER);
+            elasticsearch = own(
+                    Boolean.getBoolean(OPEN_SERVERS)
+                            ? EmbeddedElasticsearch.open(home, options.elasticsearchHeap, Map.of())
+                            : EmbeddedElasticsearch.secured(home, options.elasticsearchHeap));
         }
         Optional<ElasticsearchSettings> index = elasticsearchSettings();
         Optional<ElasticsearchProbe> probe = index.map(ElasticsearchProbe::new);
         if (probe.isPresent() && elasticsearch == null) {
             probe.get().requireAccess();
         }
-        String kafka = options.cluster.kafka;
-        if (kafka == null) {
-            kafka = own(new EmbeddedKafka(folder.privateFolder("kafka"), options.kafkaPort))
-                    .address();
-            LOG.info("Kafka is at {}", kafka);
-        }
-        KafkaSettings settings = options.cluster.kafkaSettings(kafka);
+        KafkaSettings names = options.cluster.kafkaSettings("");
+        BrokerLogin kafka = options.cluster.kafka != null
+                ? new BrokerLogin(options.cluster.kafka, null)
+                : startBroker(folder.privateFolder(EmbeddedKafka.FOLDER), names);
+        KafkaSettings settings = kafka.applyTo(names);
         KafkaAccess.require(settings);
         Engine engine = own(options.reasoning.engine());
         PrometheusMeterRegistry metrics = metrics();
@@ -145,18 +155,7 @@ public final class Platform implements AutoCloseable {
                 ServeOptions.SERVICES,
                 () -> probe.map(asked -> asked.state(settings.prefix()))));
         services.add(monitor);
-        // For commands that are given only this folder, since embedded servers take any free port.
-        Files.writeString(
-                options.installation.data().resolve("servers.json"),
-                Json.object()
-                                .put("format", 1)
-                                .put("kafka", kafka)
-                                .put(
-                                        "elasticsearch",
-                                        elasticsearch == null
-                                                ? null
-                                                : elasticsearch.url().toString())
-                        + "\n");
+        new ServersFile(kafka, elasticsearch == null ? null : elasticsearch.login()).write(options.installation.data());
 
         Tokens tokens = new Tokens(secret);
         HttpServer http = own(new HttpServer(
@@ -174,13 +173,32 @@ public final class Platform implements AutoCloseable {
                 URI.create((https == null ? "http://" : "https://") + host + ":" + http.port()), tokens, http.routes());
     }
 
+    private BrokerLogin startBroker(Path folder, KafkaSettings names) throws IOException {
+        Integer port = options.kafkaPort;
+        EmbeddedKafka broker;
+        if (Boolean.getBoolean(OPEN_SERVERS)) {
+            LOG.warn("{} is set, so the embedded servers ask for no password and do not sync", OPEN_SERVERS);
+            broker = own(EmbeddedKafka.open(folder, port == null ? 0 : port));
+        } else {
+            broker = own(port == null ? EmbeddedKafka.secured(folder) : EmbeddedKafka.secured(folder, port, names));
+        }
+        broker.openAddress()
+                .ifPresentOrElse(
+                        address -> LOG.info("Kafka is at {}", address),
+                        () -> LOG.info(
+                                "Kafka has no open port; --kafka-port opens one for your producers and consumers"));
+        return broker.login();
+    }
+
     /** Empty if this process does not use Elasticsearch. */
-    private Optional<ElasticsearchSettings> elasticsearchSettings() {
+    private Optional<ElasticsearchSettings> elasticsearchSettings() throws IOException {
         if (!options.runs(TransparencyApi.NAME)) {
             return Optional.empty();
         }
-        return Optional.of(options.cluster.elasticsearchSettings(
-                elasticsearch == null ? options.cluster.elasticsearch : List.of(elasticsearch.url())));
+        return Optional.of(
+                elasticsearch == null
+                        ? options.cluster.elasticsearchSettings(options.cluster.elasticsearch)
+                        : elasticsearch.login().settings());
     }
 
     private PrometheusMeterRegistry metrics() {

@@ -72,9 +72,10 @@ public final class ServeOptions {
     @Option(
             names = "--kafka-port",
             paramLabel = "PORT",
-            defaultValue = "9092",
-            description = "The embedded broker's port; 0 for any free one (default: ${DEFAULT-VALUE}).")
-    int kafkaPort;
+            description =
+                    "Opens a port of the embedded broker, such as 9092, on which every user of this machine may write the input topics and read the results; 0 for any free one (default: none).")
+    @Nullable
+    Integer kafkaPort;
 
     @Option(
             names = "--services",

@@ -31,6 +31,13 @@ public record KafkaSettings(
         return settings;
     }
 
+    /** The same installation at an address, with client settings that override the user's. */
+    public KafkaSettings at(String address, Map<String, String> overrides) {
+        Map<String, String> merged = new HashMap<>(client);
+        merged.putAll(overrides);
+        return new KafkaSettings(address, prefix, renamed, partitions, replication, erasurePeriod, merged);
+    }
+
     /** Leaves out the client settings, which may hold passwords. */
     @Override
     public String toString() {

@@ -43,7 +43,7 @@ public final class MutualTlsKafka implements AutoCloseable {
     }
 
     public String plainServer() {
-        return broker.address();
+        return broker.login().address();
     }
 
     @Override

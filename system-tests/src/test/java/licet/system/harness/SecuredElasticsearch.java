@@ -33,7 +33,7 @@ public final class SecuredElasticsearch implements AutoCloseable {
         Files.writeString(config.resolve("roles.yml"), ROLES.formatted(prefix));
         Files.writeString(config.resolve("node.crt"), certificate);
         Files.writeString(config.resolve("node.key"), key);
-        node = new EmbeddedElasticsearch(
+        node = EmbeddedElasticsearch.open(
                 folder,
                 "384m",
                 Map.of(

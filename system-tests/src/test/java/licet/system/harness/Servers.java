@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import org.apache.commons.io.FileUtils;
@@ -28,12 +29,12 @@ public final class Servers {
             elasticsearch = URI.create(System.getProperty("licet.test.elasticsearch"));
             return;
         }
-        EmbeddedElasticsearch node = new EmbeddedElasticsearch(folder.resolve("elasticsearch"), "512m");
+        EmbeddedElasticsearch node = EmbeddedElasticsearch.open(folder.resolve("elasticsearch"), "512m", Map.of());
         embedded.push(node);
-        EmbeddedKafka broker = new EmbeddedKafka(folder.resolve("kafka"), 0);
+        EmbeddedKafka broker = EmbeddedKafka.open(folder.resolve("kafka"), 0);
         embedded.push(broker);
         node.awaitStart();
-        kafka = broker.address();
+        kafka = broker.login().address();
         elasticsearch = node.url();
     }
 

@@ -23,24 +23,34 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The all-in-one process, as its user runs it, from a folder that only that user may enter. */
 class ServeIT {
-    private static final List<String> ANY_PORTS = List.of("--port", "0", "--kafka-port", "0");
+    private static final List<String> ANY_PORT = List.of("--port", "0");
     private static final int BATCH = 50;
 
     @Test
-    void kill9_losesNothing_countsNothingTwice_andLeavesNoOrphan(@TempDir Path folder) throws IOException {
+    void kill9_losesNothing_countsNothingTwice_leavesNoOrphan_andServersAdmitOnlyTheOwner(@TempDir Path folder)
+            throws IOException {
         RandomHistory history = RandomHistory.random(9, "k", 40, 6_000);
         AtomicInteger acknowledged = new AtomicInteger();
+        Path data = folder.resolve("licet-data");
+        List<String> firstPasswords;
         Api api;
-        try (LicetProcess serve = new LicetProcess(folder, "serve", ANY_PORTS)) {
+        try (LicetProcess serve = new LicetProcess(folder, "serve", ANY_PORT)) {
             api = new Api(
                     serve.awaitReady(),
                     null,
-                    CommandRun.licet("token", "--data", folder.resolve("licet-data"), "--role", "admin")
+                    CommandRun.licet("token", "--data", data, "--role", "admin")
                             .out()
                             .strip());
-            assertOneLine(folder, ANY_PORTS, "is in use by another Licet");
+            assertOneLine(folder, ANY_PORT, "is in use by another Licet");
             assertOneLine(
                     folder, List.of("--data", "other", "--port", api.url().getPort()), "is taken by another program");
+            EmbeddedServerChecks servers = new EmbeddedServerChecks(data);
+            assertThat(servers.listeners()).containsOnlyKeys("LICET", "CONTROLLER");
+            servers.assertKafkaNeedsThePassword();
+            servers.assertElasticsearchNeedsThePassword();
+            servers.assertFilesArePrivate();
+            servers.assertEveryTopicIsSynced();
+            firstPasswords = servers.passwords();
             api.post("/v1/applications", history.applications()).ok();
             api.post("/v1/consents", history.consents()).ok();
             List<ProcessHandle> children = serve.process.descendants().toList();
@@ -62,7 +72,8 @@ class ServeIT {
             Api.eventually(() -> assertThat(children).noneMatch(ServeIT::isRunning));
         }
 
-        try (LicetProcess serve = new LicetProcess(folder, "serve", ANY_PORTS)) {
+        try (LicetProcess serve = new LicetProcess(
+                folder, "serve", List.of("--port", 0, "--kafka-port", 0), Map.of("LICET_LIBRARY_LOG_LEVEL", "INFO"))) {
             Api again = new Api(serve.awaitReady(), null, api.token());
             again.post(
                             "/v1/events",
@@ -73,12 +84,21 @@ class ServeIT {
             again.awaitSettled(history.events().size());
 
             assertThat(RandomHistory.comparable(again.events(""))).isEqualTo(history.expected(folder));
+
+            EmbeddedServerChecks servers = new EmbeddedServerChecks(data);
+            assertThat(serve.err())
+                    .contains("Kafka is at " + servers.listeners().get("OPEN"));
+            servers.assertOpenPortReachesOnlyPublicTopics();
+            servers.assertPasswordsAreNotShown(serve);
+            assertThat(servers.passwords()).doesNotContainAnyElementsOf(firstPasswords);
+            CommandRun reindex = CommandRun.licet("reindex", "--data", data);
+            assertThat(reindex.status()).as(reindex.err()).isZero();
         }
     }
 
     @Test
     void demo_showsTraffic_andStopsCleanly(@TempDir Path folder) throws IOException {
-        LicetProcess demo = new LicetProcess(folder, "demo", ANY_PORTS);
+        LicetProcess demo = new LicetProcess(folder, "demo", ANY_PORT);
         List<ProcessHandle> children;
         try (demo) {
             Api api = new Api(demo.awaitReady(), null, demo.await("LICET_TOKEN=(\\S+)\n"));
@@ -109,6 +129,7 @@ class ServeIT {
         assertThat(children).noneMatch(ServeIT::isRunning);
         // On a busy machine Kafka reports late heartbeats as errors, and then goes on.
         assertThat(demo.err().replaceAll(".*Timed out heartbeat.*", "")).doesNotContain("ERROR", "Exception");
+        assertThat(demo.err()).contains("Kafka has no open port", "Elasticsearch is at https://");
         assertThat(folder.resolve("licet-data")).doesNotExist();
     }
 

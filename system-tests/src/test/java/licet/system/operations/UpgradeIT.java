@@ -10,6 +10,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -64,9 +65,17 @@ class UpgradeIT {
                 Files.copy(file, folder.resolve(file.toString()));
             }
         }
+        // The zip has no permissions. These are the ones with which the release wrote its secret.
+        Files.setPosixFilePermissions(
+                folder.resolve("licet-data/licet.secret"), PosixFilePermissions.fromString("rw-------"));
 
-        try (LicetProcess serve = new LicetProcess(folder, "serve", List.of("--port", 0, "--kafka-port", 0))) {
+        try (LicetProcess serve = new LicetProcess(folder, "serve", List.of("--port", 0))) {
             assertUpgrades(new Api(serve.awaitReady(), null, token));
+            EmbeddedServerChecks servers = new EmbeddedServerChecks(folder.resolve("licet-data"));
+            assertThat(servers.listeners()).containsOnlyKeys("LICET", "CONTROLLER");
+            servers.assertElasticsearchNeedsThePassword();
+            servers.assertFilesArePrivate();
+            servers.assertEveryTopicIsSynced();
         }
     }
 
