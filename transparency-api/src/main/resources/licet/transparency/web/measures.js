@@ -73,8 +73,11 @@ function change(label, dialog, changed) {
  */
 function askToPlace(title, subject, effect, verb, path, required) {
   const reason = field(required ? "Reason" : "Reason (optional)", input("reason", { required }));
-  return ask(title, [about(subject), note(effect), reason], verb, (values) =>
-    send(path, { method: "PUT", body: { reason: values.reason || undefined } }),
+  return ask(
+    title,
+    [about(subject), note(`${effect} The reason shows in the history, which the subject can read.`), reason],
+    verb,
+    (values) => send(path, { method: "PUT", body: { reason: values.reason || undefined } }),
   );
 }
 
