@@ -223,14 +223,14 @@ public class ErasureIT {
                     "--partitions",
                     1,
                     "--erasure-period",
-                    "28s",
+                    "30s",
                     "--services",
                     "log-ingest,consent-store,transparency-api");
             Object[] checker = {
                 "--services",
                 "compliance-checker",
                 "--erasure-period",
-                "28s",
+                "30s",
                 "--kafka-setting",
                 "num.standby.replicas=2"
             };
