@@ -1,5 +1,6 @@
 package licet.checker;
 
+import licet.policy.reasoner.Patience;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -57,13 +58,13 @@ final class AuditedReasoner implements Reasoner {
     }
 
     @Override
-    public Decision contradictory(Usage usage) {
-        return reasoner.contradictory(usage);
+    public Decision contradictory(Usage usage, Patience patience) {
+        return reasoner.contradictory(usage, patience);
     }
 
     @Override
-    public Decision covers(Permission permission, Usage usage) {
-        Decision decision = reasoner.covers(permission, usage);
+    public Decision covers(Permission permission, Usage usage, Patience patience) {
+        Decision decision = reasoner.covers(permission, usage, patience);
         if (wanted && decision.reasoner().equals(COMPILED)) {
             wanted = false;
             sample = new Sample(permission, usage, decision);
@@ -107,6 +108,16 @@ final class AuditedReasoner implements Reasoner {
                 contradictory.answer(),
                 taken.usage.expression(),
                 taken.permission.expression());
+    }
+
+    @Override
+    public Duration timeLimit() {
+        return reasoner.timeLimit();
+    }
+
+    @Override
+    public void forgetUndecided() {
+        reasoner.forgetUndecided();
     }
 
     @Override

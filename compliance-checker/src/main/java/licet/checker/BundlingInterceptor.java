@@ -1,5 +1,6 @@
 package licet.checker;
 
+import java.util.function.ToIntFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -87,9 +88,9 @@ public final class BundlingInterceptor implements ConsumerInterceptor<byte[], by
 
         /** The same in two steps, of which a mapper does the first if the bundle is large. */
         public <R> void mapByKey(
-                ParallelMapper mapper, Function<ConsumerRecord<byte[], byte[]>, R> work, Consumer<R> taker) {
+                ParallelMapper mapper, Function<ConsumerRecord<byte[], byte[]>, R> work, ToIntFunction<R> bytes, Consumer<R> taker) {
             long start = clock.getAsLong();
-            mapper.map(byKey(), Math.max(1, fullSize() / SHARES_A_BUNDLE), work, taker);
+            mapper.map(byKey(), Math.max(1, fullSize() / SHARES_A_BUNDLE), work, bytes, taker);
             took(records.size(), start);
         }
 

@@ -1,5 +1,7 @@
 package licet.checker;
 
+import io.micrometer.core.instrument.Gauge;
+import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
@@ -19,6 +21,7 @@ public final class CheckerMeters {
     final Counter rerouted;
     final Counter refused;
 
+    final AtomicLong deferred = new AtomicLong();
     private final Counter compiled;
     private final Counter other;
     private final Timer latency;
@@ -29,6 +32,9 @@ public final class CheckerMeters {
         for (Reason reason : Reason.values()) {
             verdicts.put(reason, metrics.counter("licet.verdicts", "reason", reason.key()));
         }
+        Gauge.builder("licet.checker.deferred", deferred::get)
+                .description("Events and rechecks that wait for a slow verdict")
+                .register(metrics);
         revisions = metrics.counter("licet.revisions");
         rerouted = metrics.counter("licet.checker.rerouted");
         refused = metrics.counter("licet.records", "kind", "events", "source", "policy-log", "outcome", "refused");

@@ -1,5 +1,8 @@
 package licet.checker;
 
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.util.HashMap;
@@ -45,6 +48,9 @@ public final class ComplianceChecker implements Service {
     private final ParallelMapper mapper =
             new ParallelMapper("licet-judge", Runtime.getRuntime().availableProcessors());
 
+    private final ExecutorService slowThreads = Executors.newFixedThreadPool(
+            2, BasicThreadFactory.builder().namingPattern("licet-slow-judge-%d").daemon(true).build());
+
     /**
      * Wires the application.
      *
@@ -63,7 +69,7 @@ public final class ComplianceChecker implements Service {
         StoreSweeper sweeper = new StoreSweeper(context.erasures());
         sweeping = new Worker("licet-sweeper", sweeper);
         streams = new KafkaStreams(
-                topology(context, judge, mapper, barrier, sweeper, cacheSize), settings(context, threads));
+                topology(shared(context, judge, cacheSize), sweeper), settings(context, threads));
         streams.setUncaughtExceptionHandler(e -> {
             if (barrier.isStopping()) {
                 LOG.info("The checker leaves unjudged events to its next start");
@@ -80,23 +86,29 @@ public final class ComplianceChecker implements Service {
                 .register(context.metrics());
     }
 
-    private static Topology topology(
-            ServiceContext context,
-            Judge judge,
-            ParallelMapper mapper,
-            ConsentBarrier barrier,
-            StoreSweeper sweeper,
-            int cacheSize) {
+    private VerdictProcessor.Shared shared(ServiceContext context, Judge judge, int cacheSize) {
         Cluster cluster = context.cluster();
         Erasures erasures = context.erasures();
-        RecordChecker checker = new RecordChecker(cluster, erasures, judge, new CheckerMeters(context.metrics()));
-        Function<KeyValueStore<String, byte[]>, TimelineStore> stores = store -> new TimelineStore(
-                store, context.secret(), erasures, judge, cacheSize / cluster.partitions(), context.metrics());
+        CheckerMeters meters = new CheckerMeters(context.metrics());
+        return new VerdictProcessor.Shared(
+                context,
+                new RecordChecker(cluster, erasures, judge, new TimeAccounts(reasoner.name()), meters),
+                meters,
+                store -> new TimelineStore(
+                        store, context.secret(), erasures, judge, cacheSize / cluster.partitions(), context.metrics()),
+                mapper,
+                slowThreads,
+                barrier,
+                reasoner::forgetUndecided);
+    }
+
+    private static Topology topology(VerdictProcessor.Shared shared, StoreSweeper sweeper) {
+        Cluster cluster = shared.service().cluster();
         Map<String, String> changelog = new HashMap<>(cluster.settings().expiry());
         changelog.put("max.message.bytes", Integer.toString(Cluster.MAX_MESSAGE_BYTES));
         changelog.put("min.insync.replicas", Cluster.inSyncCopies(cluster.replication()));
         // Streams takes next from the input whose head is oldest. With these times it mostly delivers consents first,
-        // which spares Precedence the reading of them. No verdict depends on that.
+        // which spares ConsentBarrier the reading of them. No verdict depends on that.
         TimestampExtractor first = (record, previous) -> 0;
         TimestampExtractor arrival = (record, previous) -> Math.max(1, record.timestamp());
         return new Topology()
@@ -105,16 +117,16 @@ public final class ComplianceChecker implements Service {
                 .addProcessor(
                         "judge",
                         () -> new VerdictProcessor(
-                                cluster, checker, stores, mapper, barrier, erasures.cleanUpInterval()),
+                                shared),
                         "changes",
                         "events")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(sweeper, Serdes.String(), Serdes.ByteArray())
                                 .withLoggingEnabled(changelog),
                         "judge")
-                .addSink(RecordChecker.RESULTS, cluster.name(Topic.RESULTS), "judge")
-                .addSink(RecordChecker.REROUTED, cluster.name(Topic.POLICY_LOG), "judge")
-                .addSink(RecordChecker.REJECTED, cluster.name(Topic.REJECTED), "judge");
+                .addSink(RecordChecker.Sink.RESULTS.name(), cluster.name(Topic.RESULTS), "judge")
+                .addSink(RecordChecker.Sink.REROUTED.name(), cluster.name(Topic.POLICY_LOG), "judge")
+                .addSink(RecordChecker.Sink.REJECTED.name(), cluster.name(Topic.REJECTED), "judge");
     }
 
     private static Properties settings(ServiceContext context, int threads) {
@@ -175,6 +187,7 @@ public final class ComplianceChecker implements Service {
                 .withTimeout(Duration.ofSeconds(15)));
         barrier.close();
         mapper.close();
+        slowThreads.shutdownNow();
         reasoner.close();
     }
 }

@@ -15,11 +15,16 @@ final class ConsentLogFollower {
     /** Starts the key of an offset below which the store, and its changelog, have every record. */
     private static final String APPLIED = "applied\n";
 
+    /** Starts the key of the offset that had been applied when an event was last deferred. */
+    private static final String DEFERRED_AT = "deferred-at\n";
+
     private final KeyValueStore<String, byte[]> store;
     private final TimelineStore timelines;
     private final ConsentBarrier barrier;
     private final int partition;
     private final String key;
+    private final String deferredKey;
+    private final Runnable onRecheck;
 
     /** What the store had at the start. */
     private final long start;
@@ -33,14 +38,16 @@ final class ConsentLogFollower {
             TimelineStore timelines,
             ConsentBarrier barrier,
             String logId,
-            int partition) {
+            int partition,
+ Runnable onRecheck) {
+ this.onRecheck = onRecheck;
+ deferredKey = DEFERRED_AT + logId;
         this.store = store;
         this.timelines = timelines;
         this.barrier = barrier;
         this.partition = partition;
         key = APPLIED + logId;
-        byte[] stored = store.get(key);
-        start = stored == null ? 0 : Long.parseLong(new String(stored, UTF_8));
+        start = offsetUnder(key);
         applied = start;
     }
 
@@ -72,6 +79,21 @@ final class ConsentLogFollower {
         catchUp(barrier.required(events));
     }
 
+    /** Comes before events are deferred. */
+    void noteDeferral() {
+        store.put(deferredKey, Long.toString(applied).getBytes(UTF_8));
+    }
+
+    /** Returns once the versions that preceded the deferred events have been applied, which a restored store may lack. */
+    void precedeDeferred() {
+        catchUp(offsetUnder(deferredKey));
+    }
+
+    private long offsetUnder(String name) {
+        byte[] stored = store.get(name);
+        return stored == null ? 0 : Long.parseLong(new String(stored, UTF_8));
+    }
+
     private void catchUp(long target) {
         if (applied < target) {
             applied = barrier.read(partition, applied, target, this::apply);
@@ -89,6 +111,8 @@ final class ConsentLogFollower {
             timelines.add(added.version(), record.value());
         } else if (change instanceof Change.Erasure erasure) {
             timelines.erase(erasure);
+        } else if (change instanceof Change.Recheck) {
+            onRecheck.run();
         }
     }
 

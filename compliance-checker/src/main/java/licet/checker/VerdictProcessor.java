@@ -1,5 +1,16 @@
 package licet.checker;
 
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import licet.runtime.service.ServiceContext;
+import licet.runtime.kafka.Outbox;
+import licet.runtime.failure.Unavailable;
+import licet.checker.state.DeferredEvents;
+import licet.checker.RecordChecker.Sink;
+import java.util.concurrent.Executor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,13 +32,28 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
     /** A bundle's results are sent in bursts. One by one, they would leave in many small requests. */
     private static final int BURST_BYTES = 2 << 20;
 
-    private final RecordChecker checker;
-    private final Function<KeyValueStore<String, byte[]>, TimelineStore> stores;
-    private final ParallelMapper mapper;
-    private final ConsentBarrier barrier;
-    private final Duration cleanUpInterval;
+    private static final Duration SLOW_STEP = Duration.ofMillis(50);
+
+    /**
+     * What the processors of all partitions share.
+     *
+     * @param slowThreads reach the deferred verdicts
+     * @param onRecheck runs when {@code licet recheck} has been asked for
+     */
+    record Shared(
+            ServiceContext service,
+            RecordChecker checker,
+            CheckerMeters meters,
+            Function<KeyValueStore<String, byte[]>, TimelineStore> stores,
+            ParallelMapper mapper,
+            Executor slowThreads,
+            ConsentBarrier barrier,
+            Runnable onRecheck) {}
+
+    private final Shared shared;
+    private final Cluster cluster;
     private final String changes;
-    private final String changesId;
+    private final List<Output> deferrals = new ArrayList<>();
     private final List<Output> burst = new ArrayList<>();
     private long burstBytes;
 
@@ -40,20 +66,21 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
     @SuppressWarnings("NullAway.Init") // Likewise.
     private ConsentLogFollower follower;
 
-    VerdictProcessor(
-            Cluster cluster,
-            RecordChecker checker,
-            Function<KeyValueStore<String, byte[]>, TimelineStore> stores,
-            ParallelMapper mapper,
-            ConsentBarrier barrier,
-            Duration cleanUpInterval) {
-        this.checker = checker;
-        this.stores = stores;
-        this.mapper = mapper;
-        this.barrier = barrier;
-        this.cleanUpInterval = cleanUpInterval;
+    @SuppressWarnings("NullAway.Init") // Likewise.
+    private DeferredEvents deferred;
+
+    @SuppressWarnings("NullAway.Init") // Likewise.
+    private SlowLane slowLane;
+
+    /** Runs only while events wait, since Streams commits after every punctuation. */
+    private @Nullable Cancellable slowSteps;
+
+    private long counted;
+
+    VerdictProcessor(Shared shared) {
+        this.shared = shared;
+        cluster = shared.service.cluster();
         changes = cluster.name(Topic.CONSENTS);
-        changesId = cluster.id(Topic.CONSENTS);
     }
 
     @Override
@@ -62,14 +89,18 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
         // A task that failed amid a bundle reads it again.
         burst.clear();
         burstBytes = 0;
+        deferrals.clear();
         KeyValueStore<String, byte[]> store = context.getStateStore(TimelineStore.STORE);
-        timelines = stores.apply(store);
+        timelines = shared.stores.apply(store);
         follower = new ConsentLogFollower(
-                store, timelines, barrier, changesId, context.taskId().partition());
+                store, timelines, shared.barrier, cluster.id(Topic.CONSENTS), context.taskId().partition(), shared.onRecheck);
         context.schedule(
-                Collections.min(List.of(cleanUpInterval, Duration.ofMinutes(1))),
+                Collections.min(List.of(shared.service.erasures().cleanUpInterval(), Duration.ofMinutes(1))),
                 PunctuationType.WALL_CLOCK_TIME,
                 timelines::cleanUp);
+        deferred = new DeferredEvents(store, shared.service.secret());
+        slowLane = new SlowLane(deferred, shared.checker, timelines, shared.slowThreads, this::publish);
+        watchDeferred();
     }
 
     @Override
@@ -77,27 +108,102 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
         BundlingInterceptor.Bundle bundle = BundlingInterceptor.open(record.headers());
         if (bundle.topic().equals(changes)) {
             follower.take(bundle);
-        } else {
-            follower.precede(bundle);
-            bundle.mapByKey(
-                    mapper,
-                    event -> checker.check(event, timelines, follower.applied()),
-                    output -> output.ifPresent(this::gather));
-            sendBurst();
+            return;
+        }
+        follower.precede(bundle);
+        bundle.mapByKey(
+                shared.mapper,
+                event -> shared.checker.check(event, timelines, follower.applied()),
+                output -> output.map(VerdictProcessor::bytes).orElse(0),
+                output -> output.ifPresent(this::gather));
+        sendBurst();
+        if (!deferrals.isEmpty()) {
+            defer();
         }
     }
 
-    private void gather(Output output) {
-        burst.add(output);
+    private void defer() {
+        follower.noteDeferral();
+        for (Output output : deferrals) {
+            Record<byte[], byte[]> event = output.record();
+            deferred.add(new String(event.key(), UTF_8), event.timestamp(), event.value());
+        }
+        deferrals.clear();
+        watchDeferred();
+    }
+
+    private void watchDeferred() {
+        count(deferred.size());
+        if (deferred.isEmpty()) {
+            stopSlowSteps();
+        } else if (slowSteps == null) {
+            slowSteps = context.schedule(SLOW_STEP, PunctuationType.WALL_CLOCK_TIME, now -> stepSlowLane());
+        }
+    }
+
+    private void stepSlowLane() {
+        try {
+            follower.precedeDeferred();
+            slowLane.step(follower.applied());
+        } catch (Unavailable e) {
+            LoggerFactory.getLogger(VerdictProcessor.class).warn("Deferred verdicts will be reached again: {}", e.getMessage());
+        }
+        watchDeferred();
+    }
+
+    private void publish(List<Output> outputs) {
+        Outbox outbox = cluster.outbox();
+        for (Output output : outputs) {
+            Record<byte[], byte[]> record = output.record();
+            boolean result = output.sink() == Sink.RESULTS;
+            outbox.add(new ProducerRecord<>(
+                    cluster.name(result ? Topic.RESULTS : Topic.REJECTED),
+                    null,
+                    record.timestamp(),
+                    record.key(),
+                    record.value(),
+                    record.headers()));
+        }
+        outbox.awaitStored();
+    }
+
+    private void stopSlowSteps() {
+        if (slowSteps != null) {
+            slowSteps.cancel();
+            slowSteps = null;
+        }
+    }
+
+    private void count(long waiting) {
+        shared.meters.deferred.addAndGet(waiting - counted);
+        counted = waiting;
+    }
+
+    @Override
+    public void close() {
+        stopSlowSteps();
+        count(0);
+    }
+
+    private static int bytes(Output output) {
         byte[] value = output.record().value();
-        burstBytes += value == null ? 0 : value.length;
+        return value == null ? 0 : value.length;
+    }
+
+    private void gather(Output output) {
+        if (output.sink() == Sink.DEFERRED) {
+            deferrals.add(output);
+            return;
+        }
+        burst.add(output);
+        burstBytes += bytes(output);
         if (burstBytes > BURST_BYTES) {
             sendBurst();
         }
     }
 
     private void sendBurst() {
-        burst.forEach(output -> context.forward(output.record(), output.sink()));
+        burst.forEach(output -> context.forward(output.record(), output.sink().name()));
         burst.clear();
         burstBytes = 0;
     }

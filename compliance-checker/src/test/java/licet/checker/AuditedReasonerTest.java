@@ -1,5 +1,6 @@
 package licet.checker;
 
+import licet.policy.reasoner.Patience;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,14 +27,22 @@ class AuditedReasonerTest {
         }
 
         @Override
-        public Decision contradictory(Usage usage) {
+        public Decision contradictory(Usage usage, Patience patience) {
             return new Decision(Decision.Answer.NO, COMPILED);
         }
 
         @Override
-        public Decision covers(Permission permission, Usage usage) {
+        public Decision covers(Permission permission, Usage usage, Patience patience) {
             return new Decision(Decision.Answer.YES, COMPILED);
         }
+
+        @Override
+        public Duration timeLimit() {
+            return Duration.ZERO;
+        }
+
+        @Override
+        public void forgetUndecided() {}
 
         @Override
         public void close() {}

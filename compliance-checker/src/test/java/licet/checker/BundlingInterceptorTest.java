@@ -77,7 +77,7 @@ class BundlingInterceptorTest {
         try (ParallelMapper mapper = new ParallelMapper("mapper", 2)) {
             bundling.onConsume(read(count))
                     .forEach(bundle -> BundlingInterceptor.open(bundle.headers())
-                            .mapByKey(mapper, record -> Thread.currentThread(), threads::add));
+                            .mapByKey(mapper, record -> Thread.currentThread(), thread -> 0, threads::add));
         }
 
         assertThat(threads).hasSize(count).allMatch(thread -> thread.equals(Thread.currentThread()) != shared);

@@ -27,7 +27,7 @@ class ParallelMapperTest {
     void map_givesEachOutcomeOnce_inOrder_onTheCallersThread(int count) {
         Thread caller = Thread.currentThread();
 
-        mapper.map(numbers(count), 10, item -> -item, outcome -> {
+        mapper.map(numbers(count), 10, item -> -item, outcome -> 0, outcome -> {
             assertThat(Thread.currentThread()).isSameAs(caller);
             taken.add(-outcome);
         });
@@ -39,7 +39,7 @@ class ParallelMapperTest {
     void map_whenALaterShareEndsFirst_keepsTheOrder() {
         CompletableFuture<Integer> second = new CompletableFuture<Integer>().orTimeout(1, TimeUnit.MINUTES);
 
-        mapper.map(numbers(2), 1, item -> item == 0 ? second.join() : second.complete(0) ? item : -1, taken::add);
+        mapper.map(numbers(2), 1, item -> item == 0 ? second.join() : second.complete(0) ? item : -1, outcome -> 0, taken::add);
 
         assertThat(taken).containsExactly(0, 1);
     }
@@ -48,7 +48,7 @@ class ParallelMapperTest {
     void map_ofOneShare_usesNoOtherThread() {
         List<Thread> threads = new ArrayList<>();
 
-        mapper.map(numbers(10), 10, item -> Thread.currentThread(), threads::add);
+        mapper.map(numbers(10), 10, item -> Thread.currentThread(), outcome -> 0, threads::add);
 
         assertThat(threads).containsOnly(Thread.currentThread());
     }
@@ -57,12 +57,24 @@ class ParallelMapperTest {
     void map_worksAtMostFiveSharesAhead() {
         AtomicInteger begun = new AtomicInteger();
 
-        mapper.map(numbers(1_000), 10, item -> begun.incrementAndGet(), outcome -> {
+        mapper.map(numbers(1_000), 10, item -> begun.incrementAndGet(), outcome -> 0, outcome -> {
             assertThat(begun.get() - taken.size()).isLessThanOrEqualTo(50);
             taken.add(outcome);
         });
 
         assertThat(taken).hasSize(1_000);
+    }
+
+    @Test
+    void map_withLargeOutcomes_worksOnlyAFewItemsAhead() {
+        AtomicInteger begun = new AtomicInteger();
+
+        mapper.map(numbers(1_000), 100, item -> begun.incrementAndGet() > 0 ? item : -1, outcome -> 2 << 20, outcome -> {
+            assertThat(begun.get() - taken.size()).isLessThanOrEqualTo(10);
+            taken.add(outcome);
+        });
+
+        assertThat(taken).isEqualTo(numbers(1_000));
     }
 
     @Test
@@ -81,8 +93,7 @@ class ParallelMapperTest {
                                 ended.set(true);
                             }
                             return item;
-                        },
-                        taken::add))
+                        }, outcome -> 0, taken::add))
                 .isSameAs(failure);
 
         assertThat(taken).containsExactly(0);

@@ -1,5 +1,11 @@
 package licet.checker;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import licet.runtime.failure.Unavailable;
+import licet.checker.state.DeferredEvents;
+import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,21 +50,23 @@ class RecordCheckerTest {
     };
     private static final int OWN = TOPICS.partitionOf("ana");
 
+    private final List<RecordChecker.Output> published = new ArrayList<>();
     private final Secret secret;
+    private final KeyValueStore<String, byte[]> store;
     private final TimelineStore timelines;
     private final RecordChecker checker;
 
     RecordCheckerTest(@TempDir Path folder) throws IOException {
         secret = Secret.create(folder.resolve("secret"));
         Erasures erasures = new Erasures(secret, Duration.ofDays(28));
-        KeyValueStore<String, byte[]> store = Stores.keyValueStoreBuilder(
+        store = Stores.keyValueStoreBuilder(
                         Stores.inMemoryKeyValueStore(TimelineStore.STORE), Serdes.String(), Serdes.ByteArray())
                 .withLoggingDisabled()
                 .build();
         store.init(new MockProcessorContext<byte[], byte[]>().getStateStoreContext(), store);
         SimpleMeterRegistry metrics = new SimpleMeterRegistry();
         timelines = new TimelineStore(store, secret, erasures, ENGINE.judge(), 1_000, metrics);
-        checker = new RecordChecker(TOPICS, erasures, ENGINE.judge(), new CheckerMeters(metrics));
+        checker = new RecordChecker(TOPICS, erasures, ENGINE.judge(), new TimeAccounts("compiled"), new CheckerMeters(metrics));
     }
 
     @Test
@@ -79,14 +87,14 @@ class RecordCheckerTest {
     void event_onAnotherSubjectsPartition_isRerouted() {
         assertThat(check(Topic.POLICY_LOG, 1 - OWN, EVENT))
                 .map(RecordChecker.Output::sink)
-                .hasValue(RecordChecker.REROUTED);
+                .hasValue(RecordChecker.Sink.REROUTED);
     }
 
     @Test
     void record_thatIsNoEvent_isRejected() {
         assertThat(check(Topic.POLICY_LOG, OWN, "["))
                 .map(RecordChecker.Output::sink)
-                .hasValue(RecordChecker.REJECTED);
+                .hasValue(RecordChecker.Sink.REJECTED);
     }
 
     @Test
@@ -96,13 +104,68 @@ class RecordCheckerTest {
         assertThat(check(Topic.POLICY_LOG, OWN, EVENT)).isEmpty();
     }
 
+    @Test
+    void deferredEvent_outlivesItsChecker_andGetsOneVerdictWithItsSender() {
+        defer();
+        DeferredEvents restored = new DeferredEvents(store, secret);
+        SlowLane lane = new SlowLane(restored, checker, timelines, Runnable::run, published::addAll);
+
+        IntStream.range(0, 4).forEach(lane::step);
+
+        assertThat(published).singleElement().extracting(output -> result(output).path("sender").asText()).isEqualTo("topic:POLICY_LOG");
+        assertThat(restored.isEmpty()).isTrue();
+        assertThat(new DeferredEvents(store, secret).size()).isZero();
+    }
+
+    @Test
+    void deferredVerdict_followsAVersionThatCameWhileItWasReached() {
+        SlowLane lane = new SlowLane(defer(), checker, timelines, Runnable::run, published::addAll);
+        lane.step(0);
+
+        Version withdrawal = Version.withdrawal(Version.Kind.CONSENT, "ana", null, T0, "test");
+        timelines.add(withdrawal, Change.write(withdrawal));
+        IntStream.range(1, 4).forEach(lane::step);
+
+        assertThat(published).extracting(output -> result(output).path("reason").asText()).containsExactly("withdrawn");
+    }
+
+    @Test
+    void deferredEvent_ofASubjectErasedMeanwhile_isDropped() {
+        DeferredEvents deferred = defer();
+        SlowLane lane = new SlowLane(deferred, checker, timelines, Runnable::run, published::addAll);
+        lane.step(0);
+
+        timelines.erase(new Change.Erasure(secret.pseudonym("ana"), T0));
+        IntStream.range(1, 4).forEach(lane::step);
+
+        assertThat(published).isEmpty();
+        assertThat(new DeferredEvents(store, secret).size()).isZero();
+    }
+
+    @Test
+    void deferredEvent_whoseResultKafkaDidNotTake_stays() {
+        SlowLane lane = new SlowLane(defer(), checker, timelines, Runnable::run, outputs -> {
+            throw new Unavailable("Kafka is away");
+        });
+        lane.step(0);
+
+        assertThatThrownBy(() -> lane.step(0)).isInstanceOf(Unavailable.class);
+        assertThat(new DeferredEvents(store, secret).size()).isOne();
+    }
+
+    private DeferredEvents defer() {
+        DeferredEvents deferred = new DeferredEvents(store, secret);
+        deferred.add("ana", T0, DeferredEvents.write(new ConsumerRecord<>(TOPICS.name(Topic.POLICY_LOG), OWN, 0, null, EVENT.getBytes(UTF_8)), T0));
+        return deferred;
+    }
+
     private Optional<RecordChecker.Output> check(Topic topic, int partition, String value) {
         return checker.check(
                 new ConsumerRecord<>(TOPICS.name(topic), partition, 0, null, value.getBytes(UTF_8)), timelines, 7);
     }
 
     private static JsonNode result(RecordChecker.Output output) {
-        assertThat(output.sink()).isEqualTo(RecordChecker.RESULTS);
+        assertThat(output.sink()).isEqualTo(RecordChecker.Sink.RESULTS);
         return Json.parseOwn(output.record().value());
     }
 }

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
             CheckerBenchmark.class,
             CheckRouteBenchmark.class,
             DurabilityBenchmark.class,
+            HistoryBenchmark.class,
             StoreBenchmark.class,
             ReasonerBenchmark.class,
             QueryBenchmark.class,

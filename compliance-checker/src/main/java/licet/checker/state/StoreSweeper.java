@@ -119,9 +119,9 @@ public final class StoreSweeper implements KeyValueBytesStoreSupplier, Worker.Jo
             for (records.seekToFirst(); records.isValid(); records.next()) {
                 String key = new String(records.key(), UTF_8);
                 String pseudonym = TimelineStore.pseudonymIn(key);
-                if (pseudonym != null
+                if (DeferredEvents.isErased(key, erasures) || (pseudonym != null
                         && erasures.coversPseudonym(pseudonym, Times.EARLIEST)
-                        && erasures.covers(Change.read(records.value()))) {
+                        && erasures.covers(Change.read(records.value())))) {
                     deletions.put(Deletions.note(key).getBytes(UTF_8), new byte[0]);
                     deletions.delete(records.key());
                 }

@@ -80,7 +80,7 @@ public final class TimelineStore {
         CompiledTimeline cached = cache.getIfPresent(version.owner());
         var room = cache.policy().eviction().orElseThrow();
         if (cached != null) {
-            cache.put(version.owner(), judge.compile(cached.timeline().with(version)));
+            cache.put(version.owner(), cached.with(version));
         } else if (room.weightedSize().orElseThrow() < room.getMaximum() / 2) {
             // Consent is given in order to be used. A start with many subjects would otherwise fall behind on their
             // first events.
@@ -116,12 +116,14 @@ public final class TimelineStore {
 
     /** Sees to it that the changelog loses what was deleted. {@link StoreSweeper} does the same for the local files. */
     public void cleanUp(long now) {
-        byte[] last = now < nextCleanUp ? null : store.get(LAST_ERASURE);
-        if (last != null) {
-            nextCleanUp = now + erasures.cleanUpInterval().toMillis();
+        if (now >= nextCleanUp) {
+            byte[] last = store.get(LAST_ERASURE);
             Deletions.repeat(store);
-            // Kafka compacts closed segments only, and closes the changelog's when a record arrives.
-            store.put(LAST_ERASURE, last);
+            if (last != null) {
+                nextCleanUp = now + erasures.cleanUpInterval().toMillis();
+                // Kafka compacts closed segments only, and closes the changelog's when a record arrives.
+                store.put(LAST_ERASURE, last);
+            }
         }
     }
 
@@ -137,7 +139,7 @@ public final class TimelineStore {
     private LoadingCache<String, CompiledTimeline> cache(Version.Kind kind, int size) {
         return Caffeine.newBuilder()
                 .maximumWeight(size)
-                .<String, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
+                .<String, CompiledTimeline>weigher((owner, timeline) -> timeline.weightIn(size))
                 .executor(Runnable::run)
                 .build(owner -> {
                     if (kind == Version.Kind.CONSENT) {

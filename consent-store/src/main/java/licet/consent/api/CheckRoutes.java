@@ -1,5 +1,8 @@
 package licet.consent.api;
 
+import static java.util.Objects.requireNonNull;
+import licet.policy.reasoner.Patience;
+import java.util.concurrent.Semaphore;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.Counter;
 import java.io.ByteArrayOutputStream;
@@ -33,17 +36,21 @@ import licet.runtime.intake.Intake;
 /** The routes that applications ask before they use data. Nothing that they are asked is stored. */
 public final class CheckRoutes {
     private static final int MAX_BATCH = 10_000;
+    private static final int MAX_LONG_WAITS = 8;
 
     private final Engine engine;
     private final Intake<EventParser.Parsed> intake;
     private final ConsentView view;
     private final Counter checks;
+    private final Counter leftOut;
+    private final Semaphore longWaits = new Semaphore(MAX_LONG_WAITS);
 
     public CheckRoutes(Engine engine, Intake<EventParser.Parsed> intake, ConsentView view) {
         this.engine = engine;
         this.intake = intake;
         this.view = view;
         checks = intake.metrics().counter("licet.checks");
+ leftOut = intake.metrics().counter("licet.audience.undecided");
     }
 
     public void addTo(Routes routes) {
@@ -69,40 +76,32 @@ public final class CheckRoutes {
         });
         view.awaitFresh();
         checks.increment(events.size());
+        CheckJudge judge = new CheckJudge(engine, view, longWaits);
         if (!body.isOneObject()) {
-            ByteArrayOutputStream list = new ByteArrayOutputStream();
-            list.write('[');
-            for (Event event : events) {
-                list.writeBytes(list.size() > 1 ? new byte[] {','} : new byte[0]);
-                list.writeBytes(engine.showAsJson(judge(event)));
-            }
-            list.write(']');
-            call.reply(200, "application/json", list.toByteArray());
+            // Results quote policies, so they may be far larger than their events.
+            call.stream("application/json", list -> {
+                list.write('[');
+                for (int i = 0; i < events.size(); i++) {
+                    if (i > 0) {
+                        list.write(',');
+                    }
+                    list.write(engine.showAsJson(judge.judge(events.get(i))));
+                }
+                list.write(']');
+            });
         } else if (warnings.isEmpty()) {
-            call.reply(200, "application/json", engine.showAsJson(judge(events.get(0))));
+            call.reply(200, "application/json", engine.showAsJson(judge.judge(events.get(0))));
         } else {
-            call.reply(engine.show(judge(events.get(0))).set("warnings", warnings));
+            call.reply(engine.show(judge.judge(events.get(0))).set("warnings", warnings));
         }
-    }
-
-    private Result judge(Event event) {
-        return judge(event, view.timeline(Kind.CONSENT, event.subject()));
-    }
-
-    private Result judge(Event event, CompiledTimeline consent) {
-        CompiledTimeline application = view.timeline(Kind.APPLICATION, event.application());
-        long now = System.currentTimeMillis();
-        // An event that gives no time is judged as of the moment of its verdict.
-        long at = event.timestamp() != Arrival.UNTIMED
-                ? event.timestamp()
-                : consent.timeline().now(application.timeline().now(now));
-        return engine.judge().judge(event.at(at), consent, application, now);
     }
 
     private void audience(Call call) throws IOException {
         JsonNode body = Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1));
         Event use = new Event(Arrival.UNTIMED, null, "", null, null, PolicyJson.readUse(body));
-        Reason reason = judge(use, view.timeline(Kind.CONSENT, null)).reason();
+        CheckJudge judge = new CheckJudge(engine, view, longWaits);
+ Result nobody = judge.within(Patience.endless(), use, view.timeline(Kind.CONSENT, null));
+ Reason reason = requireNonNull(nobody).reason();
         if (reason != Reason.NO_CONSENT) {
             throw new Refusal(
                     reason == Reason.CONTRADICTORY
@@ -110,13 +109,6 @@ public final class CheckRoutes {
                             : "the policy is too complex for the reasoner's limits");
         }
         view.awaitFresh();
-        call.stream(
-                "application/x-ndjson",
-                out -> view.forEach(Kind.CONSENT, (subject, consent) -> {
-                    if (judge(use, consent).reason().hasConsent()) {
-                        out.write(Json.bytes(Json.object().put("userID", subject)));
-                        out.write('\n');
-                    }
-                }));
+        call.stream("application/x-ndjson", out -> leftOut.increment(new Audience(judge, view, use).writeTo(out)));
     }
 }

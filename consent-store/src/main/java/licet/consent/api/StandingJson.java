@@ -1,5 +1,6 @@
 package licet.consent.api;
 
+import java.util.Iterator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -32,7 +33,7 @@ final class StandingJson {
                 .put("status", standing.status().key());
         ArrayNode policies = reply.putArray("simplePolicies");
         standing.grants().forEach(grant -> policies.add(PolicyJson.tree(grant.policy())));
-        Set<String> named = Set.copyOf(standing.versions());
+        Set<String> named = Set.copyOf(standing.versions().named());
         reply.putArray("versions")
                 .addAll(timeline.timeline().entries().stream()
                         .filter(entry -> named.contains(entry.identity()))
@@ -56,8 +57,9 @@ final class StandingJson {
     private void addGrants(Standing standing, ObjectNode reply) {
         Set<Terms> withdrawn = new LinkedHashSet<>();
         ArrayNode grants = reply.putArray("grants");
+        Iterator<List<Terms>> excepted = judge.exceptions(standing).iterator();
         for (Standing.Grant grant : standing.grants()) {
-            List<Terms> exceptions = judge.exceptions(standing, grant);
+            List<Terms> exceptions = excepted.next();
             withdrawn.addAll(exceptions);
             ArrayNode except =
                     grants.addObject().put("version", grant.version()).putArray("except");

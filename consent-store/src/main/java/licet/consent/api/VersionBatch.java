@@ -26,6 +26,7 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
     private final Erasures erasures;
     private final VersionSink sink;
     private final WriteAuthority authority;
+    private final HistoryLimit limit;
     private final WithdrawalReport report;
 
     /** By owner, the time that this request's versions get if they have none. */
@@ -37,6 +38,7 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
         this.erasures = erasures;
         this.sink = sink;
         authority = new WriteAuthority(caller, view);
+        limit = new HistoryLimit(view);
         report = new WithdrawalReport(judge, view);
     }
 
@@ -55,7 +57,10 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
     /** Returns the version as it is stored, or the first of those that stand for it. */
     Version add(Version written, Consumer<String> warn) {
         List<Version> stored = new ArrayList<>();
-        authority.permitted(written, warn).forEach(version -> stored.add(append(version, warn)));
+        boolean limited = caller.role() == Role.SUBJECT || caller.role() == Role.APPLICATION;
+        for (Version version : authority.permitted(written, warn)) {
+            stored.add(append(limited ? limit.fitted(version, warn) : version, warn));
+        }
         return stored.get(0);
     }
 

@@ -25,12 +25,16 @@ final class WithdrawalReport {
 
     private static final int MAX_POLICIES = 1_000;
 
+    /** The versions in those histories, over all withdrawals. */
+    private static final int MAX_VERSIONS = 200_000;
+
     private record Noted(Version withdrawal, Consumer<String> warn) {}
 
     private final Judge judge;
     private final ConsentView view;
     private final List<Noted> noted = new ArrayList<>();
     private boolean incomplete;
+    private long versionsRead;
 
     WithdrawalReport(Judge judge, ConsentView view) {
         this.judge = judge;
@@ -65,8 +69,13 @@ final class WithdrawalReport {
     }
 
     private void report(Noted noted, ArrayNode ended) {
+        if (versionsRead > MAX_VERSIONS) {
+            incomplete = true;
+            return;
+        }
         Version withdrawal = noted.withdrawal;
         Timeline timeline = view.timeline(withdrawal.kind(), withdrawal.owner()).timeline();
+        versionsRead += timeline.entries().size();
         List<EndedPolicy> policies = judge.endedBy(withdrawal, timeline);
         if (policies.isEmpty()) {
             noted.warn.accept("the withdrawal is stored, but it ended no policy that was in force at its time");

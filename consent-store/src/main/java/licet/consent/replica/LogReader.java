@@ -21,6 +21,11 @@ final class LogReader implements AutoCloseable {
     interface Listener {
         void changed(Version.Kind kind, String owner);
 
+        /** The change is one more version, or one that the store had. */
+        default void added(Version version) {
+            changed(version.kind(), version.owner());
+        }
+
         /** These subjects, by pseudonym, have objections in a new mark, and no version that would tell their ID. */
         default void objected(Set<String> pseudonyms) {}
     }
@@ -58,7 +63,7 @@ final class LogReader implements AutoCloseable {
         versions.removeIf(erasures::covers);
         if (!versions.isEmpty()) {
             store.add(versions);
-            versions.forEach(version -> listener.changed(version.kind(), version.owner()));
+            versions.forEach(listener::added);
         }
         Set<String> unnamed = new HashSet<>();
         for (Change.Erasure erasure : erased) {

@@ -82,7 +82,7 @@ public final class Replica implements ConsentView, AutoCloseable {
         freshness = new Freshness(cluster, this);
         timelines = Caffeine.newBuilder()
                 .maximumWeight(cacheSize)
-                .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.size())
+                .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.weightIn(cacheSize))
                 .executor(Runnable::run)
                 .recordStats()
                 .build(this::load);
@@ -197,8 +197,15 @@ public final class Replica implements ConsentView, AutoCloseable {
         }
     }
 
-    /** Drops the compiled timelines that the log has outdated. */
+    /** Keeps the compiled timelines up to date with the log. */
     private final class Invalidation implements LogReader.Listener {
+        @Override
+        public void added(Version version) {
+            // To read a long history again for each of its versions would take time by the square of its length.
+            timelines.asMap().computeIfPresent(new Owner(version.kind(), version.owner()), (owner, cached) -> cached.with(version));
+            versions.increment();
+        }
+
         @Override
         public void changed(Version.Kind kind, String owner) {
             timelines.invalidate(new Owner(kind, owner));

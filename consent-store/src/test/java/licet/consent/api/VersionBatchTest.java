@@ -1,5 +1,6 @@
 package licet.consent.api;
 
+import java.util.stream.IntStream;
 import static licet.consent.api.MemoryStore.ENGINE;
 import static licet.consent.api.MemoryStore.T0;
 import static licet.consent.api.MemoryStore.json;
@@ -136,6 +137,24 @@ class VersionBatchTest {
 
         assertThatThrownBy(() -> post(shop, T0 + 300_000, "{'userID': 'ana', 'consentID': 'o'}"))
                 .hasMessageContaining("did not record");
+    }
+
+    @Test
+    void fullHistory_refusesGrants_thenEverything_butNotAControllers() {
+        Caller ana = new Caller(Role.SUBJECT, "ana");
+        String evidence = "'evidence': '" + "x".repeat(1_000_000) + "', 'userID'";
+        String grant = NEWS.replace("'userID'", evidence);
+        String objection = "{'userID': 'ana', 'consentID': 'o', 'objections': [{'purpose': 'news'}]";
+        post(ana, T0, IntStream.range(0, 33).mapToObj(i -> grant.replace("'n'", "'n" + i + "'")).toArray(String[]::new));
+
+        assertThatThrownBy(() -> post(ana, T0, grant)).hasMessageContaining("limit of 32 MiB");
+        post(ana, T0, objection.replace("'userID'", evidence) + ", 'simplePolicies': [<health>]}");
+        assertThat(store.stored.get(33)).matches(version -> !version.grants() && version.objections().size() == 1);
+        post(ana, T0, Collections.nCopies(8, "{" + evidence + ": 'ana'}").toArray(String[]::new));
+        assertThat(store.stored).hasSize(42);
+
+        post(CONTROLLER, T0, IntStream.range(0, 8).mapToObj(i -> grant.replace("'n'", "'m" + i + "'")).toArray(String[]::new));
+        assertThatThrownBy(() -> post(ana, T0, objection + "}")).hasMessageContaining("limit of 32 MiB");
     }
 
     private JsonNode post(Caller caller, long at, String... records) {

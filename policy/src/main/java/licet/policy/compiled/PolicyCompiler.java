@@ -20,6 +20,9 @@ public final class PolicyCompiler {
     private static final int CACHED_CLAUSES = 200_000;
     private static final int CACHED_TREES = 100_000;
 
+    /** A cached policy counts as one more tree or clause for so many bytes of its terms. */
+    public static final int TREE_BYTES = 1 << 9;
+
     private final Vocabulary vocabulary;
     private final Symbols symbols;
     private final Rules rules;
@@ -28,7 +31,7 @@ public final class PolicyCompiler {
 
     private final LoadingCache<Terms, Trees> selections = Caffeine.newBuilder()
             .maximumWeight(CACHED_TREES)
-            .<Terms, Trees>weigher((terms, trees) -> trees.size())
+            .<Terms, Trees>weigher((terms, trees) -> trees.size() + terms.size() / TREE_BYTES)
             .executor(Runnable::run)
             .build(terms -> trees(terms.expression()));
 
@@ -36,7 +39,7 @@ public final class PolicyCompiler {
     private final LoadingCache<Terms, Union.Member> members = Caffeine.newBuilder()
             .maximumWeight(CACHED_CLAUSES)
             .<Terms, Union.Member>weigher(
-                    (terms, member) -> 1 + member.clauses().size())
+                    (terms, member) -> 1 + member.clauses().size() + terms.size() / TREE_BYTES)
             .executor(Runnable::run)
             .build(terms -> member(terms.expression()));
 

@@ -1,5 +1,6 @@
 package licet.policy.json;
 
+import licet.policy.timeline.Standing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -27,7 +28,9 @@ public final class ResultJson {
             "explanation",
             "identity",
             "consents",
+            "consentsMore",
             "applicationPolicies",
+            "applicationPoliciesMore",
             "vocabulary",
             "rules",
             "reasoner",
@@ -66,8 +69,8 @@ public final class ResultJson {
         boolean sameReason =
                 earlier.path("reason").asText().equals(result.reason().key());
         if (sameReason
-                && texts(earlier.path("consents")).equals(result.consents())
-                && texts(earlier.path("applicationPolicies")).equals(result.applicationPolicies())
+                && versions(earlier, "consents").equals(result.consents())
+                && versions(earlier, "applicationPolicies").equals(result.applicationPolicies())
                 && earlier.path("vocabulary").asText().equals(result.vocabulary())
                 && earlier.path("rules").asInt() >= Judge.RULES
                 && earlier.path("explanation").equals(ExplanationJson.tree(result.explanation()))) {
@@ -92,8 +95,7 @@ public final class ResultJson {
                                                     "compliant",
                                                     "hasConsent",
                                                     "reason",
-                                                    "consents",
-                                                    "vocabulary",
+                                                    "consents", "consentsMore", "vocabulary",
                                                     "checkedAt")));
         }
         return out.raw('}').finish();
@@ -123,9 +125,16 @@ public final class ResultJson {
             out.next().raw("\"text\":").text(words);
         }
         out.raw("},\"identity\":\"").raw(result.event().identity());
-        out.raw("\",\"consents\":").texts(result.consents());
-        if (!result.applicationPolicies().isEmpty()) {
-            out.raw(",\"applicationPolicies\":").texts(result.applicationPolicies());
+        out.raw("\",\"consents\":").texts(result.consents().named());
+        if (result.consents().more() > 0) {
+            out.raw(",\"consentsMore\":").number(result.consents().more());
+        }
+        Standing.Versions policies = result.applicationPolicies();
+        if (!policies.named().isEmpty()) {
+            out.raw(",\"applicationPolicies\":").texts(policies.named());
+        }
+        if (policies.more() > 0) {
+            out.raw(",\"applicationPoliciesMore\":").number(policies.more());
         }
         out.raw(",\"vocabulary\":").text(result.vocabulary());
         out.raw(",\"reasoner\":").text(result.reasoner());
@@ -136,6 +145,10 @@ public final class ResultJson {
         out.raw(",\"checkedAt\":").number(result.checkedAt());
         out.raw(",\"format\":").number(filledIn.isEmpty() ? FORMAT : FILLED_IN_FORMAT);
         return out.raw(",\"rules\":" + Judge.RULES + ",\"revision\":").number(revision);
+    }
+
+    private static Standing.Versions versions(JsonNode result, String key) {
+        return new Standing.Versions(texts(result.path(key)), result.path(key + "More").asInt());
     }
 
     static List<String> texts(JsonNode list) {

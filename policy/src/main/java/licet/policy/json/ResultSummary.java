@@ -19,7 +19,7 @@ public record ResultSummary(
             keys("typeInferred", FilledIn.KEY, "compliant", "hasConsent", "reason", "explanation");
 
     private static final byte[][] GROUNDS =
-            keys("consents", "applicationPolicies", "vocabulary", "reasoner", "sender", "receivedAt");
+            keys("consents", "consentsMore", "applicationPolicies", "applicationPoliciesMore", "vocabulary", "reasoner", "sender", "receivedAt");
     private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
     private static final byte[] CHECKED_AT = ",\"checkedAt\":".getBytes(ISO_8859_1);
     private static final byte[] END = end(ResultJson.FORMAT);

@@ -66,6 +66,17 @@ public sealed interface Expression {
         return 64 + (this instanceof Term term ? term.name() : toString()).length();
     }
 
+    /** About the bytes that it takes in a record, which is what {@link Limits#HISTORY_BYTES} counts. */
+    default int size() {
+        if (this instanceof Some some) {
+            return 16 + some.filler().size();
+        } else if (this instanceof AllOf || this instanceof AnyOf) {
+            return (this instanceof AllOf ? conjuncts() : alternatives())
+                    .stream().mapToInt(Expression::size).sum();
+        }
+        return 32 + (this instanceof Term term ? term.name() : toString()).length();
+    }
+
     /** Whether this, or anything nested in it, passes the test. */
     default boolean contains(Predicate<Expression> test) {
         if (test.test(this)) {

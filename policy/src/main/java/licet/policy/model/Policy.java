@@ -17,6 +17,11 @@ public record Policy(
         return new Policy(terms, null, null, null);
     }
 
+    /** As {@link Expression#size}. */
+    public int size() {
+        return terms.size() + (notes == null ? 0 : notes.length());
+    }
+
     /** Roughly the bytes of memory that it takes. */
     public int weight() {
         return terms.weight() + (notes == null ? 0 : notes.length());

@@ -101,6 +101,15 @@ public final class Terms {
         return weight;
     }
 
+    /** As {@link Expression#size}. */
+    public int size() {
+        int size = also == null ? 0 : also.size();
+        for (Expression value : values) {
+            size += value == null ? 0 : value.size();
+        }
+        return size;
+    }
+
     public List<Attribute> missing() {
         return Attribute.ALL.stream()
                 .filter(attribute -> get(attribute) == null)

@@ -165,6 +165,20 @@ public record Version(
         return !unreadable && !withdraws.isEmpty();
     }
 
+    /** As {@link Expression#size}. */
+    public int size() {
+        int size = 200 + (evidence == null ? 0 : evidence.length());
+        for (Policy policy : policies) {
+            size += policy.size();
+        }
+        for (List<Terms> scopes : List.of(objections, withdraws)) {
+            for (Terms scope : scopes) {
+                size += scope.size();
+            }
+        }
+        return size;
+    }
+
     /** A hash of the content, in which the order of policies and of objections plays no part. */
     public String identity() {
         ContentHash hash = new ContentHash(kind.key())

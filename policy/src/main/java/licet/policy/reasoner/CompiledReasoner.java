@@ -1,5 +1,6 @@
 package licet.policy.reasoner;
 
+import java.time.Duration;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
 
@@ -20,21 +21,31 @@ final class CompiledReasoner implements Reasoner {
     }
 
     @Override
-    public Decision contradictory(Usage usage) {
+    public Decision contradictory(Usage usage, Patience patience) {
         return switch (usage.contradiction()) {
             case YES -> YES;
             case NO -> NO;
-            case OPEN -> fallback.contradictory(usage);
+            case OPEN -> fallback.contradictory(usage, patience);
         };
     }
 
     @Override
-    public Decision covers(Permission permission, Usage usage) {
+    public Decision covers(Permission permission, Usage usage, Patience patience) {
         return switch (permission.covers(usage)) {
             case YES -> YES;
             case NO -> NO;
-            case OPEN -> fallback.covers(permission, usage);
+            case OPEN -> fallback.covers(permission, usage, patience);
         };
+    }
+
+    @Override
+    public Duration timeLimit() {
+        return fallback.timeLimit();
+    }
+
+    @Override
+    public void forgetUndecided() {
+        fallback.forgetUndecided();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package licet.policy.reasoner;
 
+import java.util.concurrent.CompletableFuture;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -50,6 +51,7 @@ final class OwlReasoner implements Reasoner {
     private final Function<OWLOntology, OWLReasoner> factory;
     private final Vocabulary vocabulary;
     private final Duration timeLimit;
+    private final Questions questions;
     private final Queue<OWLReasoner> idle = new ConcurrentLinkedQueue<>();
     private final AtomicInteger runaways = new AtomicInteger();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> daemon(task, "owl-reasoner"));
@@ -59,6 +61,7 @@ final class OwlReasoner implements Reasoner {
         this.factory = factory;
         this.vocabulary = vocabulary;
         this.timeLimit = timeLimit;
+        questions = new Questions(timeLimit);
     }
 
     /** Creates and tries the first instance, so that a reasoner which cannot start fails at once. */
@@ -79,18 +82,35 @@ final class OwlReasoner implements Reasoner {
     }
 
     @Override
-    public Decision contradictory(Usage usage) {
+    public Duration timeLimit() {
+        return timeLimit;
+    }
+
+    @Override
+    public Decision contradictory(Usage usage, Patience patience) {
         List<Expression> parts = usage.representatives();
         if (parts.isEmpty()) {
             return new Decision(Answer.UNDECIDED, name);
         }
-        return ask(owl -> parts.stream().anyMatch(part -> !owl.isSatisfiable(toOwl(part))));
+        return ask(
+                new Questions.Question(null, parts),
+                patience,
+                owl -> parts.stream().anyMatch(part -> !owl.isSatisfiable(toOwl(part))));
     }
 
     @Override
-    public Decision covers(Permission permission, Usage usage) {
-        return ask(owl -> owl.isEntailed(OwlExpressions.FACTORY.getOWLSubClassOfAxiom(
-                toOwl(usage.expression()), toOwl(permission.expression()))));
+    public Decision covers(Permission permission, Usage usage, Patience patience) {
+        Expression wider = permission.expression();
+        Expression narrower = usage.expression();
+        return ask(
+                new Questions.Question(wider, List.of(narrower)),
+                patience,
+                owl -> owl.isEntailed(OwlExpressions.FACTORY.getOWLSubClassOfAxiom(toOwl(narrower), toOwl(wider))));
+    }
+
+    @Override
+    public void forgetUndecided() {
+        questions.forgetUndecided();
     }
 
     /** Gives up on the question if it was cancelled, or passes the size limit. */
@@ -106,46 +126,51 @@ final class OwlReasoner implements Reasoner {
         return owl;
     }
 
-    private Decision ask(Predicate<OWLReasoner> question) {
+    private Decision ask(Questions.Question question, Patience patience, Predicate<OWLReasoner> test) {
+        return new Decision(questions.ask(question, patience, answer -> begin(test, answer)), name);
+    }
+
+    /** An instance is made on the caller's thread, since the time for that depends on the vocabulary and not on the question. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The stage only starts a thread.
+    private void begin(Predicate<OWLReasoner> test, CompletableFuture<Answer> answer) {
         if (runaways.get() >= MAX_RUNAWAYS) {
-            return new Decision(Answer.UNDECIDED, name);
+            answer.complete(Answer.UNDECIDED);
+            return;
         }
         OWLReasoner owl = borrow();
         CountDownLatch ended = new CountDownLatch(1);
         AtomicBoolean claimed = new AtomicBoolean();
-        Future<Boolean> answer = threads.submit(() -> {
+        Future<?> work = threads.submit(() -> {
             try {
-                return claimed.compareAndSet(false, true) && question.test(owl);
+                if (claimed.compareAndSet(false, true)) {
+                    answer.complete(test.test(owl) ? Answer.YES : Answer.NO);
+                }
+            } catch (RuntimeException | Error e) {
+                if (answer.complete(Answer.UNDECIDED)) {
+                    // The message may quote a policy, and logs hold no personal data.
+                    LOG.warn("{} gave up with {}", name, e.getClass().getName());
+                }
             } finally {
                 ended.countDown();
             }
         });
-        try {
-            boolean yes = answer.get(timeLimit.toNanos(), TimeUnit.NANOSECONDS);
-            idle.add(owl);
-            return new Decision(yes ? Answer.YES : Answer.NO, name);
-        } catch (TimeoutException e) {
-            LOG.warn("{} passed its time limit of {} ms", name, timeLimit.toMillis());
-        } catch (ExecutionException e) {
-            // The message may quote a policy, and logs hold no personal data.
-            LOG.warn(
-                    "{} gave up with {}",
-                    name,
-                    requireNonNull(e.getCause()).getClass().getName());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        if (claimed.compareAndSet(false, true)) {
-            ended.countDown();
-        }
-        answer.cancel(true);
-        runaways.incrementAndGet();
-        daemon(() -> stop(owl, ended), "owl-reasoner-stopper").start();
-        return new Decision(Answer.UNDECIDED, name);
+        answer.thenAccept(given -> {
+            if (given != Answer.UNDECIDED) {
+                idle.add(owl);
+                return;
+            }
+            LOG.warn("{} left a question undecided; its time limit is {} ms", name, timeLimit.toMillis());
+            if (claimed.compareAndSet(false, true)) {
+                ended.countDown();
+            }
+            runaways.incrementAndGet();
+            daemon(() -> stop(owl, work, ended), "owl-reasoner-stopper").start();
+        });
     }
 
     /** HermiT forgets an interruption whenever it begins the next step of a question, so one is not enough. */
-    private void stop(OWLReasoner owl, CountDownLatch ended) {
+    private void stop(OWLReasoner owl, Future<?> work, CountDownLatch ended) {
+        work.cancel(true);
         try {
             while (!ended.await(MILLIS_BETWEEN_INTERRUPTS, TimeUnit.MILLISECONDS)) {
                 interrupt(owl);

@@ -16,11 +16,33 @@ public interface Reasoner extends AutoCloseable {
 
     String name();
 
-    /** Whether some part of the usage is unsatisfiable. */
-    Decision contradictory(Usage usage);
+    /** How long an OWL reasoner may take over one question. */
+    Duration timeLimit();
 
-    /** Whether the permission subsumes the usage. */
-    Decision covers(Permission permission, Usage usage);
+    /**
+     * Whether some part of the usage is unsatisfiable.
+     *
+     * @throws Patience.Exhausted if the caller will not wait for the answer
+     */
+    Decision contradictory(Usage usage, Patience patience);
+
+    default Decision contradictory(Usage usage) {
+        return contradictory(usage, Patience.endless());
+    }
+
+    /**
+     * Whether the permission subsumes the usage.
+     *
+     * @throws Patience.Exhausted if the caller will not wait for the answer
+     */
+    Decision covers(Permission permission, Usage usage, Patience patience);
+
+    default Decision covers(Permission permission, Usage usage) {
+        return covers(permission, usage, Patience.endless());
+    }
+
+    /** A question that passed the time limit is not asked again until this is called. */
+    void forgetUndecided();
 
     @Override
     void close();

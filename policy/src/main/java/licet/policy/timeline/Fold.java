@@ -3,185 +3,254 @@ package licet.policy.timeline;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.NavigableMap;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import licet.policy.model.Limits;
 import licet.policy.model.Measure;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
 import licet.policy.timeline.Standing.Ending;
+import licet.policy.timeline.Standing.Grant;
 import licet.policy.timeline.Standing.Status;
 import licet.policy.timeline.Timeline.Entry;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a {@link Standing} by applying versions in the order of their times. For one use. */
-final class Fold {
+/**
+ * Works out a {@link Standing} by applying versions in the order of their times. It can be asked, and then go on, so a long
+ * history is walked once for all its events. Applying a version takes logarithmic time. For one thread at a time.
+ */
+public final class Fold {
     /** Ended policies only serve explanations, so a long history need not keep them all. */
     private static final int MAX_ENDED = 32;
-
-    /** A version with policies, and those of them that no {@code withdraws} record has ended. */
-    private record Granting(Entry entry, List<Policy> left) {}
 
     /** Of two records with the same key, the later reaches every grant that the earlier does. */
     private record WithdrawalKey(List<Terms> scopes, boolean untimed) {}
 
-    private final Containment containment;
-
-    /** These three are by consent ID, with the empty string for none. */
-    private final Map<String, Entry> latest = new TreeMap<>();
-
-    private final Map<String, Granting> granting = new TreeMap<>();
-    private final Map<String, Entry> objecting = new TreeMap<>();
+    private final Map<String, Applied> latest = new HashMap<>();
+    private final Holders granting = new Holders(Version::policies);
+    private final Holders objecting = new Holders(Version::objections);
 
     /** These two are in the order of time. */
-    private final Map<WithdrawalKey, Entry> withdrawing = new LinkedHashMap<>();
+    private final Map<WithdrawalKey, Applied> withdrawing = new LinkedHashMap<>();
 
     private final Map<Terms, Standing.Ended> ended = new LinkedHashMap<>();
-    private final Map<Measure.Type, Entry> measures = new EnumMap<>(Measure.Type.class);
-    private @Nullable Ending last;
+    private final Map<Measure.Type, Applied> measures = new EnumMap<>(Measure.Type.class);
 
-    Fold(Containment containment) {
-        this.containment = containment;
+    /** By position, the versions that are the latest of their ID or measure, or that are objecting or withdrawing. */
+    private final NavigableMap<Integer, Entry> inForce = new TreeMap<>();
+
+    private final Queue<Applied> expiring =
+            new PriorityQueue<>(Comparator.comparingLong(Applied::expiry).thenComparingInt(holder -> holder.position));
+
+    private @Nullable Ending last;
+    private int applied;
+    private long time = Long.MIN_VALUE;
+
+    /** The time up to which it has come, inclusive. */
+    public long time() {
+        return time;
     }
 
-    void apply(Entry entry) {
+    /** How many of the timeline's entries it has passed. */
+    int applied() {
+        return applied;
+    }
+
+    /** Passes the timeline's next entry, which is null if it has been voided. */
+    void apply(@Nullable Entry entry, Containment containment) {
+        int position = applied++;
+        if (entry == null) {
+            return;
+        }
+        Applied next = new Applied(entry, position);
         Version version = entry.version();
         expireUpTo(version.timestamp());
+        inForce.put(position, entry);
         if (!version.withdraws().isEmpty()) {
-            WithdrawalKey key =
-                    new WithdrawalKey(version.withdraws(), version.receipt().timesVersion());
-            withdrawing.remove(key);
-            withdrawing.put(key, entry);
-            granting.values().forEach(grant -> withdraw(entry, grant));
+            Applied earlier = withdrawing.remove(key(version));
+            withdrawing.put(key(version), next);
+            release(earlier);
+            granting.after(earlier == null ? -1 : earlier.position - 1)
+                    .forEach(grant -> withdraw(entry, grant, containment));
             last = ending(entry);
         }
         Measure measure = version.measure();
         if (measure != null) {
-            measures.put(measure.type(), entry);
+            release(measures.put(measure.type(), next));
         }
         if (version.replaces()) {
-            replace(entry);
+            replace(next, containment);
         }
     }
 
-    private void replace(Entry entry) {
+    private void replace(Applied next, Containment containment) {
+        Entry entry = next.entry;
         Version version = entry.version();
-        String id = Objects.requireNonNullElse(version.consentId(), "");
-        latest.put(id, entry);
-        Granting replaced = granting.remove(id);
+        Applied previous = latest.put(next.id(), next);
+        Applied replaced = granting.remove(next.id());
         boolean endsGrant = replaced != null && !replaced.left.isEmpty();
         if (replaced != null) {
             Set<Terms> repeated = version.policies().stream().map(Policy::terms).collect(Collectors.toSet());
-            replaced.left.removeIf(policy -> repeated.contains(policy.terms()));
-            end(replaced.entry, replaced.left, ending(entry));
+            end(
+                    replaced.left.stream()
+                            .filter(grant -> !repeated.contains(grant.policy().terms()))
+                            .toList(),
+                    ending(entry));
         }
         if (version.grants()) {
-            Granting grant = new Granting(entry, new ArrayList<>(version.policies()));
-            granting.put(id, grant);
+            granting.add(next);
             if (version.earliest() < version.timestamp()) {
-                withdrawing.values().forEach(withdrawal -> withdraw(withdrawal, grant));
+                withdrawing.values().forEach(withdrawal -> withdraw(withdrawal.entry, next, containment));
             }
         } else if (version.unreadable() || version.isWithdrawal() || endsGrant) {
             last = ending(entry);
         }
         // An unreadable version may have repeated the objection that it replaces, and doubt never widens a consent.
-        if (!version.unreadable()) {
-            objecting.remove(id);
+        if (!version.unreadable() || !version.objections().isEmpty()) {
+            release(objecting.remove(next.id()));
         }
         if (!version.objections().isEmpty()) {
-            objecting.put(id, entry);
+            objecting.add(next);
         }
-        if (version.isWithdrawal() && id.isEmpty()) {
-            granting.values().forEach(grant -> end(grant.entry, grant.left, ending(entry)));
-            granting.clear();
+        release(previous);
+        if (version.expires() != null) {
+            expiring.add(next);
         }
+        if (version.isWithdrawal() && next.id().isEmpty()) {
+            for (Applied grant : List.copyOf(granting.all())) {
+                granting.remove(grant.id());
+                end(grant.left, ending(entry));
+            }
+        }
+    }
+
+    /** Takes a version out of those in force, unless it still plays another part. */
+    private void release(@Nullable Applied former) {
+        if (former != null
+                && !former.equals(latest.get(former.id()))
+                && !objecting.contains(former)
+                && !former.equals(withdrawing.get(key(former.version())))) {
+            inForce.remove(former.position);
+        }
+    }
+
+    private static WithdrawalKey key(Version version) {
+        return new WithdrawalKey(version.withdraws(), version.receipt().timesVersion());
     }
 
     /** Ends the policies of a grant that lie wholly inside what a record withdraws. */
-    private void withdraw(Entry record, Granting grant) {
+    private void withdraw(Entry record, Applied holder, Containment containment) {
         List<Terms> scopes = record.version().withdraws();
-        if (new Standing.Withdrawal(record, scopes.get(0)).reaches(grant.entry.version())) {
-            List<Policy> inside = grant.left.stream()
-                    .filter(policy -> containment.isInside(policy.terms(), scopes))
-                    .toList();
-            grant.left.removeAll(new HashSet<>(inside));
-            end(grant.entry, inside, ending(record));
+        if (new Standing.Withdrawal(record, scopes.get(0)).reaches(holder.version())) {
+            Map<Boolean, List<Grant>> inside = holder.left.stream()
+                    .collect(Collectors.partitioningBy(
+                            grant -> containment.isInside(grant.policy().terms(), scopes)));
+            holder.left = requireNonNull(inside.get(false));
+            end(requireNonNull(inside.get(true)), ending(record));
         }
     }
 
-    private void expireUpTo(long time) {
-        granting.values().stream()
-                .filter(grant -> hasExpired(grant.entry, time) && !grant.left.isEmpty())
-                .sorted(Comparator.comparingLong(grant -> expiry(grant.entry)))
-                .forEachOrdered(grant -> {
-                    Ending expiry = new Ending(Status.EXPIRED, expiry(grant.entry), grant.entry.identity(), null);
-                    end(grant.entry, grant.left, expiry);
-                    last = expiry;
-                });
-        granting.values().removeIf(grant -> hasExpired(grant.entry, time));
-        objecting.values().removeIf(entry -> hasExpired(entry, time));
+    void expireUpTo(long now) {
+        time = now;
+        while (!expiring.isEmpty() && expiring.element().expiry() <= now) {
+            Applied expired = expiring.remove();
+            if (granting.contains(expired)) {
+                granting.remove(expired.id());
+                if (!expired.left.isEmpty()) {
+                    last = new Ending(Status.EXPIRED, expired.expiry(), expired.entry.identity(), null);
+                    end(expired.left, last);
+                }
+            }
+            if (objecting.contains(expired)) {
+                release(objecting.remove(expired.id()));
+            }
+        }
     }
 
-    private void end(Entry holder, List<Policy> policies, Ending ending) {
-        for (Policy policy : policies) {
-            ended.remove(policy.terms());
-            ended.put(policy.terms(), new Standing.Ended(holder.grant(policy), ending));
+    private void end(List<Grant> grants, Ending ending) {
+        for (Grant grant : grants) {
+            ended.remove(grant.policy().terms());
+            ended.put(grant.policy().terms(), new Standing.Ended(grant, ending));
             if (ended.size() > MAX_ENDED) {
                 ended.remove(ended.keySet().iterator().next());
             }
         }
     }
 
-    /** What is in force at a time that is not before any version applied so far. */
-    Standing at(long time) {
-        expireUpTo(time);
-        List<Standing.Grant> grants = new ArrayList<>();
-        granting.values().forEach(grant -> grant.left.forEach(policy -> grants.add(grant.entry.grant(policy))));
+    /** All that is in force at its time. */
+    Standing standing() {
+        return standing(granting.all(), objecting.all(), inForce.size());
+    }
+
+    /**
+     * As much of that as a verdict needs: it leaves out the versions that only repeat others under another ID, and names the
+     * latest versions alone. Its size therefore does not grow with the length of the history.
+     */
+    public Standing condensed() {
+        return standing(granting.representatives(), objecting.representatives(), Limits.NAMED_VERSIONS);
+    }
+
+    private Standing standing(Collection<Applied> granters, Collection<Applied> objectors, int named) {
+        List<Grant> grants = new ArrayList<>();
+        List<Entry> holders = new ArrayList<>();
+        for (Applied holder : byId(granters)) {
+            grants.addAll(holder.left);
+            holders.add(holder.entry);
+        }
         List<Standing.Objection> objections = new ArrayList<>();
-        for (Entry entry : objecting.values()) {
-            Version version = entry.version();
-            version.objections()
-                    .forEach(terms ->
-                            objections.add(new Standing.Objection(entry.identity(), version.consentId(), terms)));
+        for (Applied holder : byId(objectors)) {
+            for (Terms terms : holder.version().objections()) {
+                objections.add(new Standing.Objection(
+                        holder.entry.identity(), holder.version().consentId(), terms));
+            }
         }
         List<Standing.Withdrawal> withdrawals = new ArrayList<>();
-        for (Entry entry : withdrawing.values()) {
-            entry.version().withdraws().forEach(scope -> withdrawals.add(new Standing.Withdrawal(entry, scope)));
+        for (Applied record : withdrawing.values()) {
+            record.version().withdraws().forEach(scope -> withdrawals.add(new Standing.Withdrawal(record.entry, scope)));
+        }
+        List<String> versions = new ArrayList<>();
+        for (var newest = inForce.descendingMap().values().iterator(); newest.hasNext() && versions.size() < named; ) {
+            versions.add(newest.next().identity());
         }
         return new Standing(
-                grants,
-                objections,
-                granting.values().stream().map(Granting::entry).toList(),
-                latestFirst(withdrawals),
-                latestFirst(new ArrayList<>(ended.values())),
+                List.copyOf(grants),
+                List.copyOf(objections),
+                List.copyOf(holders),
+                reversed(withdrawals),
+                reversed(new ArrayList<>(ended.values())),
                 last,
                 standing(Measure.Type.HOLD),
                 standing(Measure.Type.RESTRICTION),
-                Stream.of(latest, objecting, withdrawing, measures)
-                        .flatMap(entries -> entries.values().stream())
-                        .map(Entry::identity)
-                        .distinct()
-                        .toList());
+                new Standing.Versions(reversed(versions), inForce.size() - versions.size()));
+    }
+
+    private static List<Applied> byId(Collection<Applied> holders) {
+        List<Applied> sorted = new ArrayList<>(holders);
+        sorted.sort(Comparator.comparing(Applied::id));
+        return sorted;
     }
 
     private @Nullable Entry standing(Measure.Type type) {
-        Entry entry = measures.get(type);
-        return entry != null && requireNonNull(entry.version().measure()).stands() ? entry : null;
+        Applied placed = measures.get(type);
+        return placed != null && requireNonNull(placed.version().measure()).stands() ? placed.entry : null;
     }
 
-    private static <T> List<T> latestFirst(List<T> inOrderOfTime) {
-        Collections.reverse(inOrderOfTime);
-        return List.copyOf(inOrderOfTime);
+    private static <T> List<T> reversed(List<T> list) {
+        Collections.reverse(list);
+        return List.copyOf(list);
     }
 
     private static Ending ending(Entry entry) {
@@ -191,13 +260,5 @@ final class Fold {
                 version.timestamp(),
                 entry.identity(),
                 null);
-    }
-
-    private static boolean hasExpired(Entry entry, long time) {
-        return entry.version().expires() != null && expiry(entry) <= time;
-    }
-
-    private static long expiry(Entry entry) {
-        return requireNonNull(entry.version().expires());
     }
 }

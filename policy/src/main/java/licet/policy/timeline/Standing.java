@@ -1,5 +1,7 @@
 package licet.policy.timeline;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.List;
 import java.util.Locale;
 import licet.policy.model.Policy;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastEnding the latest withdrawal, expiry or unreadable version; null if there has been none
  * @param hold the version that placed the legal hold, if one stands
  * @param restriction the same for a restriction of processing
- * @param versions the identities of the versions that make it so, withdrawals included
+ * @param versions the versions that make it so, withdrawals included
  */
 public record Standing(
         List<Grant> grants,
@@ -29,7 +31,15 @@ public record Standing(
         @Nullable Ending lastEnding,
         Timeline.@Nullable Entry hold,
         Timeline.@Nullable Entry restriction,
-        List<String> versions) {
+        Versions versions) {
+    /**
+     * Some versions.
+     *
+     * @param named the identities of the latest, oldest first
+     * @param more how many others there are
+     */
+    public record Versions(List<String> named, int more) {}
+
 
     /** Whether any grant is in force and, if not, what happened last. */
     public enum Status {
@@ -84,13 +94,14 @@ public record Standing(
         }
     }
 
-    /** The version that holds a policy in force. */
-    public Version holderOf(Grant grant) {
-        return granting.stream()
-                .filter(entry -> entry.identity().equals(grant.version))
-                .findFirst()
-                .orElseThrow()
-                .version();
+    /** By identity, the versions that hold the policies in force. */
+    public Map<String, Version> holders() {
+        return granting.stream().collect(Collectors.toMap(Timeline.Entry::identity, Timeline.Entry::version));
+    }
+
+    /** The number of policies and scopes that a verdict has to consider. */
+    public int width() {
+        return grants.size() + granting.size() + objections.size() + withdrawals.size();
     }
 
     public Status status() {

@@ -1,5 +1,8 @@
 package licet.policy.timeline;
 
+import org.apache.commons.lang3.ArrayUtils;
+import java.util.stream.LongStream;
+import java.util.Collections;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * the order in which they arrived plays no part. Immutable.
  */
 public final class Timeline {
-    public static final Timeline EMPTY = new Timeline(List.of());
+    public static final Timeline EMPTY = ofSorted();
 
     /** A version with its identity. */
     public record Entry(String identity, Version version) {
@@ -36,30 +39,41 @@ public final class Timeline {
                     entry.version.measure() != null && entry.version.measure().stands())
             .thenComparing(Entry::identity);
 
-    private final List<Entry> entries;
-    private final List<Entry> effective;
+    private final Entry[] entries;
+
+    /** For each entry, what later writes have left of it; null if nothing. */
+    private final @Nullable Entry[] effective;
+
+    /** The times at which a version begins or expires, in order. */
     private final long[] changes;
 
-    private Timeline(List<Entry> entries) {
+    private final long lastReceipt;
+    private final long bytes;
+
+    private Timeline(Entry[] entries, @Nullable Entry[] effective, long[] changes, long lastReceipt, long bytes) {
         this.entries = entries;
-        List<Version> untimed = entries.stream()
-                .map(Entry::version)
-                .filter(version -> version.receipt().timesVersion() && version.replaces())
-                .toList();
-        effective = untimed.isEmpty()
-                ? entries
-                : entries.stream()
-                        .map(entry -> afterVoiding(entry, untimed))
-                        .filter(Objects::nonNull)
-                        .toList();
-        TreeSet<Long> times = new TreeSet<>();
-        for (Entry entry : effective) {
-            times.add(entry.version.timestamp());
-            if (entry.version.expires() != null) {
-                times.add(entry.version.expires());
+        this.effective = effective;
+        this.changes = changes;
+        this.lastReceipt = lastReceipt;
+        this.bytes = bytes;
+    }
+
+    private static Timeline ofSorted(Entry... entries) {
+        @Nullable Entry[] effective = new Entry[entries.length];
+        LongStream.Builder times = LongStream.builder();
+        long lastReceipt = 0;
+        long bytes = 0;
+        for (int i = 0; i < entries.length; i++) {
+            Version version = entries[i].version;
+            effective[i] = afterVoiding(entries, i);
+            times.add(version.timestamp());
+            if (version.expires() != null) {
+                times.add(version.expires());
             }
+            lastReceipt = Math.max(lastReceipt, version.receipt().at());
+            bytes += version.size();
         }
-        changes = times.stream().mapToLong(Long::longValue).toArray();
+        return new Timeline(entries, effective, times.build().sorted().distinct().toArray(), lastReceipt, bytes);
     }
 
     /** Of versions with one identity, the first counts. */
@@ -71,43 +85,69 @@ public final class Timeline {
         }
         return distinct.isEmpty()
                 ? EMPTY
-                : new Timeline(distinct.values().stream().sorted(ORDER).toList());
+                : ofSorted(distinct.values().stream().sorted(ORDER).toArray(Entry[]::new));
     }
 
-    /** With one more version, unless it has that one. */
+    /** With one more version, unless it has that one. It copies three arrays, and otherwise costs no more for a long history. */
     public Timeline with(Version version) {
         Entry added = new Entry(version.identity(), version);
-        return entries.stream().anyMatch(entry -> entry.identity.equals(added.identity))
-                ? this
-                : new Timeline(Stream.concat(entries.stream(), Stream.of(added))
-                        .sorted(ORDER)
-                        .toList());
+        int place = -Arrays.binarySearch(entries, added, ORDER) - 1;
+        if (place < 0) {
+            return this;
+        }
+        Entry[] more = ArrayUtils.insert(place, entries, added);
+        @Nullable Entry[] left = ArrayUtils.insert(place, effective, added);
+        left[place] = afterVoiding(more, place);
+        for (int i = place + 1; voids(version) && i < more.length; i++) {
+            left[i] = afterVoiding(more[i].version, left[i], version);
+        }
+        long[] times = withTime(changes, version.timestamp());
+        return new Timeline(
+                more,
+                left,
+                version.expires() == null ? times : withTime(times, version.expires()),
+                Math.max(lastReceipt, version.receipt().at()),
+                bytes + version.size());
+    }
+
+    private static long[] withTime(long[] times, long time) {
+        int found = Arrays.binarySearch(times, time);
+        return found >= 0 ? times : ArrayUtils.insert(-found - 1, times, time);
     }
 
     /** As it would be if a version had never come. */
     public Timeline without(String identity) {
-        return new Timeline(entries.stream()
+        return ofSorted(Arrays.stream(entries)
                 .filter(entry -> !entry.identity.equals(identity))
-                .toList());
+                .toArray(Entry[]::new));
+    }
+
+    public boolean has(Version version) {
+        return Arrays.binarySearch(entries, new Entry(version.identity(), version), ORDER) >= 0;
+    }
+
+    public boolean hasSameVersions(Timeline other) {
+        return Arrays.equals(entries, other.entries, Comparator.comparing(Entry::identity));
     }
 
     /** Every version, oldest first. */
     public List<Entry> entries() {
-        return entries;
+        return Collections.unmodifiableList(Arrays.asList(entries));
     }
 
-    /** Whether a later write kept a version from ever taking effect. */
+    /** The sum of {@link Version#size}. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Whether a later write kept one of its versions from ever taking effect. */
     public boolean isVoided(Entry entry) {
-        return effective.stream().noneMatch(other -> other.identity.equals(entry.identity));
+        return effective[Arrays.binarySearch(entries, entry, ORDER)] == null;
     }
 
     /** When the latest write was received; 0 if there is none. */
     public long lastReceipt() {
-        long last = 0;
-        for (Entry entry : entries) {
-            last = Math.max(last, entry.version.receipt().at());
-        }
-        return last;
+        return lastReceipt;
     }
 
     /** The present by a clock that may be behind the one that received a write. */
@@ -128,43 +168,59 @@ public final class Timeline {
 
     /** What is in force at a time. */
     public Standing at(long time, Containment containment) {
-        Fold fold = new Fold(containment);
-        for (Entry entry : effective) {
-            if (entry.version.timestamp() > time) {
-                break;
-            }
-            fold.apply(entry);
+        Fold fold = new Fold();
+        advance(fold, period(time), containment);
+        return fold.standing();
+    }
+
+    /** Brings a fold of this timeline, or of one that is the same up to the fold's time, forward into a period. */
+    public void advance(Fold fold, int period, Containment containment) {
+        long start = period == 0 ? Long.MIN_VALUE : changes[period - 1];
+        for (int i = fold.applied(); i < entries.length && entries[i].version.timestamp() <= start; i++) {
+            fold.apply(effective[i], containment);
         }
-        return fold.at(time);
+        fold.expireUpTo(start);
+    }
+
+    /** Whether a version was written without a time, which means "from now on", and takes the place of others. */
+    private static boolean voids(Version write) {
+        return write.receipt().timesVersion() && write.replaces();
+    }
+
+    /** What is left of an entry after the writes that came between its receipt and its time; null if nothing. */
+    private static @Nullable Entry afterVoiding(Entry[] entries, int index) {
+        Version version = entries[index].version;
+        Entry left = entries[index];
+        for (int i = index - 1;
+                version.timestamp() > version.receipt().at()
+                        && left != null
+                        && i >= 0
+                        && entries[i].version.timestamp() >= version.receipt().at();
+                i--) {
+            left = voids(entries[i].version) ? afterVoiding(version, left, entries[i].version) : left;
+        }
+        return left;
     }
 
     /**
-     * A write without a time means "from now on", so it voids the later-dated versions that were waiting to take
-     * effect. A withdrawal of everything, and an unreadable version, void no objection. A {@code withdraws} record replaces no version, so
-     * it neither voids nor is voided. Null if nothing is left of the version.
+     * A write without a time voids the later-dated versions that were waiting to take effect. A withdrawal of everything, and an
+     * unreadable version, void no objection. A {@code withdraws} record replaces no version, so it neither voids nor is voided.
      */
-    private static @Nullable Entry afterVoiding(Entry entry, List<Version> untimed) {
-        Version version = entry.version;
-        if (version.timestamp() <= version.receipt().at()
+    private static @Nullable Entry afterVoiding(Version version, @Nullable Entry left, Version write) {
+        if (left == null
                 || !version.withdraws().isEmpty()
-                || version.measure() != null) {
-            return entry;
+                || version.measure() != null
+                || version.timestamp() <= write.timestamp()
+                || version.receipt().at() > write.timestamp()) {
+            return left;
         }
-        Entry left = entry;
-        for (Version write : untimed) {
-            if (version.timestamp() <= write.timestamp() || version.receipt().at() > write.timestamp()) {
-                continue;
-            }
-            boolean endsAll = write.isWithdrawal() && write.consentId() == null;
-            boolean sameId = Objects.equals(write.consentId(), version.consentId());
-            boolean voidsGrants = sameId || (endsAll && version.grants());
-            if (voidsGrants && (version.objections().isEmpty() || (sameId && !write.unreadable()))) {
-                return null;
-            }
-            if (voidsGrants) {
-                left = new Entry(entry.identity, version.withPolicies(List.of()));
-            }
+        boolean endsAll = write.isWithdrawal() && write.consentId() == null;
+        boolean sameId = Objects.equals(write.consentId(), version.consentId());
+        if (!sameId && !(endsAll && version.grants())) {
+            return left;
         }
-        return left;
+        return version.objections().isEmpty() || (sameId && !write.unreadable())
+                ? null
+                : new Entry(left.identity, version.withPolicies(List.of()));
     }
 }

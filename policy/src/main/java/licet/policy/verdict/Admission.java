@@ -1,5 +1,6 @@
 package licet.policy.verdict;
 
+import licet.policy.reasoner.Patience;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -21,18 +22,24 @@ import licet.policy.vocabulary.Spelling;
 
 /** The checks on a record that need the vocabulary. Safe to share between threads. */
 public final class Admission {
-    private static final int CACHED_POLICIES = 50_000;
+    private static final int CACHED_BYTES = 16 << 20;
+
+    /** All the questions about one version may together take so many times the limit for one. */
+    private static final int TIME_LIMITS = 2;
 
     private final PolicyCompiler compiler;
     private final Reasoner reasoner;
     /** Policies that were admitted; true if without a warning. */
     private final Cache<Terms, Boolean> flawless = Caffeine.newBuilder()
-            .maximumSize(CACHED_POLICIES)
+            .maximumWeight(CACHED_BYTES)
+            .<Terms, Boolean>weigher((terms, quiet) -> terms.size())
             .executor(Runnable::run)
             .build();
 
     private final LoadingCache<Terms, List<String>> warnings = Caffeine.newBuilder()
-            .maximumSize(CACHED_POLICIES)
+            .maximumWeight(CACHED_BYTES)
+            .<Terms, List<String>>weigher((terms, texts) ->
+                    terms.size() + texts.stream().mapToInt(String::length).sum())
             .executor(Runnable::run)
             .build(this::unknownTerms);
 
@@ -54,22 +61,30 @@ public final class Admission {
      * @throws Refusal if a policy or a scope has an unsatisfiable part
      */
     public void admit(Version version, Consumer<String> warn) {
+        try {
+            admit(version, Patience.of(reasoner.timeLimit().multipliedBy(TIME_LIMITS)), warn);
+        } catch (Patience.Exhausted e) {
+            throw new Refusal("its policies are together too complex for the reasoner's limits; send fewer at a time");
+        }
+    }
+
+    private void admit(Version version, Patience patience, Consumer<String> warn) {
         for (int i = 0; i < version.policies().size(); i++) {
             Terms terms = version.policies().get(i).terms();
             boolean usual = reasoner.name().equals(Reasoner.COMPILED)
                     && isFamiliar(terms)
                     && compiler.quickUsage(terms) != null;
             if (!usual && !Boolean.TRUE.equals(flawless.getIfPresent(terms))) {
-                admit("simplePolicies[" + i + "]", terms, warn);
-                requireImplied("simplePolicies[" + i + "]", terms);
+                admit("simplePolicies[" + i + "]", terms, patience, warn);
+                requireImplied("simplePolicies[" + i + "]", terms, patience);
                 flawless.put(terms, warnings.get(terms).isEmpty());
             }
         }
         for (int i = 0; i < version.objections().size(); i++) {
-            admit("objections[" + i + "]", version.objections().get(i), warn);
+            admit("objections[" + i + "]", version.objections().get(i), patience, warn);
         }
         for (int i = 0; i < version.withdraws().size(); i++) {
-            admit("withdraws[" + i + "]", version.withdraws().get(i), warn);
+            admit("withdraws[" + i + "]", version.withdraws().get(i), patience, warn);
         }
     }
 
@@ -80,15 +95,15 @@ public final class Admission {
                 field, "\"" + attribute.key() + "\" is missing; to allow any, write " + Spelling.shorten(any));
     }
 
-    private void admit(String field, Terms terms, Consumer<String> warn) {
+    private void admit(String field, Terms terms, Patience patience, Consumer<String> warn) {
         if (flawless.getIfPresent(terms) == null) {
-            Decision decision = contradictory(terms);
+            Decision decision = contradictory(terms, patience);
             if (decision.isUndecided()) {
                 throw new Refusal(field, "too complex for the reasoner's limits; split it into smaller policies");
             }
             if (decision.isYes()) {
                 String culprit = Attribute.ALL.stream()
-                        .filter(attribute -> contradictory(Terms.NONE.with(attribute, terms.get(attribute)))
+                        .filter(attribute -> contradictory(Terms.NONE.with(attribute, terms.get(attribute)), patience)
                                 .isYes())
                         .map(attribute -> "." + attribute.key())
                         .findFirst()
@@ -102,10 +117,10 @@ public final class Admission {
     }
 
     /** An OWL policy may leave an attribute to a class that the vocabulary defines, but not out. */
-    private void requireImplied(String field, Terms terms) {
+    private void requireImplied(String field, Terms terms, Patience patience) {
         for (Attribute attribute : terms.missing()) {
             Permission stated = compiler.permission(new Expression.Some(attribute.property(), Expression.Term.THING));
-            if (!reasoner.covers(stated, compiler.usage(terms.expression())).isYes()) {
+            if (!reasoner.covers(stated, compiler.usage(terms.expression()), patience).isYes()) {
                 throw missing(field, attribute);
             }
         }
@@ -137,8 +152,8 @@ public final class Admission {
         return true;
     }
 
-    private Decision contradictory(Terms terms) {
-        return reasoner.contradictory(compiler.usage(terms.expression()));
+    private Decision contradictory(Terms terms, Patience patience) {
+        return reasoner.contradictory(compiler.usage(terms.expression()), patience);
     }
 
     private List<String> unknownTerms(Terms terms) {

@@ -1,46 +1,137 @@
 package licet.policy.verdict;
 
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import licet.policy.compiled.PolicyCompiler;
+import licet.policy.model.Version;
+import licet.policy.timeline.Containment;
+import licet.policy.timeline.Fold;
+import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
 import org.jspecify.annotations.Nullable;
 
-/** A timeline whose periods are compiled when first needed. This is what caches hold. Safe to share between threads. */
+/**
+ * A timeline whose periods are compiled when first needed. This is what caches hold. Safe to share between threads.
+ *
+ * <p>A long history is walked once, whatever the order in which its events come. Its {@link Fold} is kept where it stopped,
+ * notes every period on its way, and passes on to the timeline that has one more version. Only where a period is wide, with
+ * very many different policies, is just the latest one kept: all of them would take memory by the square of the history.
+ */
 public final class CompiledTimeline {
-    /** Compiles what is in force at a time. */
-    interface Compilation {
-        Period of(Timeline timeline, long time, Inquiry inquiry);
-    }
+    /** A shorter history is quicker to walk again than to keep a fold for. */
+    private static final int LONG_HISTORY = 32;
+
+    /** By {@link Standing#width}. */
+    private static final int WIDE = 128;
+
+    /** What a version, or one of its policies, has beyond the usual bytes counts as one more for every so many. */
+    private static final int USUAL_BYTES = 700;
+
+    private static final int UNIT_BYTES = 64;
+
+    private record WidePeriod(int index, Period period) {}
 
     private final Timeline timeline;
-    private final Compilation compilation;
+    private final PolicyCompiler compiler;
+    private final Withdrawals withdrawals;
+    private final long size;
 
     /** A race only compiles a period twice. */
     private final @Nullable Period[] periods;
 
-    CompiledTimeline(Timeline timeline, Compilation compilation) {
+    /** Whoever walks on takes it out. Others meanwhile start a fold of their own. */
+    private final AtomicReference<@Nullable Fold> kept = new AtomicReference<>();
+
+    private volatile @Nullable WidePeriod wide;
+
+    CompiledTimeline(Timeline timeline, PolicyCompiler compiler, Withdrawals withdrawals) {
+        this(timeline, compiler, withdrawals, new Period[timeline.periods()], 1 + timeline.entries().stream().mapToLong(entry -> size(entry.version())).sum());
+    }
+
+    private CompiledTimeline(
+            Timeline timeline, PolicyCompiler compiler, Withdrawals withdrawals, @Nullable Period[] periods, long size) {
+ this.size = size;
         this.timeline = timeline;
-        this.compilation = compilation;
-        periods = new Period[timeline.periods()];
+        this.compiler = compiler;
+        this.withdrawals = withdrawals;
+        this.periods = periods;
     }
 
     public Timeline timeline() {
         return timeline;
     }
 
-    /** The number of versions and policies, as a measure of its memory. */
-    public int size() {
-        return 1
-                + timeline.entries().stream()
-                        .mapToInt(entry -> 1 + entry.version().policies().size())
-                        .sum();
+    /** With one more version, unless it has that one. A version changes nothing before its time, so that work is kept. */
+    public CompiledTimeline with(Version version) {
+        Timeline longer = timeline.with(version);
+        if (longer.equals(timeline)) {
+            return this;
+        }
+        @Nullable Period[] earlier = Arrays.copyOf(periods, longer.periods());
+        Arrays.fill(earlier, longer.period(version.timestamp()), earlier.length, null);
+        CompiledTimeline next = new CompiledTimeline(longer, compiler, withdrawals, earlier, size + size(version));
+        Fold fold = kept.getAndSet(null);
+        next.kept.set(fold != null && fold.time() < version.timestamp() ? fold : null);
+        return next;
+    }
+
+    /**
+     * The number of versions and policies, as a measure of its memory, for a cache with this capacity. A timeline that did not
+     * fit would be read again for every event, so none counts for more than half.
+     */
+    public int weightIn(int capacity) {
+        return (int) Math.min(size, Math.max(1, capacity / 2));
+    }
+
+    private static long size(Version version) {
+        long parts = 1L + version.policies().size();
+        return parts + Math.max(0, version.size() - parts * USUAL_BYTES) / UNIT_BYTES;
+    }
+
+    private boolean isShort() {
+        return timeline.periods() <= LONG_HISTORY;
     }
 
     Period at(long time, Inquiry inquiry) {
         int index = timeline.period(time);
         Period period = periods[index];
-        if (period == null) {
-            period = compilation.of(timeline, time, inquiry);
-            // What rests on a question that went unanswered must not decide for later events.
-            periods[index] = inquiry.isUndecided() ? null : period;
+        if (period != null) {
+            return period;
+        }
+        WidePeriod latest = wide;
+        return latest != null && latest.index == index ? latest.period : walkTo(index, inquiry);
+    }
+
+    private Period walkTo(int index, Inquiry inquiry) {
+        Fold fold = kept.getAndSet(null);
+        if (fold == null || timeline.period(fold.time()) > index) {
+            fold = new Fold();
+        }
+        Containment containment = withdrawals.containment(inquiry);
+        boolean noting = !isShort();
+        for (int passed = timeline.period(fold.time()); noting && passed < index; passed++) {
+            if (periods[passed] == null) {
+                noting = note(passed, fold, containment, inquiry).standing.width() <= WIDE;
+            }
+        }
+        Period period = note(index, fold, containment, inquiry);
+        if (!isShort() && !inquiry.isUndecided()) {
+            kept.set(fold);
+        }
+        return period;
+    }
+
+    private Period note(int index, Fold fold, Containment containment, Inquiry inquiry) {
+        timeline.advance(fold, index, containment);
+        Period period = new Period(fold.condensed(), compiler);
+        // What rests on a question that went unanswered must not decide for later events.
+        if (!inquiry.isUndecided()) {
+            if (period.standing.width() <= WIDE) {
+                periods[index] = period;
+            } else {
+                wide = new WidePeriod(index, period);
+            }
         }
         return period;
     }

@@ -57,7 +57,7 @@ final class Completion {
     private final Cache<Input, Conduct> conducts = Caffeine.newBuilder()
             .maximumWeight(CACHED_TREES)
             .<Input, Conduct>weigher((input, conduct) ->
-                    input.registered.size() + conduct.usage().size())
+                    input.registered.size() + conduct.usage().size() + input.stated.size() / PolicyCompiler.TREE_BYTES)
             .executor(Runnable::run)
             .build();
 
@@ -70,7 +70,7 @@ final class Completion {
     Conduct complete(Terms stated, Registered registered, Inquiry inquiry) {
         Usage quick = registered.detailed ? null : quickUsage(stated);
         if (quick != null) {
-            return new Conduct(List.of(stated), stated, quick, reasoner.contradictory(quick), overlap.shares(stated));
+            return new Conduct(List.of(stated), stated, quick, inquiry.contradictory(quick), overlap.shares(stated));
         }
         Input input = new Input(stated, registered.policies);
         Conduct conduct = conducts.getIfPresent(input);
@@ -105,7 +105,7 @@ final class Completion {
                 silent ? filled : known,
                 filled.isEmpty() ? input.stated : shown(input.stated, filled),
                 usage,
-                reasoner.contradictory(usage),
+                inquiry.contradictory(usage),
                 known.stream().anyMatch(overlap::shares));
     }
 

@@ -1,5 +1,7 @@
 package licet.policy.verdict;
 
+import java.time.Duration;
+import licet.policy.reasoner.Patience;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
 import licet.policy.reasoner.Decision;
@@ -8,17 +10,50 @@ import licet.policy.reasoner.Reasoner;
 /** The questions put to the reasoner for one verdict. It remembers whether any went unanswered. For one thread. */
 final class Inquiry {
     private final Reasoner reasoner;
+    private final Patience patience;
+
+    /** Whether a question for which there is no patience counts as undecided. */
+    private boolean givesUp;
+
     private String decidedBy;
     private boolean undecided;
 
-    Inquiry(Reasoner reasoner) {
+    Inquiry(Reasoner reasoner, Patience patience) {
         this.reasoner = reasoner;
+        this.patience = patience;
         decidedBy = reasoner.name();
+    }
+
+    /** Takes only the answers that are at hand. */
+    static Inquiry withoutWaiting(Reasoner reasoner) {
+        Inquiry inquiry = new Inquiry(reasoner, Patience.of(Duration.ZERO));
+        inquiry.givesUp = true;
+        return inquiry;
     }
 
     /** False also if the reasoner cannot tell. */
     boolean covers(Permission permission, Usage usage) {
-        return isYes(reasoner.covers(permission, usage));
+        try {
+            return isYes(reasoner.covers(permission, usage, patience));
+        } catch (Patience.Exhausted e) {
+            return isYes(giveUp(e));
+        }
+    }
+
+    /** The answer may be kept for other verdicts, so each takes note of it with {@link #isYes}. */
+    Decision contradictory(Usage usage) {
+        try {
+            return reasoner.contradictory(usage, patience);
+        } catch (Patience.Exhausted e) {
+            return giveUp(e);
+        }
+    }
+
+    private Decision giveUp(Patience.Exhausted exhausted) {
+        if (!givesUp) {
+            throw exhausted;
+        }
+        return new Decision(Decision.Answer.UNDECIDED, reasoner.name());
     }
 
     boolean covers(Grants grants, Usage usage) {

@@ -1,5 +1,7 @@
 package licet.policy.verdict;
 
+import licet.policy.model.Limits;
+import licet.policy.reasoner.Patience;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -33,7 +35,6 @@ public final class Judge {
     private final Withdrawals withdrawals;
     private final SpecialData specialData;
     private final Diagnosis diagnosis;
-    private final CompiledTimeline.Compilation compilation = this::period;
 
     public Judge(PolicyCompiler compiler, Reasoner reasoner) {
         this.compiler = compiler;
@@ -46,31 +47,50 @@ public final class Judge {
     }
 
     public CompiledTimeline compile(Timeline timeline) {
-        return new CompiledTimeline(timeline, compilation);
+        return new CompiledTimeline(timeline, compiler, withdrawals);
     }
 
     /** What is in force at a time. */
     public Standing standing(CompiledTimeline timeline, long time) {
-        return timeline.at(time, new Inquiry(reasoner)).standing;
+        return timeline.timeline().at(time, withdrawals.containment(new Inquiry(reasoner, Patience.endless())));
     }
 
-    /** The scopes that {@code withdraws} records have taken out of a policy which is still in force. */
-    public List<Terms> exceptions(Standing standing, Standing.Grant grant) {
-        return withdrawals.exceptions(standing, grant);
+    /** For each policy in force, the scopes that {@code withdraws} records have taken out of it. */
+    public List<List<Terms>> exceptions(Standing standing) {
+        return withdrawals.exceptions(standing);
     }
 
     /** The policies of a timeline that a withdrawal ends or narrows, whether or not the timeline has it yet. */
     public List<EndedPolicy> endedBy(Version withdrawal, Timeline timeline) {
-        return withdrawals.endedBy(withdrawal, timeline, new Inquiry(reasoner));
+        return withdrawals.endedBy(withdrawal, timeline, new Inquiry(reasoner, Patience.endless()));
     }
 
     /** Judges an event by the consent and the application's policy that were in force at its time. */
     public Result judge(Event event, CompiledTimeline consent, CompiledTimeline application, long now) {
-        Inquiry inquiry = new Inquiry(reasoner);
+        return judge(event, consent, application, now, Patience.endless());
+    }
+
+    /**
+     * The same for a caller who will not wait long for an OWL reasoner.
+     *
+     * @throws Patience.Exhausted if there is no verdict yet
+     */
+    public Result judge(Event event, CompiledTimeline consent, CompiledTimeline application, long now, Patience patience) {
+        return judge(event, consent, application, now, new Inquiry(reasoner, patience));
+    }
+
+    /** The verdict that needs no waiting: {@code undecided}, if it takes an answer that an OWL reasoner has not given yet. */
+    public Result judgeAtOnce(Event event, CompiledTimeline consent, CompiledTimeline application, long now) {
+        return judge(event, consent, application, now, Inquiry.withoutWaiting(reasoner));
+    }
+
+    private Result judge(Event event, CompiledTimeline consent, CompiledTimeline application, long now, Inquiry inquiry) {
         Period subjects = consent.at(event.timestamp(), inquiry);
         Period applications = application.at(event.timestamp(), inquiry);
         Conduct conduct = completion.complete(event.terms(), applications.registered, inquiry);
-        Verdict verdict = decide(conduct, subjects, applications, inquiry);
+        Verdict verdict = subjects.tooLarge || applications.tooLarge || consent.timeline().bytes() > Limits.FULL_HISTORY_BYTES
+                ? new Verdict(Reason.UNDECIDED, Diagnosis.NONE)
+                : decide(conduct, subjects, applications, inquiry);
         Event.Type implied = conduct.shares() ? Event.Type.SHARING : Event.Type.PROCESSING;
         return new Result(
                 event,
@@ -83,10 +103,6 @@ public final class Judge {
                 compiler.vocabulary().version(),
                 inquiry.decidedBy(),
                 now);
-    }
-
-    private Period period(Timeline timeline, long time, Inquiry inquiry) {
-        return new Period(timeline.at(time, withdrawals.containment(inquiry)), compiler);
     }
 
     private Verdict decide(Conduct conduct, Period consent, Period application, Inquiry inquiry) {

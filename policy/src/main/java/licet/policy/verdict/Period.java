@@ -1,5 +1,7 @@
 package licet.policy.verdict;
 
+import licet.policy.timeline.Timeline;
+import licet.policy.model.Limits;
 import java.util.List;
 import java.util.function.Predicate;
 import licet.policy.compiled.PolicyCompiler;
@@ -17,7 +19,11 @@ final class Period {
      */
     record Bases(Grants all, Grants conditioned) {}
 
+    /** Condensed. */
     final Standing standing;
+
+    /** More is in force than a verdict may take into account, so nothing is compiled. */
+    final boolean tooLarge;
 
     /** A subject's policies; none for an application. */
     final Grants consented;
@@ -41,9 +47,10 @@ final class Period {
     Period(Standing standing, PolicyCompiler compiler) {
         this.standing = standing;
         this.compiler = compiler;
-        boolean application = !standing.granting().isEmpty()
+        tooLarge = isTooLarge(standing);
+        boolean application = !tooLarge && !standing.granting().isEmpty()
                 && standing.granting().get(0).version().kind() == Version.Kind.APPLICATION;
-        consented = grants(policy -> !application);
+        consented = grants(policy -> !application && !tooLarge);
         bases = application ? bases(policy -> policy.legalBasis() != null) : new Bases(none(), none());
         overriding = application
                 ? bases(policy ->
@@ -54,6 +61,22 @@ final class Period {
                         policy.legalBasis() != null && policy.legalBasis().overridesRestrictions())
                 : bases;
         registered = Completion.Registered.of(application ? standing.grants() : List.of());
+    }
+
+    private static boolean isTooLarge(Standing standing) {
+        long bytes = 0;
+        for (Timeline.Entry holder : standing.granting()) {
+            for (Policy policy : holder.version().policies()) {
+                bytes += policy.terms().size();
+            }
+        }
+        for (Standing.Objection objection : standing.objections()) {
+            bytes += objection.terms().size();
+        }
+        for (Standing.Withdrawal withdrawal : standing.withdrawals()) {
+            bytes += withdrawal.scope().size();
+        }
+        return bytes > Limits.IN_FORCE_BYTES;
     }
 
     /** The policies of {@link Standing#ended}, in its order. */

@@ -1,5 +1,6 @@
 package licet.policy.verdict;
 
+import licet.policy.timeline.Standing;
 import java.util.List;
 import licet.policy.model.Event;
 import licet.policy.model.Terms;
@@ -9,7 +10,7 @@ import licet.policy.model.Terms;
  *
  * @param terms the attributes that the event stated, and those that its application's policy supplied
  * @param type as the event says or, if it does not, as its recipients imply
- * @param consents the identities of the subject's versions that were in force
+ * @param consents the subject's versions that were in force
  * @param applicationPolicies the same for the application
  */
 public record Result(
@@ -18,8 +19,8 @@ public record Result(
         Event.Type type,
         Reason reason,
         Explanation explanation,
-        List<String> consents,
-        List<String> applicationPolicies,
+        Standing.Versions consents,
+        Standing.Versions applicationPolicies,
         String vocabulary,
         String reasoner,
         long checkedAt) {}

@@ -1,5 +1,7 @@
 package licet.policy.verdict;
 
+import java.util.Objects;
+import java.util.HashMap;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,9 +26,13 @@ final class Withdrawals {
     }
 
     Containment containment(Inquiry inquiry) {
-        return (policy, scopes) -> inquiry.covers(
-                compiler.permission(scopes.stream().map(overlap::asMeant).toList()),
-                compiler.usage(policy.expression()));
+        // One withdrawal may meet the same policy under thousands of IDs.
+        Map<List<?>, Boolean> known = new HashMap<>();
+        return (policy, scopes) -> known.computeIfAbsent(
+                List.of(policy, scopes),
+                any -> inquiry.covers(
+                        compiler.permission(scopes.stream().map(overlap::asMeant).toList()),
+                        compiler.usage(policy.expression())));
     }
 
     /** By the identity of each grant that cannot cover an event, the latest withdrawal that keeps it from that. */
@@ -52,17 +58,20 @@ final class Withdrawals {
         return blocking;
     }
 
-    /** The scopes that have been taken out of a policy which is still in force. */
-    List<Terms> exceptions(Standing standing, Standing.Grant grant) {
-        return standing.withdrawals().stream()
-                .filter(withdrawal -> narrows(withdrawal, standing, grant))
-                .map(Standing.Withdrawal::scope)
-                .distinct()
+    /** For each policy in force, the scopes that have been taken out of it. */
+    List<List<Terms>> exceptions(Standing standing) {
+        Map<String, Version> holders = standing.holders();
+        return standing.grants().stream()
+                .map(grant -> standing.withdrawals().stream()
+                        .filter(withdrawal -> narrows(withdrawal, holders, grant))
+                        .map(Standing.Withdrawal::scope)
+                        .distinct()
+                        .toList())
                 .toList();
     }
 
-    private boolean narrows(Standing.Withdrawal withdrawal, Standing standing, Standing.Grant grant) {
-        Version holder = standing.holderOf(grant);
+    private boolean narrows(Standing.Withdrawal withdrawal, Map<String, Version> holders, Standing.Grant grant) {
+        Version holder = Objects.requireNonNull(holders.get(grant.version()));
         return withdrawal.reaches(holder)
                 && overlap.touchesUnder(holder, grant.policy().terms(), withdrawal.scope());
     }
@@ -74,12 +83,13 @@ final class Withdrawals {
                 .at(version.timestamp(), containment(inquiry))
                 .grants());
         Timeline.Entry record = new Timeline.Entry(version.identity(), version);
+        Map<String, Version> holders = before.holders();
         List<EndedPolicy> ended = new ArrayList<>();
         for (Standing.Grant grant : before.grants()) {
             if (!after.contains(grant)) {
                 ended.add(new EndedPolicy(grant, false));
             } else if (version.withdraws().stream()
-                    .anyMatch(scope -> narrows(new Standing.Withdrawal(record, scope), before, grant))) {
+                    .anyMatch(scope -> narrows(new Standing.Withdrawal(record, scope), holders, grant))) {
                 ended.add(new EndedPolicy(grant, true));
             }
         }
