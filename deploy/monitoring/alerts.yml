@@ -122,9 +122,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: 'The {{ $labels.store }} disk of {{ $labels.node }} will be full in {{ $value | printf "%.1f" }} days'
-      # By default Elasticsearch stops writing at 5%.
+      - record: licet:disk_free_share
+        expr: licet:disk_free_bytes / max by (store, node) (licet_disk_total_bytes)
+      # By default Elasticsearch places no more shards at 15% free, moves them away at 10%, and stops writing at 5%.
       - alert: LicetDiskAlmostFull
-        expr: licet:disk_free_bytes / max by (store, node) (licet_disk_total_bytes) < 0.1
+        expr: licet:disk_free_share{store="elasticsearch"} < 0.2 or licet:disk_free_share < 0.1
         for: 5m
         labels: {severity: critical}
         annotations:

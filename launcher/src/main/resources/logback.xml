@@ -11,6 +11,8 @@
   <logger name="uk.ac.manchester" level="OFF"/>
   <!-- It reports, and then retries, the look-up of a topic that was created a moment ago. -->
   <logger name="org.apache.kafka.clients.admin.internals.PartitionLeaderStrategy" level="OFF"/>
+  <!-- It reports as an error that a poll has reached its limit in bytes. Real faults are thrown as well. -->
+  <logger name="org.apache.kafka.clients.consumer.internals.CompletedFetch" level="OFF"/>
   <!-- These would repeat Elasticsearch's password. -->
   <logger name="org.apache.http.headers" level="OFF"/>
   <logger name="org.apache.http.wire" level="OFF"/>

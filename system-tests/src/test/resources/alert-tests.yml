@@ -182,3 +182,18 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, store: data, node: a}
             exp_annotations: {summary: "The data disk of a has 8% free"}
+  # Elasticsearch places no shard on a disk that has less than 15% free.
+  - interval: 1m
+    input_series:
+      - {series: 'licet_disk_free_bytes{store="elasticsearch",node="a"}', values: 18x7}
+      - {series: 'licet_disk_total_bytes{store="elasticsearch",node="a"}', values: 100x7}
+      - {series: 'licet_disk_free_bytes{store="elasticsearch",node="roomy"}', values: 21x7}
+      - {series: 'licet_disk_total_bytes{store="elasticsearch",node="roomy"}', values: 100x7}
+      - {series: 'licet_disk_free_bytes{store="kafka",node="broker 1"}', values: 18x7}
+      - {series: 'licet_disk_total_bytes{store="kafka",node="broker 1"}', values: 100x7}
+    alert_rule_test:
+      - alertname: LicetDiskAlmostFull
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, store: elasticsearch, node: a}
+            exp_annotations: {summary: "The elasticsearch disk of a has 18% free"}

@@ -1,14 +1,12 @@
 package licet.transparency;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import licet.policy.Engine;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
-import licet.runtime.kafka.Topic;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
@@ -23,6 +21,7 @@ import licet.transparency.index.Indices;
 import licet.transparency.indexing.Indexer;
 import licet.transparency.live.LiveResults;
 import licet.transparency.live.StreamRoute;
+import licet.transparency.maintenance.ComingMonths;
 import licet.transparency.maintenance.Reattribution;
 import licet.transparency.maintenance.ReindexTargets;
 import licet.transparency.maintenance.Retention;
@@ -49,6 +48,7 @@ public final class TransparencyApi implements Service {
     private final StreamRoute stream;
     private final Optional<Worker> sweeper;
     private final Worker reindexTargets;
+    private final Worker comingMonths;
 
     /**
      * Connects to nothing yet.
@@ -71,14 +71,14 @@ public final class TransparencyApi implements Service {
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
-                List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
+                Group.INDEXER.inputs(),
                 Subscriber.Pace.GATHERING,
                 new Indexer(cluster, context.metrics(), indices, documents));
         ErasureFlow erasing = new ErasureFlow(cluster, context.erasures(), subjects, eraser);
         Repair repair = new Repair(cluster, indices, context.metrics());
         // The two share a consumer group, so that one commit says that the log has had all of its effects.
         repairer = new Subscriber(
-                cluster, Group.REPAIR, List.of(Topic.CONSENTS), Subscriber.Pace.PROMPT, (batch, worker) -> {
+                cluster, Group.REPAIR, Group.REPAIR.inputs(), Subscriber.Pace.PROMPT, (batch, worker) -> {
                     erasing.handle(batch, worker);
                     repair.handle(batch, worker);
                 });
@@ -88,6 +88,7 @@ public final class TransparencyApi implements Service {
         stream = new StreamRoute(context.engine().vocabulary(), live);
         reindexTargets = new Worker(
                 "licet-drafts", new ReindexTargets(indices, cluster.settings().prefix()));
+        comingMonths = new Worker("licet-months", new ComingMonths(indices, context.erasures()));
         sweeper = Optional.ofNullable(retention)
                 .map(period ->
                         new Worker("licet-retention", new Retention(indices, period, subjects::held, reattribution)));
@@ -113,6 +114,7 @@ public final class TransparencyApi implements Service {
         repairer.start();
         eraser.start();
         reindexTargets.start();
+        comingMonths.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -130,6 +132,7 @@ public final class TransparencyApi implements Service {
     public void close() {
         live.close();
         sweeper.ifPresent(Worker::close);
+        comingMonths.close();
         reindexTargets.close();
         eraser.close();
         repairer.close();

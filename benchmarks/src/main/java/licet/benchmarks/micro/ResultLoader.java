@@ -98,10 +98,12 @@ final class ResultLoader {
 
     private static void append(byte[] record, OfflineJudge ledger, ByteArrayOutputStream bulk) {
         Event event = EventJson.within(Json.parseOwn(record));
-        // No query reads the subject's pseudonym or the partition, so look-alikes stand in for them.
+        // No query reads the subject's pseudonym or the partition, or needs the exact size, so look-alikes stand in for
+        // them.
         ObjectNode search = Json.object()
                 .put("time", event.timestamp())
                 .put("earliest", event.timestamp())
+                .put("bytes", 2 * record.length)
                 .put("subject", event.subject().replace("-", ""))
                 .put("partition", Math.floorMod(event.subject().hashCode(), 10));
         for (Attribute attribute : Attribute.ALL) {

@@ -2,10 +2,12 @@ package licet.launcher.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URLConnection;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,15 +21,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.HttpsURLConnection;
 import licet.policy.json.Json;
+import licet.policy.model.Refusal;
 import licet.transparency.index.ElasticsearchSettings;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One Elasticsearch node, as a child process, on loopback. */
 public final class EmbeddedElasticsearch implements AutoCloseable {
     /** Its folder's name in a data folder. */
     public static final String FOLDER = "elasticsearch";
 
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedElasticsearch.class);
+    private static final Duration BETWEEN_REPORTS = Duration.ofMinutes(1);
 
     /**
      * Runs the server until the script's input ends. Only Licet holds the other end of that pipe, so it ends when Licet
@@ -120,32 +126,48 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
         return log;
     }
 
-    /** Returns once it takes requests. */
+    /** Returns once it takes requests, however long that takes while it runs and has work to do. */
     public void awaitStart() throws IOException {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        long start = System.nanoTime();
+        Duration nextReport = BETWEEN_REPORTS;
         ElasticsearchSettings settings = login.settings();
-        while (!answers(settings)) {
-            if (!isAlive() || Instant.now().isAfter(deadline)) {
+        StartWatch watch = new StartWatch();
+        while (true) {
+            Health health = health(settings);
+            Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+            if (watch.hasStarted(elapsed, health.status(), health.reply())) {
+                return;
+            }
+            if (!isAlive()) {
                 throw new IOException("Elasticsearch did not start; " + log + " says why");
+            }
+            if (elapsed.compareTo(nextReport) > 0) {
+                LOG.info("Elasticsearch has been starting for {} s, and {}", elapsed.toSeconds(), watch.state());
+                nextReport = elapsed.plus(BETWEEN_REPORTS);
             }
             LockSupport.parkNanos(200_000_000);
         }
     }
 
-    private boolean answers(ElasticsearchSettings settings) {
+    /** The status is 0 if there was no reply. */
+    private record Health(int status, JsonNode reply) {}
+
+    private Health health(ElasticsearchSettings settings) {
         try {
-            URLConnection connection = url().resolve("/_cluster/health?wait_for_status=yellow&timeout=1s")
+            var connection = (HttpURLConnection) url().resolve("/_cluster/health?wait_for_status=yellow&timeout=1s")
                     .toURL()
                     .openConnection(java.net.Proxy.NO_PROXY);
             if (connection instanceof HttpsURLConnection https) {
                 https.setSSLSocketFactory(requireNonNull(settings.tls()).getSocketFactory());
                 https.setRequestProperty("Authorization", settings.authorization());
             }
-            connection.setReadTimeout(5_000);
-            connection.getInputStream().close();
-            return true;
-        } catch (IOException e) {
-            return false;
+            connection.setReadTimeout((int) BETWEEN_REPORTS.toMillis());
+            int status = connection.getResponseCode();
+            try (InputStream reply = status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
+                return new Health(status, reply == null ? Json.object() : Json.parseOwn(reply.readAllBytes()));
+            }
+        } catch (IOException | Refusal e) {
+            return new Health(0, Json.object());
         }
     }
 

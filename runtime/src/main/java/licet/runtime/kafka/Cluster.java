@@ -32,7 +32,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** This installation's topics on a Kafka cluster, and clients for them. Safe to share between threads. */
@@ -244,8 +243,7 @@ public final class Cluster implements TopicLayout, AutoCloseable {
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.putAll(more);
-        return new KafkaConsumer<>(
-                settings.clientSettings(config), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        return new BoundedConsumer(settings.clientSettings(config));
     }
 
     /** The offsets past everything acknowledged so far, even behind a transaction that is still open. */
@@ -329,6 +327,10 @@ public final class Cluster implements TopicLayout, AutoCloseable {
         }
     }
 
+    /**
+     * Where a group goes on reading. Where it has no commit, that is the partition's first record. Kafka forgets the
+     * commits of a group that has been empty for a week, and the checkers commit again only where they find a record.
+     */
     public Offsets committed(Group group) {
         Map<TopicPartition, Long> committed = new HashMap<>();
         await(admin.listConsumerGroupOffsets(settings.name(group)).partitionsToOffsetAndMetadata())
@@ -337,6 +339,15 @@ public final class Cluster implements TopicLayout, AutoCloseable {
                         committed.put(partition, offset.offset());
                     }
                 });
+        Map<TopicPartition, OffsetSpec> uncommitted = new HashMap<>();
+        group.inputs().stream()
+                .flatMap(topic -> partitions(topic).stream())
+                .filter(partition -> !committed.containsKey(partition))
+                .forEach(partition -> uncommitted.put(partition, OffsetSpec.earliest()));
+        if (!uncommitted.isEmpty()) {
+            await(admin.listOffsets(uncommitted).all())
+                    .forEach((partition, first) -> committed.put(partition, first.offset()));
+        }
         return new Offsets(committed);
     }
 

@@ -42,14 +42,6 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Asks Kafka for its {@link KafkaState}. What one broker does not tell leaves the rest standing. */
 final class KafkaSurvey {
-    /** What each group reads, in the order in which records pass. */
-    private static final Map<Group, List<Topic>> INPUTS = new EnumMap<>(Map.of(
-            Group.LOG_INGEST, List.of(Topic.APPLICATION_LOGS),
-            Group.CONSENT_STORE, List.of(Topic.FULL_POLICIES),
-            Group.COMPLIANCE_CHECKER, List.of(Topic.POLICY_LOG, Topic.CONSENTS, Topic.RECHECKS),
-            Group.INDEXER, List.of(Topic.RESULTS, Topic.CONSENTS, Topic.REJECTED, Topic.AUDIT),
-            Group.REPAIR, List.of(Topic.CONSENTS)));
-
     private final Cluster cluster;
     private final KafkaWatch watch;
     private final Admin admin;
@@ -107,7 +99,7 @@ final class KafkaSurvey {
 
     private List<KafkaState.Stage> stages() {
         Map<Group, Future<Map<TopicPartition, OffsetAndMetadata>>> commits = new EnumMap<>(Group.class);
-        INPUTS.keySet()
+        Stream.of(Group.values())
                 .forEach(group -> commits.put(
                         group,
                         admin.listConsumerGroupOffsets(cluster.settings().name(group))
@@ -120,9 +112,9 @@ final class KafkaSurvey {
         Offsets starts = known(first);
         Offsets ends = known(last);
         List<KafkaState.Stage> stages = new ArrayList<>();
-        INPUTS.forEach((group, topics) -> {
+        Stream.of(Group.values()).forEach(group -> {
             var committed = told(requireNonNull(commits.get(group)));
-            for (Topic topic : topics) {
+            for (Topic topic : group.inputs()) {
                 Map<TopicPartition, Long> next = new HashMap<>();
                 for (TopicPartition partition : cluster.partitions(topic)) {
                     long offset = committed

@@ -21,6 +21,7 @@ final class Status {
     private static final Duration STALLED = Duration.ofMinutes(5);
     private static final double LOW_DISK_SHARE = 0.05;
     private static final long LOW_DISK_BYTES = 10L << 30;
+    private static final String NEAR_WATERMARK = "nearWatermark";
 
     private final List<JsonNode> heartbeats;
     private final KafkaState kafka;
@@ -134,7 +135,10 @@ final class Status {
             problems.add("Elasticsearch is " + state.path("health").asText());
         }
         state.path("disks").forEach(disk -> checkDisk("Elasticsearch's node", disk));
-        return state;
+        state.path(NEAR_WATERMARK)
+                .forEach(node -> problems.add("Elasticsearch's node " + node.asText()
+                        + " is near its disk watermark, past which it takes no new shards"));
+        return state.<ObjectNode>deepCopy().without(NEAR_WATERMARK);
     }
 
     private void checkDisk(String owner, JsonNode disk) {

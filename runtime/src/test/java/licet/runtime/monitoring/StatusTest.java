@@ -45,6 +45,15 @@ class StatusTest {
                         "Kafka's broker 1 has only 1024 MiB free");
     }
 
+    @Test
+    void elasticsearch_nearItsWatermark_isAProblem() {
+        ObjectNode beat = beat("a", 0);
+        beat.withObjectProperty("elasticsearch").putArray("nearWatermark").add("e1");
+
+        assertThat(problems(WELL, beat))
+                .containsExactly("Elasticsearch's node e1 is near its disk watermark, past which it takes no new shards");
+    }
+
     private static ObjectNode beat(String name, int secondsAgo) {
         ObjectNode beat =
                 Json.object().put("name", name).put("vocabulary", "v1").put("seenAt", NOW - secondsAgo * 1_000L);

@@ -8,6 +8,12 @@ import static licet.system.harness.Records.T0;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.HashSet;
+import com.fasterxml.jackson.databind.JsonNode;
+import licet.system.harness.Elastic;
+import java.time.ZoneOffset;
+import java.time.YearMonth;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -231,6 +237,86 @@ class ElasticsearchFaultsIT {
         } finally {
             licet.stop("sweeper");
         }
+    }
+
+    @Test
+    void frozenElasticsearch_makesTheProcessUnready_andHoldsUpNoCheckOrVerdict() {
+        CountDownLatch thawed = new CountDownLatch(1);
+        AtomicInteger questions = new AtomicInteger();
+        proxy.fault = (path, body) -> {
+            questions.addAndGet(path.endsWith("_search") && body.length > 0 ? 1 : 0);
+            thawed.await();
+            return PASS;
+        };
+        try {
+            Api.eventually(() -> assertThat(api.get("/health/ready").status()).isEqualTo(503));
+            int asked = questions.get();
+            assertThat(api.get("/v1/events").problem(503)).isEqualTo("Elasticsearch does not answer");
+            assertThat(questions).hasValue(asked);
+            api.post("/v1/check", Records.event("e", "frozen", T0, "health").toString()).ok();
+            send("frozen", T0, 3);
+            Api.eventually(() -> assertThat(uncommitted()).isEqualTo(3));
+        } finally {
+            thawed.countDown();
+        }
+        Api.eventually(() -> assertThat(api.get("/health/ready").status()).isEqualTo(200));
+        awaitStored("frozen", 3);
+    }
+
+    @Test
+    void monthsAhead_shareAnIndex_untilTheyAreNear() throws IOException {
+        Elastic elastic = new Elastic(licet);
+        String stem = "licet-results-v1-";
+        YearMonth next = YearMonth.now(ZoneOffset.UTC).plusMonths(1);
+        send("ahead", startOf(next.plusYears(1)), 1);
+        send("ahead", startOf(next.plusYears(2)), 1);
+        awaitStored("ahead", 2);
+        assertThat(elastic.indices(stem + next.plusYears(1))).containsExactly(stem + "shared");
+        // The next month stands as if it had got its events while it was still far off.
+        elastic.send("PUT", stem + "shared/_alias/" + licet.prefix + stem + next, "{\"is_hidden\": true}");
+        send("ahead", startOf(next), 3);
+        awaitStored("ahead", 5);
+        api.post("/v1/consents", Records.consent("ahead", T0, "health").toString()).ok();
+        Api.eventually(() -> assertThat(api.events("subject=ahead&compliant=true")).hasSize(5));
+        List<JsonNode> results = api.events("subject=ahead");
+
+        licet.start("mover", "--services", "transparency-api");
+        try {
+            Api.eventually(() -> assertThat(elastic.send("GET", stem + "shared/_count", "").get("count").asInt()).isEqualTo(2));
+        } finally {
+            licet.stop("mover");
+        }
+        send("ahead", startOf(next), 4);
+
+        awaitStored("ahead", 6);
+        assertThat(elastic.indices(stem + next)).containsExactly(stem + next);
+        assertThat(api.events("subject=ahead")).containsAll(results);
+    }
+
+    /** Licet finds the merges of an installation by their descriptions. */
+    @Test
+    void forceMerge_isListedWithItsIndices() {
+        Elastic elastic = new Elastic(licet);
+        send("merged", T0, 1);
+        awaitStored("merged", 1);
+        Api.eventually(() -> {
+            List<CompletableFuture<JsonNode>> merges = IntStream.range(0, 8)
+                    .mapToObj(i -> CompletableFuture.supplyAsync(
+                            () -> elastic.send("POST", "licet-*/_forcemerge?max_num_segments=1", ""),
+                            task -> new Thread(task).start()))
+                    .toList();
+            Set<String> listed = new HashSet<>();
+            while (!merges.stream().allMatch(CompletableFuture::isDone)) {
+                listed.addAll(elastic.sendToServer("GET", "_tasks?actions=indices:admin/forcemerge&detailed=true&group_by=none", "")
+                        .path("tasks")
+                        .findValuesAsText("description"));
+            }
+            assertThat(listed).anyMatch(description -> description.contains("[" + licet.prefix + "licet-"));
+        });
+    }
+
+    private static long startOf(YearMonth month) {
+        return month.atDay(1).atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli();
     }
 
     /** Events a millisecond apart. */

@@ -40,6 +40,7 @@ public final class Eraser implements AutoCloseable {
 
     /** Makes all that has been indexed searchable, under the present rules for whom a refused record is about. */
     void refresh() {
+        indices.requireAnswering();
         indices.refreshAll();
         reattribution.run();
     }

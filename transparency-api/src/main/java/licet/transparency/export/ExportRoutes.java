@@ -17,12 +17,16 @@ import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.transparency.index.Documents;
 import licet.transparency.index.Indices;
+import licet.transparency.index.Scan;
 import licet.transparency.query.Choices;
 import licet.transparency.query.Filter;
 import licet.transparency.query.QueryRoutes;
 
 /** The routes that hand out data of any length as a file. */
 public final class ExportRoutes {
+    /** How long an export may wait for a slow client. */
+    private static final String SCAN_LIFE = "10m";
+
     private final Engine engine;
     private final Secret secret;
     private final String subjectPrefix;
@@ -56,12 +60,16 @@ public final class ExportRoutes {
 
     private void results(Call call) throws IOException {
         ExportFormat format = ExportFormat.of(call);
-        try (ResultScan scan = new ResultScan(indices, Filter.of(call, null, engine.vocabulary()))) {
+        Filter filter = Filter.of(call, null, engine.vocabulary());
+        String shards = filter.routing() == null ? null : "routing=" + filter.routing();
+        indices.requireAnswering();
+        try (Scan scan =
+                new Scan(indices, indices.stem(Indices.Family.RESULTS) + "*", shards, filter.results(), SCAN_LIFE)) {
             call.download(format.fileName(), format.contentType(), out -> {
                 ResultWriter writer = format.writer(out, subjectPrefix);
-                for (List<ObjectNode> batch = scan.next(); !batch.isEmpty(); batch = scan.next()) {
-                    for (ObjectNode result : batch) {
-                        writer.write(engine.show(result));
+                for (List<Scan.Found> batch = scan.next(); !batch.isEmpty(); batch = scan.next()) {
+                    for (Scan.Found result : batch) {
+                        writer.write(engine.show(result.source().<ObjectNode>without(Documents.SEARCH)));
                     }
                 }
                 writer.finish();
@@ -71,6 +79,7 @@ public final class ExportRoutes {
 
     private void subject(Call call) throws IOException {
         SubjectCopy copy = new SubjectCopy(engine, secret, indices, documents, call.subject());
+        indices.requireAnswering();
         long now = System.currentTimeMillis();
         if (Choices.one(call, "format", List.of("json", "html")).orElse("json").equals("json")) {
             call.download("my-data.json", "application/json", out -> json(copy, now, out));

@@ -71,12 +71,8 @@ final class SubjectCopy {
 
     private Iterable<ObjectNode> all(
             Family family, Query query, @Nullable String routing, UnaryOperator<ObjectNode> show) {
-        Function<@Nullable String, Page> fetch = cursor -> Page.fetch(
-                indices,
-                family,
-                PAGE,
-                cursor,
-                search -> search.query(query).routing(routing).trackTotalHits(total -> total.enabled(false)));
+        Page.Selection selection = new Page.Selection(family, query, routing, false);
+        Function<@Nullable String, Page> fetch = cursor -> Page.fetch(indices, selection, PAGE, cursor);
         return () -> Stream.iterate(
                         fetch.apply(null),
                         Objects::nonNull,

@@ -43,6 +43,9 @@ public final class Documents {
     /** The member of a result's document that exists only to be searched. */
     public static final String SEARCH = "search";
 
+    /** The field in which a document states about how long it is as JSON. The first release's documents have none. */
+    static final String BYTES = SEARCH + ".bytes";
+
     /** A record that is refused so soon after an erasure is taken to have been in flight. */
     public static final long IN_FLIGHT_MILLIS = 60_000;
 
@@ -121,7 +124,7 @@ public final class Documents {
      */
     public ObjectNode searchable(byte @Nullable [] value) {
         ObjectNode result = readResult(value);
-        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result))));
+        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), 0)));
     }
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
@@ -165,7 +168,7 @@ public final class Documents {
         if (erasures.covers(result.subject(), result.earliest())) {
             return null;
         }
-        byte[] search = searchFields.of(result);
+        byte[] search = searchFields.of(result, line.length);
         // Joins the two objects: the result's closing brace and the other's opening one become a comma.
         byte[] document = Arrays.copyOf(line, line.length - 1 + search.length);
         System.arraycopy(search, 0, document, line.length - 1, search.length);
@@ -216,7 +219,7 @@ public final class Documents {
                 .put("earliest", version.earliest())
                 .put("subject", secret.pseudonym(version.owner()));
         document.set("record", Json.parseOwn(requireNonNull(value)).get("version"));
-        return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, Json.bytes(document));
+        return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, sized(document));
     }
 
     /** What the statistics count a version as. */
@@ -263,7 +266,16 @@ public final class Documents {
         ObjectNode entry = readOwn("an audit entry", value, AuditTrail.FORMAT);
         long at = entry.path("at").asLong();
         entry.putObject(SEARCH).put("time", at);
-        return store(indices.name(Family.AUDIT, at), entry.get("identity").asText(), null, 1, Json.bytes(entry));
+        return store(indices.name(Family.AUDIT, at), entry.get("identity").asText(), null, 1, sized(entry));
+    }
+
+    /** A document as JSON. If it does not state its size yet, that is added to it. */
+    static byte[] sized(ObjectNode document) {
+        ObjectNode search = document.withObjectProperty(SEARCH);
+        if (!search.has("bytes")) {
+            search.put("bytes", Json.bytes(document).length);
+        }
+        return Json.bytes(document);
     }
 
     private static @Nullable String text(byte @Nullable [] bytes, Charset usual) {

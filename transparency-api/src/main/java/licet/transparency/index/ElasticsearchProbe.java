@@ -118,14 +118,25 @@ public final class ElasticsearchProbe {
         return settings.nodes().stream()
                 .flatMap(node -> json(node, "/_cluster/health/" + prefix + "licet-*?timeout=1s&master_timeout=1s")
                         .filter(health -> health.has("number_of_nodes"))
-                        .map(health -> new ElasticsearchState(
-                                health.path("status").asText(),
-                                health.path("number_of_nodes").asInt(),
-                                disks(node),
-                                outdatedResults(node, prefix)))
+                        .map(health -> state(node, prefix, health))
                         .stream())
                 .findFirst()
                 .orElse(ElasticsearchState.UNREACHABLE);
+    }
+
+    private ElasticsearchState state(URI node, String prefix, JsonNode health) {
+        List<Disk> disks = disks(node);
+        List<String> nearWatermark =
+                json(node, Watermark.REQUEST).filter(reply -> !reply.has("error")).map(Watermark::of).stream()
+                        .flatMap(watermark -> disks.stream().filter(watermark::isNear))
+                        .map(Disk::node)
+                        .toList();
+        return new ElasticsearchState(
+                health.path("status").asText(),
+                health.path("number_of_nodes").asInt(),
+                disks,
+                outdatedResults(node, prefix),
+                nearWatermark);
     }
 
     private long outdatedResults(URI node, String prefix) {

@@ -1,11 +1,10 @@
 package licet.transparency.index;
 
-import co.elastic.clients.elasticsearch.ElasticsearchAsyncClient;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
 import co.elastic.clients.elasticsearch._types.Refresh;
-import co.elastic.clients.elasticsearch._types.Time;
+import co.elastic.clients.elasticsearch._types.VersionType;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.MsearchRequest;
@@ -29,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
@@ -39,14 +39,13 @@ import licet.runtime.failure.Unavailable;
 import org.apache.http.entity.ContentType;
 import org.apache.http.nio.entity.NByteArrayEntity;
 import org.apache.http.util.EntityUtils;
-import org.elasticsearch.client.HttpAsyncResponseConsumerFactory.HeapBufferedResponseConsumerFactory;
 import org.elasticsearch.client.Response;
 import org.elasticsearch.client.ResponseException;
 import org.elasticsearch.client.RestClient;
 import org.jspecify.annotations.Nullable;
 
 /** This installation's indices in Elasticsearch. Their names carry the format of their documents. After a
- * {@code Reindex}, such a name is an alias. */
+ * {@code Reindex}, such a name is an alias, and so is that of a month which {@link Months shares an index}. */
 public final class Indices implements AutoCloseable {
     /** A family of indices with one mapping. */
     public enum Family {
@@ -67,19 +66,23 @@ public final class Indices implements AutoCloseable {
     private static final int LAST_YEAR = 2059;
 
     private static final int DELETIONS = 1_000;
-    private static final int MAX_REPLY_BYTES = 16 << 20;
+
+    /** Room for the largest document. */
+    static final int MAX_REPLY_BYTES = 32 << 20;
+
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final Time VIEW_LIFE = Time.of(time -> time.time("10m"));
 
     private interface Request<T> {
         T send() throws IOException;
     }
 
     private final ElasticsearchClient client;
-    private final ElasticsearchAsyncClient concurrent;
+
     private final RestClient rest;
     private final String prefix;
     private final int shards;
+    private final Months months = new Months(this);
+    private final Readiness readiness = new Readiness(this::isHealthy, Duration.ofSeconds(1), Duration.ofSeconds(5));
     private volatile boolean installed;
 
     public Indices(ElasticsearchSettings elasticsearch, String prefix, int shards) {
@@ -87,7 +90,6 @@ public final class Indices implements AutoCloseable {
         this.shards = shards;
         rest = elasticsearch.connect(PATIENCE);
         client = new ElasticsearchClient(new RestClientTransport(rest, new JacksonJsonpMapper(Json.ownMapper())));
-        concurrent = new ElasticsearchAsyncClient(client._transport());
     }
 
     /** The index of a document. It follows from the document alone, so storing a document is idempotent. */
@@ -99,8 +101,23 @@ public final class Indices implements AutoCloseable {
         return stem(family) + (month.getYear() < FIRST_YEAR || month.getYear() > LAST_YEAR ? "other" : month);
     }
 
-    /** Whether every shard can be searched, and new indices will get their mappings. */
+    /** Whether every shard can be searched, and new indices will get their mappings. It answers within a second. */
     public boolean isReady() {
+        return readiness.isReady();
+    }
+
+    /** Spares a request the wait for an Elasticsearch that {@link #isReady} has found silent. */
+    public void requireAnswering() {
+        if (readiness.isSilent()) {
+            throw new Unavailable("Elasticsearch does not answer");
+        }
+    }
+
+    public Months months() {
+        return months;
+    }
+
+    private boolean isHealthy() {
         try {
             install();
             return send(() -> client.cluster()
@@ -121,6 +138,7 @@ public final class Indices implements AutoCloseable {
      */
     public List<JsonNode> store(List<Document> documents) {
         install();
+        months.place(documents);
         ByteArrayOutputStream bulk = new ByteArrayOutputStream(documents.stream()
                 .mapToInt(document -> document.source().length + 200)
                 .sum());
@@ -149,14 +167,18 @@ public final class Indices implements AutoCloseable {
     }
 
     private static JsonNode body(Response response) throws IOException {
+        return parse(EntityUtils.toByteArray(response.getEntity()));
+    }
+
+    private static JsonNode parse(byte[] reply) throws IOException {
         try {
-            return Json.parseOwn(EntityUtils.toByteArray(response.getEntity()));
+            return Json.parseOwn(reply);
         } catch (Refusal e) {
             throw new IOException("the reply is not Elasticsearch's", e);
         }
     }
 
-    /** Searches a family. A shard that is missing fails the search, and never shortens its answer. */
+    /** Counts in a family; {@link Page} and {@link Scan} read its documents. A shard that is missing fails the search, and never shortens its answer. */
     public SearchResponse<ObjectNode> search(Family family, UnaryOperator<SearchRequest.Builder> request) {
         SearchRequest built = build(family, request);
         return read(() -> client.search(built, ObjectNode.class));
@@ -186,36 +208,24 @@ public final class Indices implements AutoCloseable {
         });
     }
 
-    /** Fixes a view of the results as they are now, for {@link #searchView}. It lapses if it is not used. */
-    public String openView(@Nullable String routing) {
-        return read(() -> client.openPointInTime(view ->
-                        view.index(stem(Family.RESULTS) + "*").routing(routing).keepAlive(VIEW_LIFE)))
-                .id();
+    /** As {@link #search}, for a request that is written by hand. Only so many bytes of the reply are kept. */
+    BoundedReply.Body searchWithin(int limit, String path, JsonNode search) {
+        return read(() -> perform(limit, "POST", path, search));
     }
 
-    public SearchResponse<ObjectNode> searchView(String view, UnaryOperator<SearchRequest.Builder> request) {
-        SearchRequest built = request.apply(new SearchRequest.Builder()
-                        .pit(pit -> pit.id(view).keepAlive(VIEW_LIFE))
-                        .allowPartialSearchResults(false))
-                .build();
-        return read(() -> client.search(built, ObjectNode.class));
+    /** Opens a point in time, and returns its ID. */
+    JsonNode openView(String path) {
+        return read(() -> parse(perform(MAX_REPLY_BYTES, "POST", path, null).bytes()))
+                .path("id");
     }
 
-    /** Does not wait, since the view lapses anyway. */
-    public void closeView(String view) {
-        var unused = concurrent.closePointInTime(close -> close.id(view));
-    }
-
-    /** The family's monthly indices that exist. */
-    public Map<YearMonth, String> months(Family family) {
-        Map<YearMonth, String> months = new HashMap<>();
-        members(family).forEach((name, index) -> {
-            String month = name.substring(stem(family).length());
-            if (month.matches("\\d{4}-(0[1-9]|1[0-2])")) {
-                months.put(YearMonth.parse(month), index);
-            }
-        });
-        return months;
+    void closeView(String view) {
+        try {
+            requireAnswering();
+            call("DELETE", "/_pit", Json.object().put("id", view));
+        } catch (Unavailable e) {
+            // The view lapses anyway.
+        }
     }
 
     /** For each {@link #name} in use, the index that it stands for. */
@@ -230,13 +240,28 @@ public final class Indices implements AutoCloseable {
 
     /** Any request, for the rare ones. Its reply must be smaller than {@link #MAX_REPLY_BYTES}. */
     public JsonNode call(String method, String path, @Nullable JsonNode body) {
+        return callWithin(MAX_REPLY_BYTES, method, path, body)
+                .orElseThrow(
+                        () -> new Unavailable("Elasticsearch answers with more than " + MAX_REPLY_BYTES + " bytes"));
+    }
+
+    /** As {@link #call}, but empty if the reply has more than so many bytes. */
+    public Optional<JsonNode> callWithin(int limit, String method, String path, @Nullable JsonNode body) {
+        return send(() -> {
+            BoundedReply.Body reply = perform(limit, method, path, body);
+            return reply.whole() ? Optional.of(parse(reply.bytes())) : Optional.empty();
+        });
+    }
+
+    private BoundedReply.Body perform(int limit, String method, String path, @Nullable JsonNode body)
+            throws IOException {
         var request = new org.elasticsearch.client.Request(method, path);
-        request.setOptions(request.getOptions().toBuilder()
-                .setHttpAsyncResponseConsumerFactory(new HeapBufferedResponseConsumerFactory(MAX_REPLY_BYTES)));
+        request.setOptions(
+                request.getOptions().toBuilder().setHttpAsyncResponseConsumerFactory(() -> new BoundedReply(limit)));
         if (body != null) {
             request.setEntity(new NByteArrayEntity(Json.bytes(body), ContentType.APPLICATION_JSON));
         }
-        return send(() -> body(rest.performRequest(request)));
+        return BoundedReply.Body.of(rest.performRequest(request));
     }
 
     /** As {@link #call}, but what does not exist gives an empty object. */
@@ -271,6 +296,21 @@ public final class Indices implements AutoCloseable {
             throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
         }
         return !deletions.isEmpty();
+    }
+
+    /** Deletes documents from an index, except where it holds a later version of them. */
+    public void deleteUnlessRevised(String index, List<Document> documents) {
+        List<BulkOperation> deletions = documents.stream()
+                .map(document -> BulkOperation.of(operation -> operation.delete(delete -> delete.index(index)
+                        .id(document.id())
+                        .routing(document.routing())
+                        .versionType(VersionType.ExternalGte)
+                        .version(document.version()))))
+                .toList();
+        if (send(() -> client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True))).items().stream()
+                .anyMatch(item -> item.error() != null && item.status() != 409)) {
+            throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
+        }
     }
 
     /** Whether a query selects any searchable document. */
@@ -312,18 +352,7 @@ public final class Indices implements AutoCloseable {
 
     /** The same for some indices. */
     public boolean expunge(List<String> patterns) {
-        send(() -> client.indices().flush(flush -> flush.index(patterns)));
-        send(() -> client.indices()
-                .forcemerge(
-                        merge -> merge.index(patterns).onlyExpungeDeletes(true).flush(true)));
-        refresh(patterns);
-        var total = send(() ->
-                        client.indices().stats(stats -> stats.index(patterns).metric("docs")))
-                .all()
-                .total();
-        Long deleted =
-                total == null || total.docs() == null ? null : total.docs().deleted();
-        return deleted == null || deleted == 0;
+        return new Merges(this, prefix).expunge(patterns);
     }
 
     private List<String> personal() {
@@ -385,7 +414,7 @@ public final class Indices implements AutoCloseable {
         }
     }
 
-    private static boolean answered(Unavailable failure, int status) {
+    static boolean answered(Unavailable failure, int status) {
         return failure.getCause() instanceof ResponseException reply
                 ? reply.getResponse().getStatusLine().getStatusCode() == status
                 : failure.getCause() instanceof ElasticsearchException refused && refused.status() == status;

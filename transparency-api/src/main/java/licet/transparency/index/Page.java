@@ -3,64 +3,111 @@ package licet.transparency.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import co.elastic.clients.elasticsearch._types.FieldValue;
-import co.elastic.clients.elasticsearch._types.SortOrder;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import co.elastic.clients.elasticsearch.core.SearchRequest;
-import co.elastic.clients.elasticsearch.core.SearchResponse;
-import co.elastic.clients.elasticsearch.core.search.Hit;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.UnaryOperator;
+import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Some documents, newest first. Time and identity order them totally and never change, so paging neither skips nor
- * repeats, however many there are and whatever arrives meanwhile.
+ * repeats, however many there are and whatever arrives meanwhile. A page ends at its limit, or before the document that
+ * would take it past {@link Hits#PAGE_BYTES}.
  *
  * @param next the cursor of the following page; null on the last
  */
 public record Page(
         List<ObjectNode> items, long total, @Nullable String next) {
+    /**
+     * The documents to page through.
+     *
+     * @param routing null unless they are those of one subject
+     * @param counted whether the total is wanted
+     */
+    public record Selection(
+            Indices.Family family, Query query, @Nullable String routing, boolean counted) {}
+
     /** The first span that is tried would hold so many pages, were the documents spread evenly. */
     private static final int SPARE = 8;
 
     private static final int WIDENING = 16;
 
-    /** {@code request} gives the query and the routing. A routed search is counted only if it asks for that. */
+    /** A page of more bytes than this is large. */
+    private static final int ORDINARY_BYTES = 1 << 20;
+
+    /** Up to this limit, a subject's page is first asked for in one request, on the guess that it is not large. */
+    private static final int ORDINARY_LIMIT = 100;
+
+    /** The positions and sizes of a page's documents, and of one more if there is one. */
+    private record Outline(List<JsonNode> sizes, long total) {}
+
+    public static Page fetch(Indices indices, Selection selection, int limit, @Nullable String cursor) {
+        return fetch(indices, selection, limit, cursor, () -> {});
+    }
+
+    /** {@code beforeLarge} is run before a page is read that may be large. */
     public static Page fetch(
-            Indices indices,
-            Indices.Family family,
-            int limit,
-            @Nullable String cursor,
-            UnaryOperator<SearchRequest.Builder> request) {
-        List<FieldValue> after = cursor == null ? null : position(cursor);
-        UnaryOperator<SearchRequest.Builder> page = search -> {
-            search.size(limit + 1)
-                    .sort(sort -> sort.field(field -> field.field(Queries.TIME).order(SortOrder.Desc)))
-                    .sort(sort -> sort.field(field -> field.field("identity").order(SortOrder.Desc)));
-            return request.apply(after == null ? search : search.searchAfter(after));
-        };
-        SearchRequest asked = request.apply(new SearchRequest.Builder()).build();
-        if (asked.routing() != null) {
-            SearchResponse<ObjectNode> response = indices.search(family, page);
-            return of(response.hits().hits(), limit, total(response));
+            Indices indices, Selection selection, int limit, @Nullable String cursor, Runnable beforeLarge) {
+        JsonNode after = cursor == null ? null : position(cursor);
+        if (selection.routing() != null && limit <= ORDINARY_LIMIT) {
+            Page page = ifOrdinary(indices, selection, limit, after);
+            if (page != null) {
+                return page;
+            }
         }
-        // Sorting costs a hundred times as much as counting, so among everyone's documents only the latest span is
-        // sorted.
-        SearchResponse<ObjectNode> survey = indices.search(
-                family,
-                search -> request.apply(search)
+        Outline outline = selection.routing() != null
+                ? outlineOfOne(indices, selection, limit, after)
+                : outlineOfAll(indices, selection, limit, after);
+        if (outline.sizes.isEmpty()) {
+            return new Page(List.of(), outline.total, null);
+        }
+        if (Hits.fitting(outline.sizes, ORDINARY_BYTES) < Math.min(limit, outline.sizes.size())) {
+            beforeLarge.run();
+        }
+        return fill(indices, selection, limit, after, outline);
+    }
+
+    /** Reads only small documents, and counts the others. Null if there are any. */
+    private static @Nullable Page ifOrdinary(
+            Indices indices, Selection selection, int limit, @Nullable JsonNode after) {
+        ObjectNode search = search(selection.query(), after).put("track_total_hits", selection.counted());
+        ObjectNode small = search.putObject("post_filter");
+        small.putObject("range").putObject(Documents.BYTES).put("lte", ORDINARY_BYTES / (limit + 1));
+        search.withObject("/aggs/others/filter/bool").set("must_not", small);
+        Hits hits = Hits.read(indices, path(indices, selection), search, limit + 1);
+        if (!hits.whole() || hits.rest().at("/aggregations/others/doc_count").asLong() > 0) {
+            return null;
+        }
+        return new Page(
+                hits.list().stream().limit(limit).map(Page::item).toList(),
+                total(hits),
+                hits.list().size() > limit ? cursor(hits.list().get(limit - 1).path("sort")) : null);
+    }
+
+    private static Outline outlineOfOne(Indices indices, Selection selection, int limit, @Nullable JsonNode after) {
+        ObjectNode search = search(selection.query(), after).put("track_total_hits", selection.counted());
+        Hits sizes = Hits.sizes(indices, path(indices, selection), search, limit + 1);
+        return new Outline(sizes.list(), total(sizes));
+    }
+
+    /** Sorting costs a hundred times as much as counting, so among everyone's documents only the latest span is sorted. */
+    private static Outline outlineOfAll(Indices indices, Selection selection, int limit, @Nullable JsonNode after) {
+        var survey = indices.search(
+                selection.family(),
+                search -> search.query(selection.query())
                         .size(0)
                         .trackTotalHits(total -> total.enabled(true))
                         .aggregations("first", first -> first.min(min -> min.field(Queries.TIME)))
                         .aggregations("last", last -> last.max(max -> max.field(Queries.TIME))));
-        long total = total(survey);
+        var counted = survey.hits().total();
+        long total = counted == null ? 0 : counted.value();
         if (total == 0) {
-            return of(List.of(), limit, 0);
+            return new Outline(List.of(), 0);
         }
         long first =
                 (long) requireNonNull(survey.aggregations().get("first")).min().value();
@@ -68,51 +115,81 @@ public record Page(
                 (long) requireNonNull(survey.aggregations().get("last")).max().value();
         long top = after == null
                 ? last
-                : Math.max(first, Math.min(last, after.get(0).longValue()));
-        Query query = Objects.requireNonNullElse(asked.query(), Queries.all(List.of()));
+                : Math.max(first, Math.min(last, after.path(0).asLong()));
         for (long span = 1 + (long) ((last - first) * Math.min(1, (double) SPARE * limit / total));
                 ;
                 span *= WIDENING) {
             Long from = top - span <= first ? null : top - span;
-            List<Hit<ObjectNode>> hits = indices.search(
-                            family,
-                            search -> page.apply(search)
-                                    .query(Queries.all(List.of(query, Queries.during(from, last + 1))))
-                                    .trackTotalHits(count -> count.enabled(false)))
-                    .hits()
-                    .hits();
-            if (hits.size() > limit || from == null) {
-                return of(hits, limit, total);
+            Query within = Queries.all(List.of(selection.query(), Queries.during(from, last + 1)));
+            List<JsonNode> sizes = Hits.sizes(indices, path(indices, selection), search(within, after), limit + 1)
+                    .list();
+            if (sizes.size() > limit || from == null) {
+                return new Outline(sizes, total);
             }
         }
     }
 
-    private static Page of(List<Hit<ObjectNode>> hits, int limit, long total) {
-        return new Page(
-                hits.stream().limit(limit).map(Page::item).toList(),
-                total,
-                hits.size() > limit ? cursor(hits.get(limit - 1).sort()) : null);
+    /** Documents may have come and gone since the outline was made, so the cursor follows from those that are read. */
+    private static Page fill(
+            Indices indices, Selection selection, int limit, @Nullable JsonNode after, Outline outline) {
+        List<JsonNode> wanted = outline.sizes.subList(0, Math.min(limit, outline.sizes.size()));
+        JsonNode end = wanted.get(wanted.size() - 1).path("sort");
+        Query within = Queries.all(List.of(
+                selection.query(),
+                Queries.during(end.path(0).asLong(), wanted.get(0).at("/sort/0").asLong() + 1)));
+        List<ObjectNode> items = new ArrayList<>();
+        JsonNode position = after;
+        long room = Hits.PAGE_BYTES;
+        boolean exhausted = false;
+        for (int count = Math.max(1, Hits.fitting(wanted, room));
+                count > 0 && !exhausted;
+                count = Hits.fitting(wanted.subList(items.size(), wanted.size()), room)) {
+            Hits hits = Hits.read(indices, path(indices, selection), search(within, position), count);
+            for (JsonNode hit : hits.list()) {
+                items.add(item(hit));
+                position = hit.path("sort");
+            }
+            exhausted = hits.whole() && hits.list().size() < count;
+            room = hits.whole() ? room - hits.bytes() : 0;
+        }
+        JsonNode reached = items.isEmpty() ? end : requireNonNull(position);
+        boolean more =
+                outline.sizes.size() > limit || !(exhausted || cursor(reached).equals(cursor(end)));
+        return new Page(items, outline.total, more ? cursor(reached) : null);
     }
 
-    private static long total(SearchResponse<ObjectNode> response) {
-        var total = response.hits().total();
-        return total == null ? 0 : total.value();
+    private static ObjectNode search(Query query, @Nullable JsonNode after) {
+        ObjectNode search =
+                Json.object().putRawValue("query", Queries.json(query)).put("track_total_hits", false);
+        ArrayNode sort = search.putArray("sort");
+        sort.addObject().put(Queries.TIME, "desc");
+        sort.addObject().put("identity", "desc");
+        return after == null ? search : search.set("search_after", after);
+    }
+
+    private static String path(Indices indices, Selection selection) {
+        return "/" + indices.stem(selection.family()) + "*/_search?allow_partial_search_results=false"
+                + (selection.routing() == null ? "" : "&routing=" + selection.routing());
+    }
+
+    private static long total(Hits hits) {
+        return hits.rest().at("/total/value").asLong();
     }
 
     /** A document without what is only there to be searched. */
-    public static ObjectNode item(Hit<ObjectNode> hit) {
-        return requireNonNull(hit.source()).without(Documents.SEARCH);
+    private static ObjectNode item(JsonNode hit) {
+        return ((ObjectNode) hit.path("_source")).without(Documents.SEARCH);
     }
 
-    private static String cursor(List<FieldValue> position) {
-        String text = position.get(0).longValue() + " " + position.get(1).stringValue();
+    private static String cursor(JsonNode position) {
+        String text = position.path(0).asLong() + " " + position.path(1).asText();
         return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
     }
 
-    private static List<FieldValue> position(String cursor) {
+    private static JsonNode position(String cursor) {
         try {
             String[] parts = new String(Base64.getUrlDecoder().decode(cursor), UTF_8).split(" ", 2);
-            return List.of(FieldValue.of(Long.parseLong(parts[0])), FieldValue.of(parts[1]));
+            return Json.object().arrayNode().add(Long.parseLong(parts[0])).add(parts[1]);
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new Refusal("cursor", Refusal.quote(cursor) + " is not the \"next\" of a page");
         }

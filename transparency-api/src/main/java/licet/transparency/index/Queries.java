@@ -2,15 +2,27 @@ package licet.transparency.index;
 
 import co.elastic.clients.elasticsearch._types.FieldValue;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.json.JsonpMapper;
+import co.elastic.clients.json.JsonpUtils;
+import co.elastic.clients.json.jackson.JacksonJsonpMapper;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.util.Collection;
 import java.util.List;
+import licet.policy.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Shorthands for Elasticsearch's queries. */
 public final class Queries {
     public static final String TIME = Documents.SEARCH + ".time";
 
+    private static final JsonpMapper MAPPER = new JacksonJsonpMapper(Json.ownMapper());
+
     private Queries() {}
+
+    /** A query as part of a request that is written by hand. */
+    static RawValue json(Query query) {
+        return new RawValue(JsonpUtils.toJsonString(query, MAPPER));
+    }
 
     public static Query anyOf(String field, Collection<String> values) {
         return Query.of(query -> query.terms(terms -> terms.field(field)

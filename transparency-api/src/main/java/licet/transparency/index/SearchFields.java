@@ -31,8 +31,8 @@ final class SearchFields {
         this.vocabulary = vocabulary;
     }
 
-    /** An object whose one member is {@link Documents#SEARCH}. */
-    byte[] of(ResultSummary result) {
+    /** An object whose one member is {@link Documents#SEARCH}, for a result that is so long as JSON. */
+    byte[] of(ResultSummary result, int length) {
         StringBuilder out = new StringBuilder(400)
                 .append("{\"" + Documents.SEARCH + "\":{\"time\":")
                 .append(result.timestamp())
@@ -53,7 +53,8 @@ final class SearchFields {
                 out.append(']');
             }
         }
-        return out.append("}}").toString().getBytes(UTF_8);
+        int bytes = length + out.length();
+        return out.append(",\"bytes\":").append(bytes).append("}}").toString().getBytes(UTF_8);
     }
 
     private String names(Attribute attribute, Expression value) {

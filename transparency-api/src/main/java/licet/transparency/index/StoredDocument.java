@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
-import licet.policy.json.Json;
 import licet.runtime.consentlog.Erasures;
 import licet.transparency.index.Indices.Family;
 
@@ -40,13 +39,17 @@ public record StoredDocument(Family family, String id, ObjectNode source) {
     }
 
     public Document in(String index) {
+        return in(index, source.path("revision").asInt(1));
+    }
+
+    public Document in(String index, long version) {
         boolean routed = family == Family.RESULTS || family == Family.VERSIONS;
         return new Document(
                 index,
                 id,
                 routed ? Documents.routing(source.path("userID").asText()) : null,
-                source.path("revision").asInt(1),
-                Json.bytes(source));
+                version,
+                Documents.sized(source));
     }
 
     private JsonNode search() {

@@ -74,7 +74,7 @@ public final class Indexer implements Subscriber.Handler {
                 Document document = documents.of(record);
                 if (document != null) {
                     items.add(new Item(record, document));
-                    bytes += record.serializedValueSize();
+                    bytes += document.source().length;
                 }
             } catch (Refusal e) {
                 reject(record, e.reason(), outbox);

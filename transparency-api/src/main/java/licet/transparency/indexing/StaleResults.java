@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import licet.policy.json.Json;
 import licet.runtime.consentlog.RevisionStamp;
 import licet.runtime.kafka.Cluster;
@@ -27,6 +28,7 @@ final class StaleResults {
     private static final List<String> VERDICT = List.of("reason", "consents", "applicationPolicies");
 
     private static final int LOOKUPS = 1_000;
+    private static final int LOOKUP_BYTES = 4 << 20;
 
     private final Cluster cluster;
     private final Indices indices;
@@ -54,8 +56,15 @@ final class StaleResults {
         if (!revisions.isEmpty()) {
             recheckRevisions(outbox);
         }
-        for (int from = 0; from < duplicates.size(); from += LOOKUPS) {
-            recheckContradicted(duplicates.subList(from, Math.min(duplicates.size(), from + LOOKUPS)), outbox);
+        int from = 0;
+        long bytes = 0;
+        for (int to = 1; to <= duplicates.size(); to++) {
+            bytes += duplicates.get(to - 1).source().length;
+            if (to == duplicates.size() || to - from == LOOKUPS || bytes > LOOKUP_BYTES) {
+                recheckContradicted(duplicates.subList(from, to), outbox);
+                from = to;
+                bytes = 0;
+            }
         }
     }
 
@@ -77,28 +86,38 @@ final class StaleResults {
 
     /** The index keeps the earlier of two first verdicts. Where the later one differs, the earlier may be the stale one. */
     private void recheckContradicted(List<Document> dropped, Outbox outbox) {
-        List<JsonNode> kept = get(dropped, true);
+        String path = "/_mget?_source=" + String.join(",", VERDICT);
+        Optional<JsonNode> reply = dropped.size() == 1
+                ? Optional.of(indices.call("POST", path, places(dropped)))
+                : indices.callWithin(LOOKUP_BYTES, "POST", path, places(dropped));
+        if (reply.isEmpty()) {
+            recheckContradicted(dropped.subList(0, dropped.size() / 2), outbox);
+            recheckContradicted(dropped.subList(dropped.size() / 2, dropped.size()), outbox);
+            return;
+        }
+        JsonNode kept = reply.get().path("docs");
         for (int i = 0; i < dropped.size(); i++) {
             JsonNode verdict = kept.get(i).path("_source");
             JsonNode later = Json.parseOwn(dropped.get(i).source());
             if (kept.get(i).path("_version").asLong() == 1
                     && !VERDICT.stream().allMatch(field -> verdict.path(field).equals(later.path(field)))
-                    && get(List.of(dropped.get(i)), false).get(0).path("_source") instanceof ObjectNode whole) {
+                    && indices.call("POST", "/_mget", places(List.of(dropped.get(i))))
+                                    .at("/docs/0/_source")
+                            instanceof ObjectNode whole) {
                 outbox.add(cluster.bySubject(
                         Topic.RECHECKS, whole.path("userID").asText(), Json.bytes(whole.without(Documents.SEARCH))));
             }
         }
     }
 
-    /** What the index has in the places of these documents. Unlike a search, this needs no refresh. */
-    private List<JsonNode> get(List<Document> documents, boolean verdictOnly) {
+    /** Asks what the index has in the places of these documents. Unlike a search, this needs no refresh. */
+    private static ObjectNode places(List<Document> documents) {
         ObjectNode request = Json.object();
         ArrayNode places = request.putArray("docs");
         documents.forEach(document -> places.addObject()
                 .put("_index", document.index())
                 .put("_id", document.id())
                 .put("routing", document.routing()));
-        String path = "/_mget" + (verdictOnly ? "?_source=" + String.join(",", VERDICT) : "");
-        return indices.call("POST", path, request).path("docs").valueStream().toList();
+        return request;
     }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
 import licet.runtime.auth.Caller;
 import licet.runtime.failure.Unavailable;
@@ -13,16 +14,25 @@ import licet.runtime.failure.Unavailable;
 final class LiveListener {
     private static final int MAX_WAITING_BYTES = 1 << 20;
 
+    /** The bytes that all listeners together may still take. */
+    private final Semaphore room;
+
     private final Caller caller;
     private final Predicate<JsonNode> wants;
     private final Deque<byte[]> waiting = new ArrayDeque<>();
-    private long bytes;
+    private int bytes;
     private long missed;
+
+    /** The bytes of the last delivery, which the client may still be reading. */
+    private int delivered;
+
+    private boolean closed;
 
     /** Results in JSON, and the number that were lost after them. */
     record Delivery(List<byte[]> results, long missed) {}
 
-    LiveListener(Caller caller, Predicate<JsonNode> wants) {
+    LiveListener(Caller caller, Predicate<JsonNode> wants, Semaphore room) {
+        this.room = room;
         this.caller = caller;
         this.wants = wants;
     }
@@ -36,7 +46,7 @@ final class LiveListener {
     }
 
     synchronized void offer(byte[] result) {
-        if (bytes >= MAX_WAITING_BYTES) {
+        if (closed || bytes >= MAX_WAITING_BYTES || !room.tryAcquire(result.length)) {
             missed++;
             return;
         }
@@ -48,6 +58,8 @@ final class LiveListener {
     /** Takes all that waits, after waiting up to the given time for there to be any. */
     @SuppressWarnings("WaitNotInLoop") // An early wake-up is an empty delivery, which callers expect.
     synchronized Delivery take(Duration patience) {
+        room.release(delivered);
+        delivered = 0;
         if (waiting.isEmpty()) {
             try {
                 wait(patience.toMillis());
@@ -57,8 +69,15 @@ final class LiveListener {
         }
         Delivery delivery = new Delivery(List.copyOf(waiting), missed);
         waiting.clear();
+        delivered = bytes;
         bytes = 0;
         missed = 0;
         return delivery;
+    }
+
+    /** Gives back its room. */
+    synchronized void close() {
+        closed = true;
+        room.release(delivered + bytes);
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.http.Audit;
@@ -25,6 +26,8 @@ public final class StreamRoute {
 
     private final Vocabulary vocabulary;
     private final LiveResults live;
+    private final Semaphore room =
+            new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 8, 1 << 30));
 
     public StreamRoute(Vocabulary vocabulary, LiveResults live) {
         this.vocabulary = vocabulary;
@@ -38,7 +41,7 @@ public final class StreamRoute {
 
     private void stream(Call call) {
         LiveListener listener = new LiveListener(
-                call.caller(), Filter.of(call, null, vocabulary).matches());
+                call.caller(), Filter.of(call, null, vocabulary).matches(), room);
         live.add(listener);
         try {
             call.replyHeader("X-Accel-Buffering", "no");
@@ -46,6 +49,7 @@ public final class StreamRoute {
         } catch (IOException e) {
             LOG.debug("A client of the live stream has gone, or has stopped reading");
         } finally {
+            listener.close();
             live.remove(listener);
         }
     }

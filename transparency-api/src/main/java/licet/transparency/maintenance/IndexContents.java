@@ -14,6 +14,7 @@ import licet.transparency.index.Documents;
 import licet.transparency.index.ElasticsearchSettings;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.Queries;
 import licet.transparency.index.StoredDocument;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -56,10 +57,7 @@ public final class IndexContents implements AutoCloseable {
     public boolean isEmpty() {
         indices.refreshAll();
         return Family.PERSONAL.stream()
-                .allMatch(family -> indices.search(family, search -> search.size(1))
-                        .hits()
-                        .hits()
-                        .isEmpty());
+                .noneMatch(family -> indices.has(indices.stem(family) + "*", Queries.all(List.of())));
     }
 
     /** Reads all that has been indexed. */

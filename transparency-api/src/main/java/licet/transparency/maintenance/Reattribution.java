@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
 import java.util.List;
-import licet.policy.json.Json;
 import licet.runtime.consentlog.Erasures;
-import licet.transparency.index.Document;
 import licet.transparency.index.Documents;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
@@ -47,7 +45,7 @@ public final class Reattribution {
             // An earlier erasure has missed it.
             indices.callIfFound("DELETE", "/" + index + "/_doc/" + URLEncoder.encode(stored.id(), UTF_8), null);
         } else {
-            loading.add(new Document(index, stored.id(), null, Documents.ATTRIBUTION, Json.bytes(stored.source())));
+            loading.add(stored.in(index, Documents.ATTRIBUTION));
         }
     }
 }

@@ -14,6 +14,7 @@ import licet.runtime.failure.Unavailable;
 import licet.runtime.worker.Worker;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.Months;
 import licet.transparency.index.Templates;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -107,12 +108,13 @@ public final class ReindexTargets implements Worker.Job {
         }
     }
 
-    /** In one step, deletes the frozen index and gives its name to the draft. */
+    /** In one step, deletes the frozen index and gives its name, and those of the months that share it, to the draft. */
     void replace(String index, String draft) {
         ObjectNode change = release(draft);
         ArrayNode actions = change.withArrayProperty("actions");
         actions.addObject().putObject("remove_index").put("index", index);
         actions.addObject().putObject("add").put("index", draft).put("alias", nameFor(draft));
+        indices.months().aliasesOf(index).forEach(month -> Months.addAlias(actions, draft, month));
         indices.call("POST", "/_aliases", change);
     }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,7 +18,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Deletes the indices of months that ended longer ago than the retention period. An index with documents of a subject
- * under a legal hold stays, and loses all of its other documents. Any number of instances may do so.
+ * under a legal hold stays, and loses all of its other documents. From the index that several months share,
+ * the documents of such months are deleted one by one. Any number of instances may do so.
  */
 public final class Retention implements Worker.Job {
     private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
@@ -27,6 +29,9 @@ public final class Retention implements Worker.Job {
     private final Duration period;
     private final Supplier<Set<String>> held;
     private final Reattribution reattribution;
+
+    /** The shared indices whose files are known to hold nothing that this job has deleted. */
+    private final Set<String> expunged = new HashSet<>();
 
     /** {@code held} gives the pseudonyms of those who are under a legal hold at that moment. */
     public Retention(Indices indices, Duration period, Supplier<Set<String>> held, Reattribution reattribution) {
@@ -42,13 +47,35 @@ public final class Retention implements Worker.Job {
             reattribution.run();
             YearMonth firstKept = YearMonth.from(Instant.now().minus(period).atOffset(ZoneOffset.UTC));
             for (Indices.Family family : Indices.Family.values()) {
-                indices.months(family).forEach((month, index) -> {
+                indices.months().own(family).forEach((month, index) -> {
                     if (month.isBefore(firstKept)) {
                         expire(family, index, worker);
                     }
                 });
+                String shared = indices.members(family).get(indices.months().shared(family));
+                if (shared != null) {
+                    expireBefore(firstKept, family, shared, worker);
+                }
             }
         } while (worker.pause(BETWEEN_SWEEPS));
+    }
+
+    static long startOf(YearMonth month) {
+        return month.atDay(1).atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli();
+    }
+
+    private void expireBefore(YearMonth firstKept, Indices.Family family, String shared, Worker worker) {
+        Query expired = Queries.during(null, startOf(firstKept));
+        indices.refresh(List.of(shared));
+        while (worker.isRunning()
+                && indices.deleteSome(
+                        shared,
+                        Queries.all(List.of(expired, Queries.not(ErasedDocuments.about(family, held.get())))))) {
+            expunged.remove(shared);
+        }
+        if (worker.isRunning() && !expunged.contains(shared) && indices.expunge(List.of(shared))) {
+            expunged.add(shared);
+        }
     }
 
     /** Emptying a large index takes minutes, so each round asks again who is held. */

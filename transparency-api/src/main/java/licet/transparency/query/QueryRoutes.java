@@ -1,12 +1,13 @@
 package licet.transparency.query;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
 import licet.policy.Engine;
 import licet.policy.json.Json;
 import licet.policy.json.Times;
@@ -42,6 +43,8 @@ public final class QueryRoutes {
     private final RepairProgress progress;
     private final RepairBacklog backlog;
     private final Statistics statistics;
+    private final QueryCapacity capacity =
+            new QueryCapacity(Runtime.getRuntime().maxMemory(), Duration.ofSeconds(5));
 
     public QueryRoutes(Cluster cluster, Secret secret, Engine engine, Indices indices, RepairProgress progress) {
         this.progress = progress;
@@ -97,36 +100,34 @@ public final class QueryRoutes {
                 call -> call.reply(Json.object().put("done", progress.hasPassed(call.path("position")))));
     }
 
-    private void events(Call call, @Nullable String subject) {
+    private void events(Call call, @Nullable String subject) throws IOException {
         Filter filter = Filter.of(call, subject, engine.vocabulary());
-        Page page = page(
-                call,
-                Indices.Family.RESULTS,
-                search -> search.query(filter.results()).routing(filter.routing()));
-        page.items().forEach(engine::show);
-        reply(call, page);
+        list(call, new Page.Selection(Indices.Family.RESULTS, filter.results(), filter.routing(), true), engine::show);
     }
 
     private void stats(Call call, @Nullable String subject) {
         Filter filter = Filter.of(call, subject, engine.vocabulary());
         List<StatisticsSection> sections = new ArrayList<>(Breakdown.of(call, engine.vocabulary()));
-        Series.of(call, filter, indices).ifPresent(sections::add);
-        call.reply(backlog.beside(() -> statistics.of(filter, sections)));
+        try (var unused = admit(call)) {
+            Series.of(call, filter, indices).ifPresent(sections::add);
+            call.reply(backlog.beside(() -> statistics.of(filter, sections)));
+        }
     }
 
-    private void rejected(Call call) {
-        Page page = page(call, Indices.Family.REJECTED, search -> search);
-        page.items().forEach(record -> record.remove("subject"));
-        reply(call, page);
+    private void rejected(Call call) throws IOException {
+        list(
+                call,
+                new Page.Selection(Indices.Family.REJECTED, Queries.all(List.of()), null, true),
+                record -> record.remove("subject"));
     }
 
-    private void audit(Call call) {
+    private void audit(Call call) throws IOException {
         Query during =
                 Queries.during(call.time("from").orElse(null), call.time("to").orElse(null));
         List<String> named =
                 Filter.names(call, "subject").stream().map(secret::pseudonym).toList();
         Query query = named.isEmpty() ? during : Queries.all(List.of(during, Queries.anyOf("subjects", named)));
-        reply(call, page(call, Indices.Family.AUDIT, search -> search.query(query)));
+        list(call, new Page.Selection(Indices.Family.AUDIT, query, null, true), entry -> {});
     }
 
     private void recheck(Call call) {
@@ -143,22 +144,33 @@ public final class QueryRoutes {
                 Json.bytes(Json.object().put("progress", "/v1/rechecks/" + progress.position())));
     }
 
-    private Page page(Call call, Indices.Family family, UnaryOperator<SearchRequest.Builder> request) {
+    private void list(Call call, Page.Selection selection, Consumer<ObjectNode> show) throws IOException {
         String limit = call.query("limit").orElse(Integer.toString(DEFAULT_LIMIT));
         if (!limit.matches("[1-9]\\d{0,3}") || Integer.parseInt(limit) > MAX_LIMIT) {
             throw new Refusal("limit", Refusal.quote(limit) + " is not a number from 1 to " + MAX_LIMIT);
         }
-        return Page.fetch(
-                indices,
-                family,
-                Integer.parseInt(limit),
-                call.query("cursor").orElse(null),
-                search -> request.apply(search).trackTotalHits(total -> total.enabled(true)));
+        try (QueryCapacity.Ticket ticket = admit(call)) {
+            Page page = Page.fetch(
+                    indices,
+                    selection,
+                    Integer.parseInt(limit),
+                    call.query("cursor").orElse(null),
+                    ticket::enlarge);
+            page.items().forEach(show);
+            ObjectNode reply = Json.object();
+            reply.putArray("items").addAll(page.items());
+            reply.put("total", page.total()).put("next", page.next());
+            if (ticket.isLarge()) {
+                // Its room stays taken until the client has read it.
+                call.stream("application/json", out -> out.write(Json.bytes(reply)));
+            } else {
+                call.reply(reply);
+            }
+        }
     }
 
-    private static void reply(Call call, Page page) {
-        ObjectNode reply = Json.object();
-        reply.putArray("items").addAll(page.items());
-        call.reply(reply.put("total", page.total()).put("next", page.next()));
+    private QueryCapacity.Ticket admit(Call call) {
+        indices.requireAnswering();
+        return capacity.admit(call.caller());
     }
 }

@@ -51,6 +51,9 @@ public final class Repair implements Subscriber.Handler {
     /** Each change is up to four clauses, and Elasticsearch may allow as few as 1,024. */
     private static final int CHANGES_PER_QUERY = 200;
 
+    /** Past so many new versions of one subject, all of the subject's results from the earliest on are judged again. */
+    private static final int VERSIONS_NAMED = 20;
+
     private static final int PAGE = 1_000;
 
     private final Cluster cluster;
@@ -109,7 +112,9 @@ public final class Repair implements Subscriber.Handler {
         Set<String> active = subjectsWithResults(consents);
         consents.stream()
                 .filter(consent -> active.contains(consent.owner()))
-                .forEach(consent -> queries.add(missed(consent)));
+                .collect(Collectors.groupingBy(Version::owner, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(versions -> queries.addAll(missed(versions)));
         broadcast.forEach((change, partitions) -> queries.add(Queries.all(List.of(
                 Queries.anyOf(Documents.SEARCH + ".partition", partitions),
                 change instanceof Change.NewVersion added
@@ -144,6 +149,16 @@ public final class Repair implements Subscriber.Handler {
                         .collect(Collectors.toSet());
     }
 
+    /** A query for each of many versions would have the same results judged again for every group of queries. */
+    private static List<Query> missed(List<Version> ofOneSubject) {
+        if (ofOneSubject.size() <= VERSIONS_NAMED) {
+            return ofOneSubject.stream().map(Repair::missed).toList();
+        }
+        long from = ofOneSubject.stream().mapToLong(Version::timestamp).min().orElseThrow();
+        return List.of(
+                Queries.all(List.of(Queries.is("userID", ofOneSubject.get(0).owner()), Queries.during(from, null))));
+    }
+
     private static Query missed(Version version) {
         boolean consent = version.kind() == Version.Kind.CONSENT;
         return Queries.all(List.of(
@@ -164,12 +179,8 @@ public final class Repair implements Subscriber.Handler {
         String cursor = null;
         do {
             wait.requireRunning();
-            Page page = Page.fetch(
-                    indices,
-                    Indices.Family.RESULTS,
-                    PAGE,
-                    cursor,
-                    search -> search.query(query).trackTotalHits(total -> total.enabled(false)));
+            Page page =
+                    Page.fetch(indices, new Page.Selection(Indices.Family.RESULTS, query, null, false), PAGE, cursor);
             Outbox outbox = cluster.outbox();
             page.items()
                     .forEach(result -> outbox.add(cluster.bySubject(
