@@ -2,6 +2,9 @@ package licet.consent.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.apache.commons.io.output.ThresholdingOutputStream;
+import licet.runtime.http.Spool;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLDecoder;
@@ -49,6 +52,11 @@ public final class SparqlRoute {
     private static final String NAMED_GRAPH = "named-graph-uri";
     private static final String READ_ONLY = "this endpoint is read-only; write consents to /v1/consents";
 
+    private static final int MAX_RESULT_BYTES = 1 << 30;
+
+    /** A replica runs one query at a time. */
+    private static final long MAX_QUERY_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
     // The first of each is the default. No writer here holds a whole result in memory.
     private static final List<TupleQueryResultFormat> TABLES = List.of(
             TupleQueryResultFormat.JSON,
@@ -76,14 +84,14 @@ public final class SparqlRoute {
                 "/v1/sparql",
                 Set.of(Role.CONTROLLER),
                 Audit.READ,
-                Load.ORDINARY,
+                Load.LONG_READ,
                 parameters,
                 call -> answer(call, call::queries));
         routes.post(
                 "/v1/sparql",
                 Set.of(Role.CONTROLLER),
                 Audit.READ,
-                Load.ORDINARY,
+                Load.LONG_READ,
                 parameters,
                 call -> answer(call, posted(call)));
     }
@@ -125,25 +133,45 @@ public final class SparqlRoute {
         }
         validate(texts.get(0));
         view.awaitFresh();
-        store.readLong(Duration.ofSeconds(seconds), connection -> {
-            Query query = connection.prepareQuery(QueryLanguage.SPARQL, texts.get(0));
-            query.setIncludeInferred(false);
-            query.setMaxExecutionTime(seconds);
-            setDataset(query, parameters);
-            Instant deadline = Instant.now().plusSeconds(seconds);
-            try {
-                evaluate(query, call);
-            } catch (RuntimeException e) {
-                if (!Instant.now().isBefore(deadline)) {
-                    throw new Problem(503, "the query passed the time limit of " + seconds + " s");
-                }
-                throw e instanceof QueryEvaluationException ? new Refusal("query", String.valueOf(e.getMessage())) : e;
-            }
-        });
+        // The client reads the result only once the store is free again, and a query that fails late still gets its error.
+        try (Spool spool = new Spool()) {
+            String type = run(texts.get(0), parameters, call.accepted(), spool.out());
+            call.stream(type, spool.in()::transferTo);
+        }
     }
 
-    /** Refuses anything but a query on this store alone. */
-    static void validate(String text) {
+    /** Writes a query's result, and returns its content type. */
+    private String run(String text, Function<String, List<String>> parameters, List<String> accepted, OutputStream target)
+            throws IOException {
+        StringBuilder type = new StringBuilder();
+        store.query(Duration.ofSeconds(seconds), MAX_QUERY_BYTES, (connection, budget) -> {
+            OutputStream out = new BufferedOutputStream(
+                    new ThresholdingOutputStream(
+                            MAX_RESULT_BYTES,
+                            full -> {
+                                throw budget.exceeded("has a result of more than the limit of " + MAX_RESULT_BYTES
+                                        + " bytes; use LIMIT and OFFSET, or export the consents");
+                            },
+                            any -> target),
+                    1 << 15);
+            try {
+                Query query = connection.prepareQuery(QueryLanguage.SPARQL, text);
+                query.setIncludeInferred(false);
+                setDataset(query, parameters);
+                type.append(evaluate(query, accepted, out).getDefaultMIMEType());
+                out.flush();
+            } catch (QueryEvaluationException e) {
+                throw new Refusal("query", String.valueOf(e.getMessage()));
+            } catch (StackOverflowError e) {
+                throw budget.exceeded("is nested too deeply, or has a regular expression that repeats a group too often");
+            }
+        });
+        return type + "; charset=utf-8";
+    }
+
+    /** Refuses anything but a query on this store alone. One is parsed at a time, since a long one takes many megabytes. */
+    static synchronized void validate(String text) {
+        QuerySize.requireParsable(text);
         ParsedOperation operation;
         try {
             operation = QueryParserUtil.parseOperation(QueryLanguage.SPARQL, text, null);
@@ -156,6 +184,7 @@ public final class SparqlRoute {
         if (!(operation instanceof ParsedQuery query)) {
             throw new Refusal(text.isBlank() ? "query: is empty" : READ_ONLY);
         }
+        QuerySize.requireOptimisable(query.getTupleExpr());
         query.getTupleExpr().visit(new AbstractQueryModelVisitor<Refusal>() {
             @Override
             public void meet(org.eclipse.rdf4j.query.algebra.Service service) {
@@ -183,17 +212,19 @@ public final class SparqlRoute {
         }
     }
 
-    private static void evaluate(Query query, Call call) throws IOException {
+    private static FileFormat evaluate(Query query, List<String> accepted, OutputStream out) throws IOException {
         if (query instanceof TupleQuery select) {
-            TupleQueryResultFormat format = negotiate(call, TABLES);
-            call.stream(contentType(format), out -> select.evaluate(tableWriter(format, out)));
+            TupleQueryResultFormat format = negotiate(accepted, TABLES);
+            select.evaluate(tableWriter(format, out));
+            return format;
         } else if (query instanceof BooleanQuery ask) {
-            BooleanQueryResultFormat format = negotiate(call, BOOLEANS);
-            call.stream(contentType(format), out -> QueryResultIO.writeBoolean(ask.evaluate(), format, out));
-        } else {
-            RDFFormat format = negotiate(call, GRAPHS);
-            call.stream(contentType(format), out -> ((GraphQuery) query).evaluate(Rio.createWriter(format, out)));
+            BooleanQueryResultFormat format = negotiate(accepted, BOOLEANS);
+            QueryResultIO.writeBoolean(ask.evaluate(), format, out);
+            return format;
         }
+        RDFFormat format = negotiate(accepted, GRAPHS);
+        ((GraphQuery) query).evaluate(Rio.createWriter(format, out));
+        return format;
     }
 
     static TupleQueryResultHandler tableWriter(TupleQueryResultFormat format, OutputStream out) {
@@ -202,12 +233,8 @@ public final class SparqlRoute {
         return spreadsheet ? new SpreadsheetRows(writer) : writer;
     }
 
-    private static String contentType(FileFormat format) {
-        return format.getDefaultMIMEType() + "; charset=utf-8";
-    }
-
-    private static <F extends FileFormat> F negotiate(Call call, List<F> formats) {
-        for (String accepted : call.accepted()) {
+    private static <F extends FileFormat> F negotiate(List<String> types, List<F> formats) {
+        for (String accepted : types) {
             for (F format : formats) {
                 if (accepted.equals("*/*")
                         || format.hasMIMEType(accepted)

@@ -1,5 +1,8 @@
 package licet.consent.replica;
 
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ import org.eclipse.rdf4j.sail.lmdb.config.LmdbStoreConfig;
  *
  * <p>While any reader is open, RDF4J keeps commits in memory. So short reads and commits exclude each other, which
  * lets each commit reach the disk. A long read must not hold up a withdrawal, so it excludes nothing; instead only one
- * runs at a time, and the writer waits for it once many commits have piled up.
+ * runs at a time, and once many commits have piled up behind a query, the query is ended.
  */
 public final class LmdbFiles implements AutoCloseable {
     /** Growing the map is not atomic, so it starts large. The files are only as big as their content. */
@@ -31,9 +34,21 @@ public final class LmdbFiles implements AutoCloseable {
 
     private static final int MAX_VERSIONS_IN_MEMORY = 50_000;
 
+    /** A version that is larger than this counts as several. */
+    private static final int VERSION_BYTES = 4 << 10;
+
+    /** No more of them than a quarter of the heap holds. */
+    private static final long MAX_PILED_UP =
+            Math.min(MAX_VERSIONS_IN_MEMORY, Runtime.getRuntime().maxMemory() / 4 / VERSION_BYTES);
+
     /** Reads through a connection. */
     public interface Reading {
         void from(RepositoryConnection connection) throws IOException;
+    }
+
+    /** Runs a SPARQL query through a connection. */
+    public interface Querying {
+        void from(RepositoryConnection connection, QueryBudget budget) throws IOException;
     }
 
     /** Runs while something else is held off. */
@@ -46,7 +61,12 @@ public final class LmdbFiles implements AutoCloseable {
     private final Semaphore longRead = new Semaphore(1, true);
     private volatile SailRepository repository;
     private volatile boolean sound = true;
-    private int piledUp;
+
+    /** The versions that were committed since the current long read began. It is 0 while there is none. */
+    private volatile long piledUp;
+
+    private boolean readingLong;
+    private @Nullable QueryBudget budget;
     private boolean closed;
 
     LmdbFiles(Path folder) throws IOException {
@@ -54,14 +74,14 @@ public final class LmdbFiles implements AutoCloseable {
         repository = open(folder);
     }
 
-    private static SailRepository open(Path folder) throws IOException {
+    private SailRepository open(Path folder) throws IOException {
         LmdbStoreConfig config = new LmdbStoreConfig("spoc,posc")
                 .setTripleDBSize(MAP_BYTES)
                 .setValueDBSize(MAP_BYTES)
                 .setValueCacheSize(1 << 16)
                 .setValueIDCacheSize(1 << 16);
-        config.setIterationCacheSyncThreshold(100_000);
         LmdbStore store = new LmdbStore(Files.createDirectories(folder).toFile(), config);
+        store.setEvaluationStrategyFactory(new BoundedEvaluation.Factory(() -> requireNonNull(budget)));
         store.setFederatedServiceResolver(url -> {
             throw noFederation();
         });
@@ -113,7 +133,7 @@ public final class LmdbFiles implements AutoCloseable {
 
     /** Writes one transaction, which stands for so many versions. */
     void commit(RepositoryConnection connection, int versions, List<Statement> added, List<Statement> removed) {
-        piledUp += versions;
+        pileUp(versions, added);
         boolean wasSound = sound;
         sound = false;
         connection.begin(IsolationLevels.READ_COMMITTED);
@@ -128,8 +148,32 @@ public final class LmdbFiles implements AutoCloseable {
         sound = wasSound;
     }
 
+    private synchronized void pileUp(int versions, List<Statement> added) {
+        if (readingLong) {
+            long bytes = added.stream()
+                    .mapToLong(statement -> MeteredRows.size(statement.getObject()))
+                    .sum();
+            piledUp += Math.max(versions, bytes / VERSION_BYTES);
+        }
+    }
+
+    /** Runs a query, which may wait for others as long as it may then take itself, and may hold so many bytes. */
+    public void query(Duration timeLimit, long bytes, Querying querying) throws IOException {
+        readLong(timeLimit, connection -> {
+            QueryBudget own = new QueryBudget(timeLimit, bytes, () -> piledUp > MAX_PILED_UP);
+            budget = own;
+            try {
+                querying.from(connection, own);
+            } catch (IOException | RuntimeException e) {
+                own.throwIfFailed();
+                throw e;
+            }
+            own.throwIfFailed();
+        });
+    }
+
     /** Runs a read that may take seconds, once no other is running. */
-    public void readLong(Duration patience, Reading reading) throws IOException {
+    void readLong(Duration patience, Reading read) throws IOException {
         try {
             if (!longRead.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new Unavailable("other queries are keeping the store busy");
@@ -137,19 +181,32 @@ public final class LmdbFiles implements AutoCloseable {
         } catch (InterruptedException e) {
             throw Unavailable.interrupted(e);
         }
+        setReading(true);
         try (RepositoryConnection connection = connect()) {
-            reading.from(connection);
+            read.from(connection);
         } finally {
+            setReading(false);
             longRead.release();
         }
     }
 
-    /** For the writer, between writes: waits for a long read once many commits may be held in memory. */
-    void makeRoom() {
-        if (piledUp > MAX_VERSIONS_IN_MEMORY) {
-            longRead.acquireUninterruptibly();
-            longRead.release();
-            piledUp = 0;
+    private synchronized void setReading(boolean now) {
+        readingLong = now;
+        piledUp = 0;
+        notifyAll();
+    }
+
+    /**
+     * For the writer, between writes: once many commits are held in memory, waits for the long read to end. A query does so
+     * at once, and a list of owners reads one index to its end and waits for nobody.
+     */
+    synchronized void makeRoom() {
+        try {
+            while (piledUp > MAX_PILED_UP) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw Unavailable.interrupted(e);
         }
     }
 

@@ -58,6 +58,20 @@ public final class Authenticator {
         return credential;
     }
 
+    /** Whether {@link #authenticate} may have to wait for the issuer's keys. */
+    public boolean mayAskIssuer(String header) {
+        if (issuer == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+            return false;
+        }
+        String text = header.substring(SCHEME.length()).strip();
+        try {
+            return signed.getIfPresent(text) == null
+                    && !SignedJWT.parse(text).getHeader().getAlgorithm().equals(JWSAlgorithm.HS256);
+        } catch (ParseException e) {
+            return false;
+        }
+    }
+
     public void revoke(Credential credential) {
         revocations.add(credential.id(), credential.expires());
     }

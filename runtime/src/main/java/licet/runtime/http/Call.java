@@ -1,5 +1,7 @@
 package licet.runtime.http;
 
+import io.javalin.http.HandlerType;
+import org.apache.commons.io.IOUtils;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.javalin.http.Context;
 import java.io.BufferedOutputStream;
@@ -31,6 +33,12 @@ public final class Call {
     public interface Streaming {
         void to(OutputStream out) throws IOException;
     }
+
+    /** A longer reply waits for its client in a file. */
+    private static final int MAX_REPLY_IN_MEMORY = 256 << 10;
+
+    /** The JDK copies each write to a file through native memory of that size, which the thread then keeps. */
+    private static final int SPOOL_WRITE_BYTES = 1 << 15;
 
     private final Context context;
     private final Caller caller;
@@ -121,11 +129,8 @@ public final class Call {
         return header("Content-Type");
     }
 
-    /** The length of the body; empty if it comes in chunks. */
-    OptionalLong declaredLength() {
-        return context.header("Transfer-Encoding") != null
-                ? OptionalLong.empty()
-                : OptionalLong.of(context.req().getContentLengthLong());
+    PacedRequest request() {
+        return Objects.requireNonNull(context.attribute(PacedRequest.ATTRIBUTE));
     }
 
     /** The body, which fails with status 413 past the limit. */
@@ -154,7 +159,25 @@ public final class Call {
     }
 
     public void reply(int status, String contentType, byte[] body) {
-        context.status(status).contentType(contentType).result(body);
+        context.status(status).contentType(contentType);
+        if (body.length <= MAX_REPLY_IN_MEMORY) {
+            context.result(body);
+            return;
+        }
+        Spool spool = null;
+        try {
+            spool = new Spool();
+            OutputStream out = spool.out();
+            for (int from = 0; from < body.length; from += SPOOL_WRITE_BYTES) {
+                out.write(body, from, Math.min(SPOOL_WRITE_BYTES, body.length - from));
+            }
+            // Javalin sends this once the handler has returned, and closes it.
+            context.result(spool.in());
+        } catch (IOException e) {
+            // A full disk must not cost the caller the reply to a write that is already stored.
+            IOUtils.closeQuietly(spool);
+            context.result(body);
+        }
     }
 
     public void replyHeader(String name, String value) {
@@ -170,6 +193,11 @@ public final class Call {
     /** Streams a reply. If that fails midway the connection is cut, so that no client takes a part for the whole. */
     public void stream(String contentType, Streaming streaming) throws IOException {
         context.contentType(contentType);
+        if (context.method().equals(HandlerType.HEAD)) {
+            // Nothing would be sent, and so a stream without an end would never notice that its client has gone.
+            context.res().flushBuffer();
+            return;
+        }
         try {
             OutputStream out = new BufferedOutputStream(context.res().getOutputStream(), 1 << 15);
             streaming.to(out);

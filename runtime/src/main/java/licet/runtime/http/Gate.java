@@ -1,5 +1,6 @@
 package licet.runtime.http;
 
+import licet.runtime.auth.Role;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,18 +14,26 @@ import org.jspecify.annotations.Nullable;
 public final class Gate {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final long HEAP = Runtime.getRuntime().maxMemory();
-    private static final int SMALL_BODY_BYTES = 64 << 10;
-    private static final int UNDECLARED_BODY_BYTES = 8 << 20;
+    private static final long BODY_BYTES = Math.min(HEAP / 16, 1 << 30) * 3 / 2;
+
+    /** A large body counts as at least so much, since it also holds a thread. */
+    private static final long LEAST_BODY_BYTES = BODY_BYTES / 64;
+
+    private static final int READS = (int) Math.max(4, Math.min(HEAP >> 26, 32));
+    private static final String LONG_READS = "exports, audiences and SPARQL queries";
 
     private final @Nullable RateLimit rateLimit;
     private final BooleanSupplier kafkaAnswers;
     private final AtomicInteger inFlight = new AtomicInteger();
 
     /** In bytes. Parsed, a body takes several times its size. */
-    private final Capacity bodies = new Capacity("large requests", (int) Math.min(HEAP / 16, 1 << 30), PATIENCE);
+    private final Capacity bodies = new Capacity("large requests", BODY_BYTES, BODY_BYTES, PATIENCE);
 
-    private final Capacity reads =
-            new Capacity("exports and audiences", (int) Math.max(4, Math.min(HEAP >> 26, 32)), PATIENCE);
+    private final Capacity reads = new Capacity(LONG_READS, READS, READS, PATIENCE);
+
+    /** Divides the part of {@link #reads} that the subjects have together. */
+    private final Capacity subjectsReads = new Capacity(LONG_READS, READS * 2L / 3, READS < 8 ? 1 : 2, PATIENCE);
+
     private volatile boolean stopping;
 
     /** A {@code rateLimit} of 0 is none. */
@@ -37,27 +46,43 @@ public final class Gate {
     Routes.Handler around(Route route, Routes.Handler handler) {
         boolean get = route.method().equals("GET");
         return call -> {
-            inFlight.incrementAndGet();
-            try {
-                admit(call.caller(), !get);
-                long bytes = get ? 0 : call.declaredLength().orElse(UNDECLARED_BODY_BYTES);
-                if (route.load() == Load.LONG_READ) {
-                    reads.within(1, () -> handler.handle(call));
-                } else if (bytes > SMALL_BODY_BYTES) {
-                    bodies.within(bytes, () -> handler.handle(call));
-                } else {
-                    handler.handle(call);
-                }
-            } finally {
-                inFlight.decrementAndGet();
+            Caller caller = call.caller();
+            if (!call.request().isBeforeStop()) {
+                throw new Unavailable("this instance is stopping; nothing of this request was done");
+            }
+            admit(caller, !get);
+            // Anybody may be a subject, or several, so all subjects together count as one caller.
+            boolean subject = caller.role() == Role.SUBJECT;
+            Object party = subject ? Role.SUBJECT : caller;
+            Capacity.Work work = () -> handler.handle(call);
+            long bytes = get ? 0 : call.request().weight();
+            if (route.load() == Load.LONG_READ && subject) {
+                subjectsReads.within(caller, 1, () -> reads.within(party, 1, work));
+            } else if (route.load() == Load.LONG_READ) {
+                reads.within(party, 1, work);
+            } else if (bytes > PacedRequest.SMALL_BODY_BYTES) {
+                bodies.within(party, Math.max(bytes, LEAST_BODY_BYTES), work);
+            } else {
+                work.run();
             }
         };
     }
 
-    private void admit(Caller caller, boolean needsKafka) {
+    /** Counts a request as in flight until {@link #leave}, unless the process is stopping. Returns whether it did. */
+    boolean enter() {
+        inFlight.incrementAndGet();
         if (stopping) {
-            throw new Unavailable("this instance is stopping; nothing of this request was done");
+            leave();
+            return false;
         }
+        return true;
+    }
+
+    void leave() {
+        inFlight.decrementAndGet();
+    }
+
+    private void admit(Caller caller, boolean needsKafka) {
         if (rateLimit != null) {
             rateLimit.take(caller, System.nanoTime());
         }

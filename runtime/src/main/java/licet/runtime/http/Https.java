@@ -44,13 +44,10 @@ public final class Https implements AutoCloseable {
         expiry = Pem.expiry(chain);
     }
 
-    public Connector connector(Server server, HttpConfiguration http, Endpoint endpoint) {
+    public ServerConnector connector(Server server, HttpConfiguration http) {
         // Health checks come by address, which the certificate need not name.
         http.addCustomizer(new SecureRequestCustomizer(false));
-        ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
-        connector.setHost(endpoint.host());
-        connector.setPort(endpoint.port());
-        return connector;
+        return new ServerConnector(server, tls, new HttpConnectionFactory(http));
     }
 
     public void followRenewals(MeterRegistry metrics) {

@@ -1,11 +1,16 @@
 package licet.runtime.http;
 
+import com.google.common.base.Throwables;
+import java.util.Optional;
+import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.HttpStatus;
 import licet.policy.json.Json;
 
 /** An error, which the caller gets as an RFC 9457 problem document. */
 public final class Problem extends RuntimeException {
+    public static final String MEDIA_TYPE = "application/problem+json";
+
     private final int status;
     private final ObjectNode members;
 
@@ -22,6 +27,31 @@ public final class Problem extends RuntimeException {
 
     public int status() {
         return status;
+    }
+
+    /** The problem with a body that did not arrive. */
+    static Problem ofBody(Throwable failure) {
+        return failure instanceof PacedRequest.TooSlow
+                ? new Problem(408, String.valueOf(failure.getMessage()))
+                : new Problem(400, "the connection ended before the request did");
+    }
+
+    /** The problem behind a route's failure, if that is a body which passed its deadline. */
+    public static Optional<Problem> ofSlowBody(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .filter(PacedRequest.TooSlow.class::isInstance)
+                .findFirst()
+                .map(Problem::ofBody);
+    }
+
+    /** The headers that its status calls for. */
+    public Map<String, String> headers() {
+        return switch (status) {
+            case 401 -> Map.of("WWW-Authenticate", "Bearer");
+            case 429 -> Map.of("Retry-After", "1");
+            case 503 -> Map.of("Retry-After", "2");
+            default -> Map.of();
+        };
     }
 
     public byte[] document() {

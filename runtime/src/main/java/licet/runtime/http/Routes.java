@@ -62,7 +62,15 @@ public final class Routes {
 
     /** Adds a route that needs no token, such as a page's. It must give away no personal data. */
     public void open(HandlerType method, String path, io.javalin.http.Handler handler) {
+        register(method, path, handler);
+    }
+
+    private void register(HandlerType method, String path, io.javalin.http.Handler handler) {
         routes.addHttpHandler(method, path, handler);
+        if (method.equals(HandlerType.GET)) {
+            // Left to itself, Javalin answers HEAD with 200 and runs no handler.
+            routes.addHttpHandler(HandlerType.HEAD, path, handler);
+        }
     }
 
     /** Every route that has been added. */
@@ -82,7 +90,7 @@ public final class Routes {
         table.add(route);
         Handler guarded = gate.around(route, trail.around(route, handler));
         RouteTimer timer = new RouteTimer(route, metrics);
-        routes.addHttpHandler(method, path, context -> {
+        register(method, path, context -> {
             timer.claim(context);
             Caller caller = authenticate(context);
             if (caller.role() != Role.ADMIN && !roles.contains(caller.role())) {

@@ -18,6 +18,9 @@ public final class Outbox {
     /** A batch past this size is worth waiting for. Sent at once, it would reach Kafka a record or two at a time. */
     private static final int BULK = 50;
 
+    /** So is one of so many bytes. Large records would fill the buffer in which withdrawals and audit entries wait. */
+    private static final int BULK_BYTES = 64 << 10;
+
     private final Producer<byte[], byte[]> prompt;
     private final Producer<byte[], byte[]> bulk;
     private final int gather;
@@ -28,6 +31,7 @@ public final class Outbox {
 
     private long gatheredBytes;
     private long added;
+    private long addedBytes;
     private final CompletableFuture<Boolean> stored = new CompletableFuture<>();
 
     /** One more than are unacknowledged, until {@link #awaitStored} is called. */
@@ -75,7 +79,13 @@ public final class Outbox {
             Unavailable.await(stored, Cluster.PATIENCE, PROBLEM);
         }
         pending.incrementAndGet();
-        (++added > BULK ? bulk : prompt).send(record, acknowledgement);
+        added++;
+        addedBytes += record.value() == null ? 0 : record.value().length;
+        (isBulk() ? bulk : prompt).send(record, acknowledgement);
+    }
+
+    private boolean isBulk() {
+        return added > BULK || addedBytes > BULK_BYTES;
     }
 
     /**
@@ -85,7 +95,7 @@ public final class Outbox {
      */
     public void awaitStored() {
         sendGathered();
-        if (gather == 0 && added > BULK && !stored.isDone()) {
+        if (gather == 0 && isBulk() && !stored.isDone()) {
             bulk.flush();
         }
         acknowledge(null);

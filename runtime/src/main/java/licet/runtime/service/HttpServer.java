@@ -1,5 +1,11 @@
 package licet.runtime.service;
 
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.Server;
+import io.javalin.http.HandlerType;
+import licet.runtime.http.AdmissionHandler;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -43,6 +49,9 @@ public final class HttpServer implements AutoCloseable {
 
     private static final Duration DRAIN = Duration.ofSeconds(20);
 
+    /** With Java's 50, a burst of connections makes others wait a second for the system to try theirs again. */
+    private static final int ACCEPT_QUEUE = 1_024;
+
     private final Javalin javalin;
     private final Gate gate;
     private final GracefulHandler replies = new GracefulHandler();
@@ -57,30 +66,48 @@ public final class HttpServer implements AutoCloseable {
             Gate gate,
             PrometheusMeterRegistry metrics)
             throws IOException {
+        this(endpoint, services, authenticator, audit, gate, metrics, AdmissionHandler.Settings.standard());
+    }
+
+    HttpServer(
+            Endpoint endpoint,
+            List<Service> services,
+            Authenticator authenticator,
+            AuditTrail audit,
+            Gate gate,
+            PrometheusMeterRegistry metrics,
+            AdmissionHandler.Settings limits)
+            throws IOException {
         this.gate = gate;
+        AdmissionHandler admission = new AdmissionHandler(authenticator, gate, limits);
         byte[] openApi = OpenApi.json();
         Https https = endpoint.https();
         javalin = Javalin.create(config -> {
             configure(config);
-            config.jetty.modifyServer(server -> server.insertHandler(replies));
-            if (https != null) {
-                config.jetty.addConnector((server, http) -> https.connector(server, http, endpoint));
-            }
-            config.routes.get("/health/live", context -> health(context, services, Service::isAlive));
-            config.routes.get(
+            config.jetty.threadPool = admission.threads();
+            config.jetty.modifyServer(server -> {
+                server.insertHandler(admission);
+                server.insertHandler(replies);
+            });
+            config.jetty.addConnector((server, http) -> connector(server, http, endpoint, admission));
+            Routes routes = new Routes(config.routes, authenticator, audit, gate, metrics);
+            routes.open(HandlerType.GET, "/health/live", context -> health(context, services, Service::isAlive));
+            routes.open(
+                    HandlerType.GET,
                     "/health/ready",
                     context -> health(
                             context,
                             services,
                             service -> !gate.isStopping() && service.isAlive() && service.isReady()));
-            config.routes.get(
+            routes.open(
+                    HandlerType.GET,
                     "/metrics",
                     context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
                             .result(metrics.scrape()));
-            config.routes.get(
+            routes.open(
+                    HandlerType.GET,
                     "/openapi.json",
                     context -> context.contentType("application/json").result(openApi));
-            Routes routes = new Routes(config.routes, authenticator, audit, gate, metrics);
             new SignInRoutes(authenticator).addTo(routes);
             services.forEach(service -> service.addRoutes(routes));
             table.addAll(routes.table());
@@ -103,6 +130,19 @@ public final class HttpServer implements AutoCloseable {
     /** The routes that need a token. */
     public List<Route> routes() {
         return List.copyOf(table);
+    }
+
+    private static ServerConnector connector(
+            Server server, HttpConfiguration http, Endpoint endpoint, AdmissionHandler admission) {
+        Https https = endpoint.https();
+        ServerConnector connector = https == null
+                ? new ServerConnector(server, new HttpConnectionFactory(http))
+                : https.connector(server, http);
+        connector.setHost(endpoint.host());
+        connector.setPort(endpoint.port());
+        connector.setAcceptQueueSize(ACCEPT_QUEUE);
+        connector.addBean(admission.connections());
+        return connector;
     }
 
     private static void configure(JavalinConfig config) {
@@ -128,7 +168,7 @@ public final class HttpServer implements AutoCloseable {
                         new Problem(
                                 e.getStatus(),
                                 "this process has no route " + context.method() + " " + context.path())));
-        config.routes.exception(Exception.class, (e, context) -> reply(context, problem(e)));
+        config.routes.exception(Exception.class, (e, context) -> reply(context, Problem.ofSlowBody(e).orElseGet(() -> problem(e))));
     }
 
     private static Problem problem(Exception e) {
@@ -151,14 +191,8 @@ public final class HttpServer implements AutoCloseable {
         if (context.res().isCommitted()) {
             return;
         }
-        if (problem.status() == 401) {
-            context.header("WWW-Authenticate", "Bearer");
-        } else if (problem.status() == 503) {
-            context.header("Retry-After", "2");
-        } else if (problem.status() == 429) {
-            context.header("Retry-After", "1");
-        }
-        context.status(problem.status()).contentType("application/problem+json").result(problem.document());
+        problem.headers().forEach(context::header);
+        context.status(problem.status()).contentType(Problem.MEDIA_TYPE).result(problem.document());
     }
 
     private static void health(Context context, List<Service> services, Predicate<Service> healthy) {
