@@ -178,7 +178,7 @@ class ThreeHostsIT {
         return unit(
                 name,
                 Files.readString(UNITS.resolve("licet-service@.service")).replace("%i", name)
-                        + Files.readString(UNITS.resolve("licet-service@" + name + ".service.d/resources.conf")));
+                        + Files.readString(UNITS.resolve("licet-service@" + name + ".service.d/20-resources.conf")));
     }
 
     private static Launch unit(String name, String text) {

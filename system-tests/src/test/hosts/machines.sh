@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Three hosts on a bridge, each with a disk of its own and a power switch. For use inside the namespaces that 'run' makes.
+# shellcheck disable=SC2154 # 'scenario' sets folder, scratch, results and groups.
+
+hosts=(host1 host2 host3)
+public=licet.example.org
+declare -A supervisors=() inits=()
+
+# From a range that is reserved for documentation.
+address() { echo "192.0.2.1${1#host}"; }
+
+make_network() {
+  local host
+  ip link set lo up
+  ip link add bridge0 type bridge
+  ip address add 192.0.2.1/24 dev bridge0
+  ip link set bridge0 up
+  {
+    echo '127.0.0.1 localhost'
+    for host in "${hosts[@]}"; do
+      echo "$(address "$host") $host"
+      echo "$(address "$host") $public"
+    done
+  } >"$scratch/hosts"
+  mount --bind "$scratch/hosts" /etc/hosts
+  # systemd-nspawn keeps its locks here.
+  mount -t tmpfs tmpfs /run
+}
+
+# make_host HOST
+make_host() {
+  local root=$scratch/$1
+  mkdir -p "$root" "$scratch/journals/$1"
+  mkfs.ext4 -q -d "$folder/debian" "$root.disk" 20G >/dev/null
+  mount -o loop "$root.disk" "$root"
+  echo "$1" >"$root/etc/hostname"
+  cp "$scratch/hosts" "$root/etc/hosts"
+  openssl rand -hex 16 >"$root/etc/machine-id"
+  printf '[Match]\nName=host0\n[Network]\nAddress=%s/24\nLinkLocalAddressing=no\n' "$(address "$1")" \
+    >"$root/etc/systemd/network/10-bridge.network"
+  systemctl --quiet --root "$root" enable systemd-networkd.service
+  umount "$root"
+}
+
+# power_on HOST: returns once its systemd answers. The journal lies outside the disk, so that it survives a power cut.
+power_on() {
+  local root=$scratch/$1 group
+  mount -o loop "$root.disk" "$root"
+  (
+    for group in "${groups[@]}"; do
+      group=$(mktemp --directory "$group/$1.XXXX")
+      chmod 755 "$group"
+      echo "$BASHPID" >"$group/cgroup.procs"
+    done
+    exec systemd-nspawn --boot --directory "$root" --machine "$1" --network-bridge bridge0 --register no --keep-unit \
+      --console pipe --resolv-conf off --link-journal no --bind "$scratch/journals/$1:/var/log/journal"
+  ) </dev/null >>"$results/$1.console" 2>&1 &
+  supervisors[$1]=$!
+  await 60 "$1 to boot" has_booted "$1"
+}
+
+has_booted() {
+  inits[$1]=$(pgrep --parent "${supervisors[$1]}" --exact systemd) &&
+    on "$1" systemctl --quiet is-active systemd-networkd.service 2>/dev/null
+}
+
+# power_off HOST: it falls silent, closes no connection, and loses whatever it had not synced to its disk.
+power_off() {
+  local root=$scratch/$1
+  ip link set "vb-$1" down
+  # EXT4_IOC_SHUTDOWN with EXT4_GOING_FLAGS_NOLOGFLUSH, as the kernel's own crash tests use. It acts on whichever file system
+  # holds the folder, so that has to be the host's disk.
+  [[ $(findmnt --noheadings --output SOURCE --mountpoint "$root") == /dev/loop* ]] || fail "$1's disk is not mounted"
+  python3 -c 'import fcntl, os, struct, sys; fcntl.ioctl(os.open(sys.argv[1], 0), 0x8004587D, struct.pack("I", 2))' "$root"
+  kill -KILL "${inits[$1]}"
+  wait "${supervisors[$1]}" || true
+  umount "$root"
+  await 30 "$1's disk to be released" is_released "$root.disk"
+  # The dead host's sockets would keep its network, and so the link's name, for minutes.
+  ip link delete "vb-$1" 2>/dev/null || true
+}
+
+is_released() { [ -z "$(losetup --associated "$1")" ]; }
+
+# on HOST COMMAND...: runs it there as root, in root's home.
+on() {
+  nsenter --target "${inits[$1]}" --mount --uts --ipc --net --pid --root --wd \
+    env --ignore-environment --chdir /root HOME=/root PATH=/usr/local/sbin:/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "${@:2}"
+}
+
+# send HOST FILE...: copies them into root's home.
+send() { cp -R --preserve=mode "${@:2}" "$scratch/$1/root"; }
