@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Three hosts on a bridge, each with a disk of its own and a power switch. For use inside the namespaces that 'run' makes.
+# Three hosts on a bridge, each with a root folder of its own and a power switch. For use inside the namespaces that 'run' makes.
 # shellcheck disable=SC2154 # 'scenario' sets folder, scratch, results and groups.
 
 hosts=(host1 host2 host3)
@@ -30,22 +30,19 @@ make_network() {
 # make_host HOST
 make_host() {
   local root=$scratch/$1
-  mkdir -p "$root" "$scratch/journals/$1"
-  mkfs.ext4 -q -d "$folder/debian" "$root.disk" 20G >/dev/null
-  mount -o loop "$root.disk" "$root"
+  mkdir -p "$scratch/journals/$1"
+  cp -a "$folder/debian" "$root"
   echo "$1" >"$root/etc/hostname"
   cp "$scratch/hosts" "$root/etc/hosts"
   openssl rand -hex 16 >"$root/etc/machine-id"
   printf '[Match]\nName=host0\n[Network]\nAddress=%s/24\nLinkLocalAddressing=no\n' "$(address "$1")" \
     >"$root/etc/systemd/network/10-bridge.network"
   systemctl --quiet --root "$root" enable systemd-networkd.service
-  umount "$root"
 }
 
-# power_on HOST: returns once its systemd answers. The journal lies outside the disk, so that it survives a power cut.
+# power_on HOST: returns once its systemd answers. The journal lies outside its root, where the report reads it.
 power_on() {
   local root=$scratch/$1 group
-  mount -o loop "$root.disk" "$root"
   (
     for group in "${groups[@]}"; do
       group=$(mktemp --directory "$group/$1.XXXX")
@@ -64,23 +61,15 @@ has_booted() {
     on "$1" systemctl --quiet is-active systemd-networkd.service 2>/dev/null
 }
 
-# power_off HOST: it falls silent, closes no connection, and loses whatever it had not synced to its disk.
+# power_off HOST: it falls silent, closes no connection, and all of its processes end at once. The hosts share one kernel,
+# so writes that had not been synced still reach the disk.
 power_off() {
-  local root=$scratch/$1
   ip link set "vb-$1" down
-  # EXT4_IOC_SHUTDOWN with EXT4_GOING_FLAGS_NOLOGFLUSH, as the kernel's own crash tests use. It acts on whichever file system
-  # holds the folder, so that has to be the host's disk.
-  [[ $(findmnt --noheadings --output SOURCE --mountpoint "$root") == /dev/loop* ]] || fail "$1's disk is not mounted"
-  python3 -c 'import fcntl, os, struct, sys; fcntl.ioctl(os.open(sys.argv[1], 0), 0x8004587D, struct.pack("I", 2))' "$root"
   kill -KILL "${inits[$1]}"
   wait "${supervisors[$1]}" || true
-  umount "$root"
-  await 30 "$1's disk to be released" is_released "$root.disk"
   # The dead host's sockets would keep its network, and so the link's name, for minutes.
   ip link delete "vb-$1" 2>/dev/null || true
 }
-
-is_released() { [ -z "$(losetup --associated "$1")" ]; }
 
 # on HOST COMMAND...: runs it there as root, in root's home.
 on() {

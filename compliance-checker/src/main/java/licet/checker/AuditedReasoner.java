@@ -1,6 +1,5 @@
 package licet.checker;
 
-import licet.policy.reasoner.Patience;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.List;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
 import licet.policy.reasoner.Decision;
+import licet.policy.reasoner.Patience;
 import licet.policy.reasoner.Reasoner;
 import licet.runtime.worker.Worker;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package licet.checker;
 
-import java.util.function.ToIntFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -88,7 +88,10 @@ public final class BundlingInterceptor implements ConsumerInterceptor<byte[], by
 
         /** The same in two steps, of which a mapper does the first if the bundle is large. */
         public <R> void mapByKey(
-                ParallelMapper mapper, Function<ConsumerRecord<byte[], byte[]>, R> work, ToIntFunction<R> bytes, Consumer<R> taker) {
+                ParallelMapper mapper,
+                Function<ConsumerRecord<byte[], byte[]>, R> work,
+                ToIntFunction<R> bytes,
+                Consumer<R> taker) {
             long start = clock.getAsLong();
             mapper.map(byKey(), Math.max(1, fullSize() / SHARES_A_BUNDLE), work, bytes, taker);
             took(records.size(), start);

@@ -1,14 +1,12 @@
 package licet.checker;
 
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.Function;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import licet.checker.state.BoundedMemory;
 import licet.checker.state.StoreSweeper;
 import licet.checker.state.TimelineStore;
@@ -17,12 +15,14 @@ import licet.policy.reasoner.Reasoner;
 import licet.policy.verdict.Judge;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.failure.NewerFormat;
+import licet.runtime.intake.WaitingSubjects;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Topic;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -30,7 +30,6 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.TimestampExtractor;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,7 +48,11 @@ public final class ComplianceChecker implements Service {
             new ParallelMapper("licet-judge", Runtime.getRuntime().availableProcessors());
 
     private final ExecutorService slowThreads = Executors.newFixedThreadPool(
-            2, BasicThreadFactory.builder().namingPattern("licet-slow-judge-%d").daemon(true).build());
+            2,
+            BasicThreadFactory.builder()
+                    .namingPattern("licet-slow-judge-%d")
+                    .daemon(true)
+                    .build());
 
     /**
      * Wires the application.
@@ -65,11 +68,11 @@ public final class ComplianceChecker implements Service {
                 auditInterval,
                 context.metrics());
         Judge judge = new Judge(engine.compiler(), reasoner);
-        barrier = new ConsentBarrier(context.cluster());
+        barrier = new ConsentBarrier(context.cluster(), new WaitingSubjects(context));
         StoreSweeper sweeper = new StoreSweeper(context.erasures());
         sweeping = new Worker("licet-sweeper", sweeper);
         streams = new KafkaStreams(
-                topology(shared(context, judge, cacheSize), sweeper), settings(context, threads));
+                topology(shared(context, judge, cacheSize), sweeper), settings(context, threads), new BoundedClients());
         streams.setUncaughtExceptionHandler(e -> {
             if (barrier.isStopping()) {
                 LOG.info("The checker leaves unjudged events to its next start");
@@ -114,12 +117,7 @@ public final class ComplianceChecker implements Service {
         return new Topology()
                 .addSource(first, "changes", cluster.name(Topic.CONSENTS))
                 .addSource(arrival, "events", cluster.name(Topic.POLICY_LOG), cluster.name(Topic.RECHECKS))
-                .addProcessor(
-                        "judge",
-                        () -> new VerdictProcessor(
-                                shared),
-                        "changes",
-                        "events")
+                .addProcessor("judge", () -> new VerdictProcessor(shared), "changes", "events")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(sweeper, Serdes.String(), Serdes.ByteArray())
                                 .withLoggingEnabled(changelog),

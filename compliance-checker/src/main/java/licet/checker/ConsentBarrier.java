@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
@@ -48,7 +49,7 @@ final class ConsentBarrier implements AutoCloseable {
      *
      * @param askedAt by {@link System#nanoTime}, which only orders two steps of this process
      */
-    private record Horizon(long askedAt, Offsets events, Offsets consents) {
+    private record Horizon(long askedAt, Offsets events, ConsentEnds.Ends consents) {
         boolean serves(BundlingInterceptor.Bundle bundle) {
             return askedAt - bundle.readAt() > 0 || bundle.end() <= events.of(bundle.partition());
         }
@@ -57,32 +58,43 @@ final class ConsentBarrier implements AutoCloseable {
     private final Cluster cluster;
     private final ConsentEnds ends;
     private final Queue<KafkaConsumer<byte[], byte[]>> idle = new ConcurrentLinkedQueue<>();
-    private volatile Horizon latest = new Horizon(System.nanoTime(), Offsets.NONE, Offsets.NONE);
+    private volatile Horizon latest = new Horizon(System.nanoTime(), Offsets.NONE, ConsentEnds.Ends.NONE);
     private volatile boolean stopping;
 
-    ConsentBarrier(Cluster cluster) {
+    ConsentBarrier(Cluster cluster, ConsentEnds.Preview preview) {
         this.cluster = cluster;
-        ends = new ConsentEnds(cluster);
+        ends = new ConsentEnds(cluster, preview);
     }
 
     /**
-     * The offset up to which a bundle's partition of the consent log must be applied.
+     * How far the consent log must be applied before a bundle is judged.
      *
      * @throws Unavailable only if the checker stops meanwhile
      */
-    long required(BundlingInterceptor.Bundle bundle) {
+    ConsentEnds.Ends required(BundlingInterceptor.Bundle bundle) {
+        return required(horizon -> horizon.serves(bundle), bundle.size() >= BACKLOG);
+    }
+
+    /** The same for the events that were deferred before a time, by {@link System#nanoTime}, or by this process. */
+    ConsentEnds.Ends requiredForDeferred(long since) {
+        long recently = System.nanoTime() - RETRY.toNanos();
+        return required(
+                horizon -> horizon.askedAt - since > 0
+                        && (horizon.consents.waiting().isEmpty() || horizon.askedAt - recently > 0),
+                false);
+    }
+
+    private ConsentEnds.Ends required(Predicate<Horizon> suffices, boolean backlog) {
         Horizon known = latest;
-        Horizon horizon = known.serves(bundle) ? known : ask(bundle);
-        return horizon.consents.of(consents(bundle.partition().partition()));
+        return (suffices.test(known) ? known : ask(suffices, backlog)).consents;
     }
 
     /** Threads that arrive while end offsets are being fetched share the next fetch. */
-    private synchronized Horizon ask(BundlingInterceptor.Bundle bundle) {
+    private synchronized Horizon ask(Predicate<Horizon> suffices, boolean backlog) {
         Wait wait = new Wait();
-        while (!latest.serves(bundle)) {
+        while (!suffices.test(latest)) {
             try {
-                Offsets events =
-                        bundle.size() < BACKLOG ? latest.events : cluster.ends(Topic.POLICY_LOG, Topic.RECHECKS);
+                Offsets events = backlog ? cluster.ends(Topic.POLICY_LOG, Topic.RECHECKS) : latest.events;
                 long askedAt = System.nanoTime();
                 latest = new Horizon(
                         askedAt,
@@ -90,7 +102,7 @@ final class ConsentBarrier implements AutoCloseable {
                         ends.fetch(pause -> wait.pause(
                                 pause,
                                 "a consent store has not read all of " + cluster.name(Topic.FULL_POLICIES)
-                                        + "; none is running, or a transaction on that topic is open")));
+                                        + "; none is running, or an open transaction holds up too much of it")));
             } catch (Unavailable e) {
                 if (!wait.pause(RETRY, String.valueOf(e.getMessage()))) {
                     throw e;
@@ -131,7 +143,7 @@ final class ConsentBarrier implements AutoCloseable {
         }
     }
 
-    private TopicPartition consents(int number) {
+    TopicPartition consents(int number) {
         return new TopicPartition(cluster.name(Topic.CONSENTS), number);
     }
 

@@ -2,8 +2,10 @@ package licet.checker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Set;
 import licet.checker.state.TimelineStore;
 import licet.runtime.consentlog.Change;
+import licet.runtime.consentlog.ConsentEnds;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.streams.state.KeyValueStore;
 
@@ -15,15 +17,12 @@ final class ConsentLogFollower {
     /** Starts the key of an offset below which the store, and its changelog, have every record. */
     private static final String APPLIED = "applied\n";
 
-    /** Starts the key of the offset that had been applied when an event was last deferred. */
-    private static final String DEFERRED_AT = "deferred-at\n";
-
     private final KeyValueStore<String, byte[]> store;
     private final TimelineStore timelines;
     private final ConsentBarrier barrier;
     private final int partition;
     private final String key;
-    private final String deferredKey;
+    private final long startedAt = System.nanoTime();
     private final Runnable onRecheck;
 
     /** What the store had at the start. */
@@ -39,9 +38,9 @@ final class ConsentLogFollower {
             ConsentBarrier barrier,
             String logId,
             int partition,
- Runnable onRecheck) {
- this.onRecheck = onRecheck;
- deferredKey = DEFERRED_AT + logId;
+            Runnable onRecheck) {
+        this.onRecheck = onRecheck;
+
         this.store = store;
         this.timelines = timelines;
         this.barrier = barrier;
@@ -74,19 +73,23 @@ final class ConsentLogFollower {
         note(changes.end());
     }
 
-    /** Returns once every version that was acknowledged before one of these events was sent has been applied. */
-    void precede(BundlingInterceptor.Bundle events) {
-        catchUp(barrier.required(events));
+    /**
+     * Returns once every version that was acknowledged before one of these events was sent has been applied.
+     *
+     * @return the subjects for whom that does not hold yet, and whose events must be deferred
+     */
+    Set<String> precede(BundlingInterceptor.Bundle events) {
+        return reach(barrier.required(events));
     }
 
-    /** Comes before events are deferred. */
-    void noteDeferral() {
-        store.put(deferredKey, Long.toString(applied).getBytes(UTF_8));
+    /** The same for the deferred events. */
+    Set<String> precedeDeferred() {
+        return reach(barrier.requiredForDeferred(startedAt));
     }
 
-    /** Returns once the versions that preceded the deferred events have been applied, which a restored store may lack. */
-    void precedeDeferred() {
-        catchUp(offsetUnder(deferredKey));
+    private Set<String> reach(ConsentEnds.Ends ends) {
+        catchUp(ends.offsets().of(barrier.consents(partition)));
+        return ends.waiting();
     }
 
     private long offsetUnder(String name) {

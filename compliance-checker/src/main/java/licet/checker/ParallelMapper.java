@@ -1,8 +1,7 @@
 package licet.checker;
 
-import java.util.function.ToIntFunction;
-import java.util.ArrayList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -63,7 +63,8 @@ public final class ParallelMapper implements AutoCloseable {
                 finish(done.items, outcomes(done.first), work, taker);
             }
         } finally {
-            underWay.forEach(part -> part.first.exceptionally(later -> List.of()).join());
+            underWay.forEach(
+                    part -> part.first.exceptionally(later -> List.of()).join());
         }
     }
 

@@ -1,19 +1,19 @@
 package licet.checker;
 
-import org.jspecify.annotations.Nullable;
-import licet.policy.verdict.CompiledTimeline;
-import licet.policy.reasoner.Patience;
-import licet.checker.state.DeferredEvents;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
+import java.util.Set;
+import licet.checker.state.DeferredEvents;
 import licet.checker.state.TimelineStore;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
+import licet.policy.reasoner.Patience;
+import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
 import licet.runtime.consentlog.Erasures;
@@ -27,6 +27,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what becomes of one event or recheck: a result, a later verdict, another partition, the topic of refused records, or
@@ -50,10 +51,18 @@ final class RecordChecker {
      *
      * @param earlier the stored result, if this is a recheck
      */
-    private record Read(ConsumerRecord<byte[], byte[]> source, long arrivedAt, Event event, @Nullable JsonNode earlier) {
+    private record Read(
+            ConsumerRecord<byte[], byte[]> source,
+            long arrivedAt,
+            Event event,
+            @Nullable JsonNode earlier) {
         /** An erasure covers what was dated, or was here, by its time. */
         long earliest() {
-            return Math.max(0, Math.min(event.timestamp(), earlier != null ? earlier.path("checkedAt").asLong() : arrivedAt));
+            return Math.max(
+                    0,
+                    Math.min(
+                            event.timestamp(),
+                            earlier != null ? earlier.path("checkedAt").asLong() : arrivedAt));
         }
     }
 
@@ -67,6 +76,10 @@ final class RecordChecker {
             this.read = read;
             consent = timelines.consent(read.event.subject());
             application = timelines.application(read.event.application());
+        }
+
+        String subject() {
+            return read.event.subject();
         }
     }
 
@@ -90,17 +103,19 @@ final class RecordChecker {
      * For any thread, while the partition's own waits for it.
      *
      * @param applied the offset of the consent log below which the timelines have every record
+     * @param waiting the subjects whose timelines may lack an acknowledged version
      */
-    Optional<Output> check(ConsumerRecord<byte[], byte[]> record, TimelineStore timelines, long applied) {
+    Optional<Output> check(
+            ConsumerRecord<byte[], byte[]> record, TimelineStore timelines, long applied, Set<String> waiting) {
         try {
             Read read = read(record);
-            return isErased(read) ? Optional.empty() : judge(read, timelines, applied);
+            return isErased(read) ? Optional.empty() : judge(read, timelines, applied, waiting);
         } catch (Refusal e) {
             return Optional.of(reject(record, e));
         }
     }
 
-    private Optional<Output> judge(Read read, TimelineStore timelines, long applied) {
+    private Optional<Output> judge(Read read, TimelineStore timelines, long applied, Set<String> waiting) {
         byte[] key = read.event.subject().getBytes(UTF_8);
         if (topics.partitionOf(key) != read.source.partition()) {
             meters.rerouted.increment();
@@ -109,11 +124,14 @@ final class RecordChecker {
                     record(key, EventJson.write(read.event), read.arrivedAt).withHeaders(provenance), Sink.REROUTED));
         }
         Input input = new Input(read, timelines);
-        Result result = accounts.judge(read.event.subject(), patience -> judge(input, patience));
+        Result result = waiting.contains(input.subject())
+                ? null
+                : accounts.judge(read.event.subject(), patience -> judge(input, patience));
         return result != null
                 ? write(read, key, result, applied)
                 : Optional.of(new Output(
-                        record(key, DeferredEvents.write(read.source, read.arrivedAt), read.earliest()), Sink.DEFERRED));
+                        record(key, DeferredEvents.write(read.source, read.arrivedAt), read.earliest()),
+                        Sink.DEFERRED));
     }
 
     /** Reads a deferred record; empty if it has been erased. */
@@ -152,7 +170,10 @@ final class RecordChecker {
         long arrivedAt = arrivedAt(record);
         JsonNode earlier = record.topic().equals(rechecks) ? Json.parseOwn(value) : null;
         return new Read(
-                record, arrivedAt, earlier != null ? EventJson.within(earlier) : EventJson.read(value, arrivedAt), earlier);
+                record,
+                arrivedAt,
+                earlier != null ? EventJson.within(earlier) : EventJson.read(value, arrivedAt),
+                earlier);
     }
 
     /** A record from an old producer may have no time. */
@@ -188,10 +209,15 @@ final class RecordChecker {
     private Output reject(ConsumerRecord<byte[], byte[]> record, Refusal refusal) {
         byte[] value = record.value();
         Rejection rejection = new Rejection(
-                record.topic(), record.partition(), record.offset(), refusal.reason(), value == null ? 0 : value.length);
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                refusal.reason(),
+                value == null ? 0 : value.length);
         meters.refused.increment();
         return new Output(
-                new Record<>(Rejection.key(record.key()), Rejection.value(value), arrivedAt(record), rejection.headers()),
+                new Record<>(
+                        Rejection.key(record.key()), Rejection.value(value), arrivedAt(record), rejection.headers()),
                 Sink.REJECTED);
     }
 

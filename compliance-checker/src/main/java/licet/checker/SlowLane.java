@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -23,7 +24,7 @@ import licet.policy.verdict.Result;
  * still current, and is otherwise reached again. A deferred verdict then follows the consent log just as a prompt one does.
  */
 final class SlowLane {
-    private static final int TURNS_AT_ONCE = 4;
+    private static final int TURNS_AT_ONCE = 16;
 
     /** A turn ends with the verdict that takes it past this time. */
     private static final Duration TURN = Duration.ofSeconds(1);
@@ -58,8 +59,9 @@ final class SlowLane {
      * Publishes the verdicts that have been reached, and begins further turns.
      *
      * @param applied the offset of the consent log below which the timelines have every record
+     * @param held the subjects whose events must go on waiting
      */
-    void step(long applied) {
+    void step(long applied, Set<String> held) {
         for (String pseudonym : List.copyOf(turns.keySet())) {
             Turn turn = turns.get(pseudonym);
             if (turn != null && turn.verdicts.isDone()) {
@@ -71,16 +73,16 @@ final class SlowLane {
                 .filter(pseudonym -> !turns.containsKey(pseudonym))
                 .limit(TURNS_AT_ONCE - turns.size())
                 .toList()
-                .forEach(this::begin);
+                .forEach(pseudonym -> begin(pseudonym, held));
     }
 
-    private void begin(String pseudonym) {
+    private void begin(String pseudonym, Set<String> held) {
         List<Case> cases = new ArrayList<>();
         for (Waiting waiting : deferred.peek(pseudonym)) {
             checker.prepare(waiting.record(), timelines)
                     .ifPresentOrElse(input -> cases.add(new Case(waiting, input)), () -> deferred.remove(waiting));
         }
-        if (!cases.isEmpty()) {
+        if (!cases.isEmpty() && !held.contains(cases.get(0).input.subject())) {
             turns.put(pseudonym, new Turn(cases, CompletableFuture.supplyAsync(() -> judge(cases), threads)));
         }
     }

@@ -1,30 +1,32 @@
 package licet.checker;
 
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.streams.processor.Cancellable;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import licet.runtime.service.ServiceContext;
-import licet.runtime.kafka.Outbox;
-import licet.runtime.failure.Unavailable;
-import licet.checker.state.DeferredEvents;
-import licet.checker.RecordChecker.Sink;
-import java.util.concurrent.Executor;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import licet.checker.RecordChecker.Output;
+import licet.checker.RecordChecker.Sink;
+import licet.checker.state.DeferredEvents;
 import licet.checker.state.TimelineStore;
+import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Topic;
+import licet.runtime.service.ServiceContext;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Handles one partition's changes, events and rechecks. */
 @SuppressWarnings("JavaLangClash") // Record is the name that Kafka Streams gives it.
@@ -93,7 +95,12 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
         KeyValueStore<String, byte[]> store = context.getStateStore(TimelineStore.STORE);
         timelines = shared.stores.apply(store);
         follower = new ConsentLogFollower(
-                store, timelines, shared.barrier, cluster.id(Topic.CONSENTS), context.taskId().partition(), shared.onRecheck);
+                store,
+                timelines,
+                shared.barrier,
+                cluster.id(Topic.CONSENTS),
+                context.taskId().partition(),
+                shared.onRecheck);
         context.schedule(
                 Collections.min(List.of(shared.service.erasures().cleanUpInterval(), Duration.ofMinutes(1))),
                 PunctuationType.WALL_CLOCK_TIME,
@@ -110,10 +117,10 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
             follower.take(bundle);
             return;
         }
-        follower.precede(bundle);
+        Set<String> waiting = follower.precede(bundle);
         bundle.mapByKey(
                 shared.mapper,
-                event -> shared.checker.check(event, timelines, follower.applied()),
+                event -> shared.checker.check(event, timelines, follower.applied(), waiting),
                 output -> output.map(VerdictProcessor::bytes).orElse(0),
                 output -> output.ifPresent(this::gather));
         sendBurst();
@@ -123,7 +130,7 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
     }
 
     private void defer() {
-        follower.noteDeferral();
+
         for (Output output : deferrals) {
             Record<byte[], byte[]> event = output.record();
             deferred.add(new String(event.key(), UTF_8), event.timestamp(), event.value());
@@ -143,10 +150,11 @@ final class VerdictProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     private void stepSlowLane() {
         try {
-            follower.precedeDeferred();
-            slowLane.step(follower.applied());
+            Set<String> waiting = follower.precedeDeferred();
+            slowLane.step(follower.applied(), waiting);
         } catch (Unavailable e) {
-            LoggerFactory.getLogger(VerdictProcessor.class).warn("Deferred verdicts will be reached again: {}", e.getMessage());
+            LoggerFactory.getLogger(VerdictProcessor.class)
+                    .warn("Deferred verdicts will be reached again: {}", e.getMessage());
         }
         watchDeferred();
     }

@@ -1,6 +1,5 @@
 package licet.checker;
 
-import licet.policy.reasoner.Patience;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,6 +12,7 @@ import licet.policy.json.Json;
 import licet.policy.json.PolicyJson;
 import licet.policy.model.Expression;
 import licet.policy.reasoner.Decision;
+import licet.policy.reasoner.Patience;
 import licet.policy.reasoner.Reasoner;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;

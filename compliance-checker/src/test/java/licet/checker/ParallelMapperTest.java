@@ -39,7 +39,12 @@ class ParallelMapperTest {
     void map_whenALaterShareEndsFirst_keepsTheOrder() {
         CompletableFuture<Integer> second = new CompletableFuture<Integer>().orTimeout(1, TimeUnit.MINUTES);
 
-        mapper.map(numbers(2), 1, item -> item == 0 ? second.join() : second.complete(0) ? item : -1, outcome -> 0, taken::add);
+        mapper.map(
+                numbers(2),
+                1,
+                item -> item == 0 ? second.join() : second.complete(0) ? item : -1,
+                outcome -> 0,
+                taken::add);
 
         assertThat(taken).containsExactly(0, 1);
     }
@@ -69,10 +74,11 @@ class ParallelMapperTest {
     void map_withLargeOutcomes_worksOnlyAFewItemsAhead() {
         AtomicInteger begun = new AtomicInteger();
 
-        mapper.map(numbers(1_000), 100, item -> begun.incrementAndGet() > 0 ? item : -1, outcome -> 2 << 20, outcome -> {
-            assertThat(begun.get() - taken.size()).isLessThanOrEqualTo(10);
-            taken.add(outcome);
-        });
+        mapper.map(
+                numbers(1_000), 100, item -> begun.incrementAndGet() > 0 ? item : -1, outcome -> 2 << 20, outcome -> {
+                    assertThat(begun.get() - taken.size()).isLessThanOrEqualTo(10);
+                    taken.add(outcome);
+                });
 
         assertThat(taken).isEqualTo(numbers(1_000));
     }
@@ -93,7 +99,9 @@ class ParallelMapperTest {
                                 ended.set(true);
                             }
                             return item;
-                        }, outcome -> 0, taken::add))
+                        },
+                        outcome -> 0,
+                        taken::add))
                 .isSameAs(failure);
 
         assertThat(taken).containsExactly(0);

@@ -1,20 +1,20 @@
 package licet.checker;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import licet.runtime.failure.Unavailable;
-import licet.checker.state.DeferredEvents;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import licet.checker.state.DeferredEvents;
 import licet.checker.state.TimelineStore;
 import licet.policy.Engine;
 import licet.policy.json.Json;
@@ -23,6 +23,7 @@ import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.consentlog.RevisionStamp;
+import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Topic;
 import licet.runtime.kafka.TopicLayout;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -66,7 +67,8 @@ class RecordCheckerTest {
         store.init(new MockProcessorContext<byte[], byte[]>().getStateStoreContext(), store);
         SimpleMeterRegistry metrics = new SimpleMeterRegistry();
         timelines = new TimelineStore(store, secret, erasures, ENGINE.judge(), 1_000, metrics);
-        checker = new RecordChecker(TOPICS, erasures, ENGINE.judge(), new TimeAccounts("compiled"), new CheckerMeters(metrics));
+        checker = new RecordChecker(
+                TOPICS, erasures, ENGINE.judge(), new TimeAccounts("compiled"), new CheckerMeters(metrics));
     }
 
     @Test
@@ -110,9 +112,12 @@ class RecordCheckerTest {
         DeferredEvents restored = new DeferredEvents(store, secret);
         SlowLane lane = new SlowLane(restored, checker, timelines, Runnable::run, published::addAll);
 
-        IntStream.range(0, 4).forEach(lane::step);
+        IntStream.range(0, 4).forEach(applied -> lane.step(applied, Set.of()));
 
-        assertThat(published).singleElement().extracting(output -> result(output).path("sender").asText()).isEqualTo("topic:POLICY_LOG");
+        assertThat(published)
+                .singleElement()
+                .extracting(output -> result(output).path("sender").asText())
+                .isEqualTo("topic:POLICY_LOG");
         assertThat(restored.isEmpty()).isTrue();
         assertThat(new DeferredEvents(store, secret).size()).isZero();
     }
@@ -120,23 +125,25 @@ class RecordCheckerTest {
     @Test
     void deferredVerdict_followsAVersionThatCameWhileItWasReached() {
         SlowLane lane = new SlowLane(defer(), checker, timelines, Runnable::run, published::addAll);
-        lane.step(0);
+        lane.step(0, Set.of());
 
         Version withdrawal = Version.withdrawal(Version.Kind.CONSENT, "ana", null, T0, "test");
         timelines.add(withdrawal, Change.write(withdrawal));
-        IntStream.range(1, 4).forEach(lane::step);
+        IntStream.range(1, 4).forEach(applied -> lane.step(applied, Set.of()));
 
-        assertThat(published).extracting(output -> result(output).path("reason").asText()).containsExactly("withdrawn");
+        assertThat(published)
+                .extracting(output -> result(output).path("reason").asText())
+                .containsExactly("withdrawn");
     }
 
     @Test
     void deferredEvent_ofASubjectErasedMeanwhile_isDropped() {
         DeferredEvents deferred = defer();
         SlowLane lane = new SlowLane(deferred, checker, timelines, Runnable::run, published::addAll);
-        lane.step(0);
+        lane.step(0, Set.of());
 
         timelines.erase(new Change.Erasure(secret.pseudonym("ana"), T0));
-        IntStream.range(1, 4).forEach(lane::step);
+        IntStream.range(1, 4).forEach(applied -> lane.step(applied, Set.of()));
 
         assertThat(published).isEmpty();
         assertThat(new DeferredEvents(store, secret).size()).isZero();
@@ -147,21 +154,28 @@ class RecordCheckerTest {
         SlowLane lane = new SlowLane(defer(), checker, timelines, Runnable::run, outputs -> {
             throw new Unavailable("Kafka is away");
         });
-        lane.step(0);
+        lane.step(0, Set.of());
 
-        assertThatThrownBy(() -> lane.step(0)).isInstanceOf(Unavailable.class);
+        assertThatThrownBy(() -> lane.step(0, Set.of())).isInstanceOf(Unavailable.class);
         assertThat(new DeferredEvents(store, secret).size()).isOne();
     }
 
     private DeferredEvents defer() {
         DeferredEvents deferred = new DeferredEvents(store, secret);
-        deferred.add("ana", T0, DeferredEvents.write(new ConsumerRecord<>(TOPICS.name(Topic.POLICY_LOG), OWN, 0, null, EVENT.getBytes(UTF_8)), T0));
+        deferred.add(
+                "ana",
+                T0,
+                DeferredEvents.write(
+                        new ConsumerRecord<>(TOPICS.name(Topic.POLICY_LOG), OWN, 0, null, EVENT.getBytes(UTF_8)), T0));
         return deferred;
     }
 
     private Optional<RecordChecker.Output> check(Topic topic, int partition, String value) {
         return checker.check(
-                new ConsumerRecord<>(TOPICS.name(topic), partition, 0, null, value.getBytes(UTF_8)), timelines, 7);
+                new ConsumerRecord<>(TOPICS.name(topic), partition, 0, null, value.getBytes(UTF_8)),
+                timelines,
+                7,
+                Set.of());
     }
 
     private static JsonNode result(RecordChecker.Output output) {

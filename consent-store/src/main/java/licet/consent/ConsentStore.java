@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import licet.consent.api.CheckRoutes;
-import licet.consent.api.ConsentRelay;
 import licet.consent.api.LogAppender;
 import licet.consent.api.SparqlRoute;
 import licet.consent.api.VersionRoutes;
@@ -14,12 +13,15 @@ import licet.consent.replica.StoreSource;
 import licet.policy.Engine;
 import licet.policy.model.Version.Kind;
 import licet.runtime.consentlog.ChangeLog;
+import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.http.Routes;
+import licet.runtime.intake.ConsentRelay;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.Intake;
 import licet.runtime.intake.RecordParser;
 import licet.runtime.intake.VersionParser;
+import licet.runtime.intake.WaitingSubjects;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Outbox;
@@ -55,6 +57,7 @@ public final class ConsentStore implements Service {
         log = new ChangeLog(cluster, context.secret());
         replica = new Replica(
                 new StoreSource(cluster, context.secret(), erasures, context.subjectPrefix()),
+                new ConsentEnds(cluster, new WaitingSubjects(context)),
                 context.data().resolve(NAME),
                 engine.judge(),
                 cacheSize,
@@ -72,7 +75,7 @@ public final class ConsentStore implements Service {
         checks = new CheckRoutes(engine, intake(new EventParser(engine), context), replica);
         sparql = new SparqlRoute(replica.files(), replica, sparqlTimeLimit);
         relay = new ConsentRelay(
-                intake(new VersionParser(engine, Kind.CONSENT), context).ofTopic(), erasures);
+                intake(new VersionParser(engine, Kind.CONSENT), context).ofTopic(), erasures::covers);
         subscriber = new Subscriber(
                 cluster,
                 Group.CONSENT_STORE,

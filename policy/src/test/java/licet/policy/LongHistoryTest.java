@@ -41,14 +41,18 @@ class LongHistoryTest {
                 Version version = randomVersion(random, step);
                 versions.add(version);
                 growing = growing.with(version);
-                Event event = event(
-                        T0 + 10L * (random.nextBoolean() ? step + 1 : random.nextInt(step + 9)), pick(random));
+                Event event =
+                        event(T0 + 10L * (random.nextBoolean() ? step + 1 : random.nextInt(step + 9)), pick(random));
 
                 Result result = judge(event, growing);
 
-                assertThat(ENGINE.show(result)).as("seed %d, step %d", seed, step).isEqualTo(ENGINE.show(judge(event, compile(versions))));
+                assertThat(ENGINE.show(result))
+                        .as("seed %d, step %d", seed, step)
+                        .isEqualTo(ENGINE.show(judge(event, compile(versions))));
                 // No two versions are alike once their policies are numbered, so none is left out.
-                assertThat(result.reason()).as("seed %d, step %d", seed, step).isEqualTo(judge(event, numbered(growing.timeline())).reason());
+                assertThat(result.reason())
+                        .as("seed %d, step %d", seed, step)
+                        .isEqualTo(judge(event, numbered(growing.timeline())).reason());
                 seen.add(result.reason());
             }
         }
@@ -62,7 +66,9 @@ class LongHistoryTest {
         JsonNode result = ENGINE.show(judge(event(T0 + 5_000, "news"), compile(versions)));
 
         assertThat(result.path("consents").valueStream().map(JsonNode::asText))
-                .containsExactlyElementsOf(versions.subList(2_000 - 32, 2_000).stream().map(Version::identity).toList());
+                .containsExactlyElementsOf(versions.subList(2_000 - 32, 2_000).stream()
+                        .map(Version::identity)
+                        .toList());
         assertThat(result.path("consentsMore").asInt()).isEqualTo(2_000 - 32);
         assertThat(result.at("/explanation/coveredBy/0/consentID").asText()).isEqualTo("page-1999");
         assertThat(ResultJson.write(judge(event(T0 + 5_000, "news"), compile(versions))).length)
@@ -73,7 +79,9 @@ class LongHistoryTest {
     void withdrawingTheLatestOfManyEqualGrants_leavesTheOthersInForce() {
         CompiledTimeline timeline = compile(banner(100)).with(version(T0 + 200, "'consentID': 'page-99'"));
 
-        assertThat(ENGINE.show(judge(event(T0 + 300, "news"), timeline)).at("/explanation/coveredBy/0/consentID").asText())
+        assertThat(ENGINE.show(judge(event(T0 + 300, "news"), timeline))
+                        .at("/explanation/coveredBy/0/consentID")
+                        .asText())
                 .isEqualTo("page-98");
         assertThat(ENGINE.judge().standing(timeline, T0 + 300).grants()).hasSize(99);
     }
@@ -96,7 +104,8 @@ class LongHistoryTest {
         List<Version> versions = new ArrayList<>();
         for (int i = 0; i < 10; i++) {
             Version own = version(T0, "'consentID': '" + i + "', " + grant("news"));
-            List<Policy> policies = new ArrayList<>(Collections.nCopies(990 + i, one.policies().get(0)));
+            List<Policy> policies =
+                    new ArrayList<>(Collections.nCopies(990 + i, one.policies().get(0)));
             policies.addAll(own.policies());
             versions.add(own.withPolicies(policies));
         }
@@ -107,7 +116,9 @@ class LongHistoryTest {
     }
 
     private static List<Version> banner(int pages) {
-        return IntStream.range(0, pages).mapToObj(i -> version(T0 + i, "'consentID': 'page-" + i + "', " + grant("news"))).toList();
+        return IntStream.range(0, pages)
+                .mapToObj(i -> version(T0 + i, "'consentID': 'page-" + i + "', " + grant("news")))
+                .toList();
     }
 
     /** Received at a time of its own, and dated then, earlier, later or not at all. */
@@ -117,24 +128,36 @@ class LongHistoryTest {
         String scope = "[{'purpose': '" + pick(random) + "'}]";
         int kind = random.nextInt(40);
         ObjectNode record = Story.json(
-                kind == 0 ? "" : kind < 6 ? "'withdraws': " + scope : kind < 8 ? id + ", 'objections': " + scope : kind < 14 ? id : id + ", " + grant(pick(random)));
+                kind == 0
+                        ? ""
+                        : kind < 6
+                                ? "'withdraws': " + scope
+                                : kind < 8
+                                        ? id + ", 'objections': " + scope
+                                        : kind < 14 ? id : id + ", " + grant(pick(random)));
         if (random.nextBoolean()) {
             record.put("timestamp", received + (kind < 14 ? -random.nextInt(50) : random.nextInt(101) - 50));
         }
         if (kind >= 14 ? random.nextInt(3) == 0 : record.has("objections")) {
             record.put("expires", received + 60 + random.nextInt(200));
         }
-        return ENGINE.version(Version.Kind.CONSENT, record, Arrival.of(received, "test").withOwner("one"), warning -> {});
+        return ENGINE.version(
+                Version.Kind.CONSENT, record, Arrival.of(received, "test").withOwner("one"), warning -> {});
     }
 
     /** Versions that win a tie by their hash must go on winning it, so only those with a time of their own are numbered. */
     private static CompiledTimeline numbered(Timeline timeline) {
-        List<Version> all = timeline.entries().stream().map(Timeline.Entry::version).toList();
+        List<Version> all =
+                timeline.entries().stream().map(Timeline.Entry::version).toList();
         return compile(all.stream()
-                .map(version -> all.stream().filter(other -> other.timestamp() == version.timestamp()).count() > 1
+                .map(version -> all.stream()
+                                        .filter(other -> other.timestamp() == version.timestamp())
+                                        .count()
+                                > 1
                         ? version
                         : version.withPolicies(version.policies().stream()
-                                .map(policy -> new Policy(policy.terms(), null, null, "{\"_id\":" + version.timestamp() + "}"))
+                                .map(policy ->
+                                        new Policy(policy.terms(), null, null, "{\"_id\":" + version.timestamp() + "}"))
                                 .toList()))
                 .toList());
     }
@@ -152,7 +175,11 @@ class LongHistoryTest {
     }
 
     private static Version version(long time, String fields) {
-        return ENGINE.version(Version.Kind.CONSENT, Story.json(fields), Arrival.of(time, "test").withOwner("one"), warning -> {});
+        return ENGINE.version(
+                Version.Kind.CONSENT,
+                Story.json(fields),
+                Arrival.of(time, "test").withOwner("one"),
+                warning -> {});
     }
 
     private static Event event(long time, String purpose) {

@@ -62,7 +62,8 @@ final class HistoryBenchmark implements Callable<Integer> {
             }
         }
         for (int i = 0; i < LENGTHS.size(); i++) {
-            System.out.printf(Locale.ROOT, "| %s | %,d | %,.1f | %,d |%n", name, LENGTHS.get(i), best[i] * 1e6 / PAGES, bytes[i]);
+            System.out.printf(
+                    Locale.ROOT, "| %s | %,d | %,.1f | %,d |%n", name, LENGTHS.get(i), best[i] * 1e6 / PAGES, bytes[i]);
         }
     }
 
@@ -75,7 +76,8 @@ final class HistoryBenchmark implements Callable<Integer> {
             growing = growing.with(page.version);
             bytes += written(judge.judge(page.event, growing, none, T0));
         }
-        CompiledTimeline read = judge.compile(Timeline.of(pages.stream().map(Page::version).toList()));
+        CompiledTimeline read =
+                judge.compile(Timeline.of(pages.stream().map(Page::version).toList()));
         for (int i = pages.size() - 1; i >= 0; i--) {
             written(judge.judge(pages.get(i).event, read, none, T0));
         }
@@ -84,13 +86,19 @@ final class HistoryBenchmark implements Callable<Integer> {
 
     private static int written(Result result) {
         if (result.reason() != Reason.PERMITTED) {
-            throw new IllegalStateException("A verdict is wrong: " + result.reason().key());
+            throw new IllegalStateException(
+                    "A verdict is wrong: " + result.reason().key());
         }
         return ResultJson.write(result).length;
     }
 
     private static List<Page> pages(Engine engine, IntFunction<String> consentId) {
-        ObjectNode use = Json.object().put("data", "location").put("processing", "collect").put("purpose", "marketing").put("recipient", "ours").put("storage", "eu");
+        ObjectNode use = Json.object()
+                .put("data", "location")
+                .put("processing", "collect")
+                .put("purpose", "marketing")
+                .put("recipient", "ours")
+                .put("storage", "eu");
         List<Page> pages = new ArrayList<>();
         for (int page = 0; page < LENGTHS.get(LENGTHS.size() - 1); page++) {
             Arrival arrival = Arrival.of(T0 + 1_000L * page, "banner");

@@ -88,7 +88,10 @@ public final class DeferredEvents {
                 ConsumerRecord.NULL_SIZE,
                 null,
                 Arrays.copyOfRange(stored, end + 1, stored.length),
-                new RecordHeaders().add(ProvenanceHeader.of(new Provenance(head.path("sender").asText(), head.path("receivedAt").asLong()))),
+                new RecordHeaders()
+                        .add(ProvenanceHeader.of(new Provenance(
+                                head.path("sender").asText(),
+                                head.path("receivedAt").asLong()))),
                 Optional.empty());
     }
 

@@ -119,9 +119,10 @@ public final class StoreSweeper implements KeyValueBytesStoreSupplier, Worker.Jo
             for (records.seekToFirst(); records.isValid(); records.next()) {
                 String key = new String(records.key(), UTF_8);
                 String pseudonym = TimelineStore.pseudonymIn(key);
-                if (DeferredEvents.isErased(key, erasures) || (pseudonym != null
-                        && erasures.coversPseudonym(pseudonym, Times.EARLIEST)
-                        && erasures.covers(Change.read(records.value())))) {
+                if (DeferredEvents.isErased(key, erasures)
+                        || (pseudonym != null
+                                && erasures.coversPseudonym(pseudonym, Times.EARLIEST)
+                                && erasures.covers(Change.read(records.value())))) {
                     deletions.put(Deletions.note(key).getBytes(UTF_8), new byte[0]);
                     deletions.delete(records.key());
                 }

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import licet.consent.replica.ConsentView;
 import licet.policy.json.Json;
 import licet.policy.model.Event;
@@ -28,9 +29,12 @@ final class Audience {
     private final CheckJudge judge;
     private final ConsentView view;
     private final Event use;
+    private final Set<String> waiting;
     private int undecided;
 
-    Audience(CheckJudge judge, ConsentView view, Event use) {
+    /** Those who are {@code waiting} are left out, since the view may lack their latest consent. */
+    Audience(CheckJudge judge, ConsentView view, Event use, Set<String> waiting) {
+        this.waiting = waiting;
         this.judge = judge;
         this.view = view;
         this.use = use;
@@ -40,6 +44,10 @@ final class Audience {
     int writeTo(OutputStream out) throws IOException {
         List<String> slow = new ArrayList<>();
         view.forEach(Kind.CONSENT, (subject, consent) -> {
+            if (waiting.contains(subject)) {
+                undecided++;
+                return;
+            }
             Result result = judge.within(Patience.of(FIRST_PATIENCE), use, consent);
             if (result == null) {
                 slow.add(subject);

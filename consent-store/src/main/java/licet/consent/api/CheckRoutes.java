@@ -1,15 +1,14 @@
 package licet.consent.api;
 
 import static java.util.Objects.requireNonNull;
-import licet.policy.reasoner.Patience;
-import java.util.concurrent.Semaphore;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.Counter;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import licet.consent.replica.ConsentView;
 import licet.formats.input.InputOptions;
 import licet.policy.Engine;
@@ -20,7 +19,7 @@ import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version.Kind;
-import licet.policy.verdict.CompiledTimeline;
+import licet.policy.reasoner.Patience;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
 import licet.runtime.auth.Role;
@@ -50,7 +49,7 @@ public final class CheckRoutes {
         this.intake = intake;
         this.view = view;
         checks = intake.metrics().counter("licet.checks");
- leftOut = intake.metrics().counter("licet.audience.undecided");
+        leftOut = intake.metrics().counter("licet.audience.undecided");
     }
 
     public void addTo(Routes routes) {
@@ -74,7 +73,7 @@ public final class CheckRoutes {
             call.caller().requireOwn(parsed.event().application());
             events.add(parsed.event());
         });
-        view.awaitFresh();
+        view.awaitFreshFor(events.stream().map(Event::subject).toList());
         checks.increment(events.size());
         CheckJudge judge = new CheckJudge(engine, view, longWaits);
         if (!body.isOneObject()) {
@@ -100,15 +99,16 @@ public final class CheckRoutes {
         JsonNode body = Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1));
         Event use = new Event(Arrival.UNTIMED, null, "", null, null, PolicyJson.readUse(body));
         CheckJudge judge = new CheckJudge(engine, view, longWaits);
- Result nobody = judge.within(Patience.endless(), use, view.timeline(Kind.CONSENT, null));
- Reason reason = requireNonNull(nobody).reason();
+        Result nobody = judge.within(Patience.endless(), use, view.timeline(Kind.CONSENT, null));
+        Reason reason = requireNonNull(nobody).reason();
         if (reason != Reason.NO_CONSENT) {
             throw new Refusal(
                     reason == Reason.CONTRADICTORY
                             ? "the policy contradicts itself, so nobody can permit it"
                             : "the policy is too complex for the reasoner's limits");
         }
-        view.awaitFresh();
-        call.stream("application/x-ndjson", out -> leftOut.increment(new Audience(judge, view, use).writeTo(out)));
+        Set<String> waiting = view.awaitFresh(any -> true);
+        call.stream(
+                "application/x-ndjson", out -> leftOut.increment(new Audience(judge, view, use, waiting).writeTo(out)));
     }
 }

@@ -37,7 +37,8 @@ final class HistoryLimit {
         if (used + version.size() > Limits.HISTORY_BYTES && !stored.has(version)) {
             String cause = "this subject's history has reached its limit of " + (Limits.HISTORY_BYTES >> 20)
                     + " MiB; send a consent only when it changes, or have the controller erase the subject";
-            if (used > Limits.FULL_HISTORY_BYTES || (version.grants() && version.objections().isEmpty())) {
+            if (used > Limits.FULL_HISTORY_BYTES
+                    || (version.grants() && version.objections().isEmpty())) {
                 throw new Refusal(cause);
             } else if (version.grants()) {
                 warn.accept(cause + "; only the objections were stored");

@@ -2,14 +2,11 @@ package licet.consent.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.commons.io.output.ThresholdingOutputStream;
-import licet.runtime.http.Spool;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +22,8 @@ import licet.runtime.http.Call;
 import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
+import licet.runtime.http.Spool;
+import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.eclipse.rdf4j.common.lang.FileFormat;
 import org.eclipse.rdf4j.model.util.Values;
 import org.eclipse.rdf4j.query.BooleanQuery;
@@ -133,7 +132,8 @@ public final class SparqlRoute {
         }
         validate(texts.get(0));
         view.awaitFresh();
-        // The client reads the result only once the store is free again, and a query that fails late still gets its error.
+        // The client reads the result only once the store is free again, and a query that fails late still gets its
+        // error.
         try (Spool spool = new Spool()) {
             String type = run(texts.get(0), parameters, call.accepted(), spool.out());
             call.stream(type, spool.in()::transferTo);
@@ -141,7 +141,8 @@ public final class SparqlRoute {
     }
 
     /** Writes a query's result, and returns its content type. */
-    private String run(String text, Function<String, List<String>> parameters, List<String> accepted, OutputStream target)
+    private String run(
+            String text, Function<String, List<String>> parameters, List<String> accepted, OutputStream target)
             throws IOException {
         StringBuilder type = new StringBuilder();
         store.query(Duration.ofSeconds(seconds), MAX_QUERY_BYTES, (connection, budget) -> {
@@ -163,7 +164,8 @@ public final class SparqlRoute {
             } catch (QueryEvaluationException e) {
                 throw new Refusal("query", String.valueOf(e.getMessage()));
             } catch (StackOverflowError e) {
-                throw budget.exceeded("is nested too deeply, or has a regular expression that repeats a group too often");
+                throw budget.exceeded(
+                        "is nested too deeply, or has a regular expression that repeats a group too often");
             }
         });
         return type + "; charset=utf-8";

@@ -85,7 +85,7 @@ final class VersionBatch implements RecordHandler<VersionParser.Parsed> {
     private Version afterEarlierWrites(Version version) {
         if (receipts.isEmpty()) {
             try {
-                view.awaitFresh();
+                view.awaitFresh(waiting -> true);
             } catch (Unavailable e) {
                 // A withdrawal always lands, if need be by this replica's clock and what it knows so far.
                 LoggerFactory.getLogger(VersionBatch.class).debug("Writing without the latest consents", e);

@@ -1,5 +1,7 @@
 package licet.consent.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -158,21 +160,25 @@ public final class VersionRoutes {
     private void current(Call call) {
         String owner = owner(call);
         Optional<Long> asked = call.time("at");
-        view.awaitFresh();
+        awaitFresh(owner);
         CompiledTimeline timeline = view.timeline(kind, owner);
         long at = asked.orElseGet(() -> timeline.timeline().now(System.currentTimeMillis()));
         call.reply(new StandingJson(judge).of(kind, owner, timeline, at));
     }
 
-    private void history(Call call) {
+    private void history(Call call) throws IOException {
         Timeline timeline = timeline(owner(call));
-        ObjectNode reply = Json.object();
-        ArrayNode items = reply.putArray("items");
-        for (Timeline.Entry entry : timeline.entries()) {
-            ObjectNode version = StandingJson.show(entry.version());
-            items.add(timeline.isVoided(entry) ? version.put("voided", true) : version);
-        }
-        call.reply(reply.put("total", items.size()));
+        call.stream("application/json", out -> {
+            out.write("{\"items\":[".getBytes(UTF_8));
+            String comma = "";
+            for (Timeline.Entry entry : timeline.entries()) {
+                ObjectNode version = StandingJson.show(entry.version());
+                out.write(comma.getBytes(UTF_8));
+                out.write(Json.bytes(timeline.isVoided(entry) ? version.put("voided", true) : version));
+                comma = ",";
+            }
+            out.write(("],\"total\":" + timeline.entries().size() + "}").getBytes(UTF_8));
+        });
     }
 
     private void export(Call call) throws IOException {
@@ -181,7 +187,7 @@ public final class VersionRoutes {
         if (syntax == null) {
             throw new Refusal("format", Refusal.quote(format) + " is not one of " + FORMATS.keySet());
         }
-        view.awaitFresh();
+        view.awaitFresh(waiting -> kind != Kind.CONSENT || waiting.isEmpty());
         call.stream(syntax.mediaType(), out -> {
             VersionWriter writer = new VersionWriter(out, syntax, subjectPrefix);
             view.forEach(kind, (owner, timeline) -> {
@@ -193,8 +199,12 @@ public final class VersionRoutes {
         });
     }
 
+    private void awaitFresh(String owner) {
+        view.awaitFreshFor(kind == Kind.CONSENT ? List.of(owner) : List.of());
+    }
+
     private Timeline timeline(String owner) {
-        view.awaitFresh();
+        awaitFresh(owner);
         return view.timeline(kind, owner).timeline();
     }
 

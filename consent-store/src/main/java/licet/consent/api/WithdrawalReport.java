@@ -59,7 +59,8 @@ final class WithdrawalReport {
         }
         ArrayNode ended = fields.putArray("ended");
         try {
-            view.awaitFresh();
+            view.awaitFreshFor(
+                    noted.stream().map(each -> each.withdrawal.owner()).toList());
             noted.forEach(each -> report(each, ended));
         } catch (Unavailable e) {
             incomplete = true;

@@ -30,7 +30,9 @@ final class WriteAuthority {
 
     private final Caller caller;
     private final ConsentView view;
-    private boolean fresh;
+
+    /** The subjects whose history the view may lack; null until it has been asked. */
+    private @Nullable Set<String> waiting;
 
     WriteAuthority(Caller caller, ConsentView view) {
         this.caller = caller;
@@ -77,9 +79,7 @@ final class WriteAuthority {
         if (!isLate(version) || !(version.grants() || version.consentId() != null)) {
             return false;
         }
-        String identity = version.identity();
-        return timeline(version).entries().stream()
-                .anyMatch(entry -> entry.identity().equals(identity));
+        return timeline(version).has(version);
     }
 
     private static Version notTooLate(Version version, Consumer<String> warn) {
@@ -168,9 +168,8 @@ final class WriteAuthority {
 
     /** A replica that is behind could miss an objection, so the request then fails and is sent again. */
     private Timeline timeline(Version version) {
-        if (!fresh) {
-            view.awaitFresh();
-            fresh = true;
+        if (waiting == null || waiting.contains(version.owner())) {
+            waiting = view.awaitFresh(subjects -> !subjects.contains(version.owner()));
         }
         return view.timeline(version.kind(), version.owner()).timeline();
     }

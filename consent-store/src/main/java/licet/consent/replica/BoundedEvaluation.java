@@ -92,7 +92,8 @@ final class BoundedEvaluation extends DefaultEvaluationStrategy {
     public QueryValueEvaluationStep precompile(ValueExpr expression, QueryEvaluationContext context) {
         QueryValueEvaluationStep step = super.precompile(expression, context);
         QueryModelNode user = expression.getParentNode();
-        boolean computedWith = user instanceof FunctionCall || user instanceof MathExpr || user instanceof AggregateOperator;
+        boolean computedWith =
+                user instanceof FunctionCall || user instanceof MathExpr || user instanceof AggregateOperator;
         long[] most = largest.computeIfAbsent(expression, first -> new long[1]);
         return bindings -> {
             budget.check();

@@ -101,7 +101,8 @@ final class BoundedRegex {
         return BLIND_CHOICE
                 .matcher(pattern.replaceAll("(?<!\\\\)\\\\[pP]\\{[\\w=-]+}", "x"))
                 .results()
-                .mapToInt(choice -> choice.group(1) == null ? 1 : 1 + 3 * choice.group(1).length())
+                .mapToInt(choice ->
+                        choice.group(1) == null ? 1 : 1 + 3 * choice.group(1).length())
                 .sum();
     }
 

@@ -1,6 +1,9 @@
 package licet.consent.replica;
 
 import java.io.IOException;
+import java.util.Collection;
+import java.util.Set;
+import java.util.function.Predicate;
 import licet.policy.model.Version;
 import licet.policy.verdict.CompiledTimeline;
 import licet.runtime.failure.Unavailable;
@@ -14,11 +17,24 @@ public interface ConsentView {
     }
 
     /**
-     * Returns once the view has every write that was acknowledged before this call.
+     * Returns once the view has every write that was acknowledged before this call, except for some subjects who are
+     * {@linkplain licet.runtime.consentlog.ConsentEnds.Ends waiting}.
      *
+     * @param tolerable tells whether the caller can do without those subjects
+     * @return those subjects
      * @throws Unavailable if that cannot be made sure within seconds
      */
-    void awaitFresh();
+    Set<String> awaitFresh(Predicate<Set<String>> tolerable);
+
+    /** The same for every subject. */
+    default void awaitFresh() {
+        awaitFresh(Set::isEmpty);
+    }
+
+    /** The same for some subjects, and for all applications. */
+    default void awaitFreshFor(Collection<String> subjects) {
+        awaitFresh(waiting -> waiting.isEmpty() || subjects.stream().noneMatch(waiting::contains));
+    }
 
     /** An owner that is null, or has no version, has an empty timeline. */
     CompiledTimeline timeline(Version.Kind kind, @Nullable String owner);

@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.failure.Unavailable;
-import licet.runtime.kafka.Cluster;
-import licet.runtime.kafka.Offsets;
 import licet.runtime.worker.Worker;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Freshness implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration RETRY = Duration.ofMillis(100);
     private static final String BEHIND = "this replica cannot be sure that it has the latest consents";
 
     private final ConsentEnds ends;
     private final Replica replica;
     private final Worker worker = new Worker("licet-freshness", this::serve);
     private final Semaphore wanted = new Semaphore(0);
-    private @Nullable CompletableFuture<Boolean> next;
+    private @Nullable CompletableFuture<Set<String>> next;
 
-    Freshness(Cluster cluster, Replica replica) {
-        ends = new ConsentEnds(cluster);
+    Freshness(ConsentEnds ends, Replica replica) {
+        this.ends = ends;
         this.replica = replica;
     }
 
@@ -46,18 +48,30 @@ final class Freshness implements AutoCloseable {
     }
 
     /**
-     * Returns once the replica is up to date.
+     * Returns once the replica is up to date, except for some waiting subjects whom the caller can do without.
      *
      * @throws Unavailable if that cannot be made sure within seconds
      */
-    void await() {
+    Set<String> await(Predicate<Set<String>> tolerable) {
         if (!replica.isCaughtUp()) {
             throw new Unavailable("this replica is still reading the consent log");
         }
-        Unavailable.await(join(), PATIENCE, BEHIND);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (true) {
+            Set<String> waiting = Unavailable.await(join(), PATIENCE, BEHIND);
+            if (tolerable.test(waiting)) {
+                return waiting;
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new Unavailable(
+                        BEHIND
+                                + ": a producer's open transaction on full-policies holds up a record that this request depends on");
+            }
+            LockSupport.parkNanos(RETRY.toNanos());
+        }
     }
 
-    private synchronized Future<Boolean> join() {
+    private synchronized Future<Set<String>> join() {
         if (next == null) {
             next = new CompletableFuture<>();
             wanted.release();
@@ -65,8 +79,8 @@ final class Freshness implements AutoCloseable {
         return next;
     }
 
-    private synchronized CompletableFuture<Boolean> take() {
-        CompletableFuture<Boolean> round = requireNonNull(next);
+    private synchronized CompletableFuture<Set<String>> take() {
+        CompletableFuture<Set<String>> round = requireNonNull(next);
         next = null;
         return round;
     }
@@ -79,20 +93,20 @@ final class Freshness implements AutoCloseable {
         } catch (InterruptedException e) {
             throw Unavailable.interrupted(e);
         }
-        CompletableFuture<Boolean> round = take();
+        CompletableFuture<Set<String>> round = take();
         try {
-            catchUp(running, Instant.now().plus(PATIENCE));
-            round.complete(true);
+            round.complete(catchUp(running, Instant.now().plus(PATIENCE)));
         } catch (RuntimeException e) {
             round.completeExceptionally(new Unavailable(BEHIND + ": " + e.getMessage(), e));
         }
     }
 
-    private void catchUp(Worker running, Instant deadline) {
-        Offsets target = ends.fetch(pause -> Instant.now().isBefore(deadline) && running.pause(pause));
-        if (!replica.awaitApplied(applied -> applied.reach(target), deadline)) {
-            throw new Unavailable("it is " + replica.applied().behind(target) + " records behind the log");
+    private Set<String> catchUp(Worker running, Instant deadline) {
+        ConsentEnds.Ends target = ends.fetch(pause -> Instant.now().isBefore(deadline) && running.pause(pause));
+        if (!replica.awaitApplied(applied -> applied.reach(target.offsets()), deadline)) {
+            throw new Unavailable("it is " + replica.applied().behind(target.offsets()) + " records behind the log");
         }
+        return target.waiting();
     }
 
     @Override

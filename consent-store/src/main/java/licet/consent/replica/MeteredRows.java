@@ -164,7 +164,8 @@ final class MeteredRows implements CloseableIteration<BindingSet> {
             group = new ArrayList<>();
             grouping.getGroupBindingNames().forEach(name -> group.add(row.getValue(name)));
             if (isNew(group)) {
-                hold(size(row) + AGGREGATE_BYTES * (1L + grouping.getGroupElements().size()));
+                hold(size(row)
+                        + AGGREGATE_BYTES * (1L + grouping.getGroupElements().size()));
             }
             grouping.getGroupElements().forEach(element -> {
                 if (element.getOperator() instanceof Count count && count.isDistinct() && count.getArg() == null) {

@@ -28,6 +28,7 @@ import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
+import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
@@ -60,7 +61,7 @@ public final class Replica implements ConsentView, AutoCloseable {
     private volatile boolean caughtUp;
 
     /** Opens the store in its folder. {@code cacheSize} is how many versions and policies to keep compiled. */
-    public Replica(StoreSource source, Path home, Judge judge, int cacheSize, MeterRegistry metrics)
+    public Replica(StoreSource source, ConsentEnds ends, Path home, Judge judge, int cacheSize, MeterRegistry metrics)
             throws IOException {
         this.source = source;
         this.judge = judge;
@@ -79,7 +80,7 @@ public final class Replica implements ConsentView, AutoCloseable {
         applied = sealed == null ? Offsets.NONE : sealed.applied();
         store = source.open(files, sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
         rebuild = new StoreRebuilder(source, store, folder.resolve("rdf-next"), this::applied, following);
-        freshness = new Freshness(cluster, this);
+        freshness = new Freshness(ends, this);
         timelines = Caffeine.newBuilder()
                 .maximumWeight(cacheSize)
                 .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.weightIn(cacheSize))
@@ -130,8 +131,8 @@ public final class Replica implements ConsentView, AutoCloseable {
     }
 
     @Override
-    public void awaitFresh() {
-        freshness.await();
+    public Set<String> awaitFresh(Predicate<Set<String>> tolerable) {
+        return freshness.await(tolerable);
     }
 
     @Override
@@ -202,7 +203,10 @@ public final class Replica implements ConsentView, AutoCloseable {
         @Override
         public void added(Version version) {
             // To read a long history again for each of its versions would take time by the square of its length.
-            timelines.asMap().computeIfPresent(new Owner(version.kind(), version.owner()), (owner, cached) -> cached.with(version));
+            timelines
+                    .asMap()
+                    .computeIfPresent(
+                            new Owner(version.kind(), version.owner()), (owner, cached) -> cached.with(version));
             versions.increment();
         }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import licet.policy.model.Version;
 import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Erasures;
+import licet.runtime.intake.ConsentRelay;
 import licet.runtime.intake.Intake;
 import licet.runtime.intake.VersionParser;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -32,7 +33,7 @@ class ConsentRelayTest {
         VersionParser parser = new VersionParser(MemoryStore.ENGINE, Version.Kind.CONSENT);
         relay = new ConsentRelay(
                 new Intake<>(parser, Map.of(), new SimpleMeterRegistry()).ofTopic(),
-                new Erasures(Secret.create(folder.resolve("secret")), Duration.ofDays(28)));
+                new Erasures(Secret.create(folder.resolve("secret")), Duration.ofDays(28))::covers);
     }
 
     @Test

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import licet.consent.replica.ConsentView;
 import licet.policy.Engine;
 import licet.policy.json.Json;
@@ -43,10 +45,11 @@ final class MemoryStore implements ConsentView, VersionSink {
     }
 
     @Override
-    public void awaitFresh() {
+    public Set<String> awaitFresh(Predicate<Set<String>> tolerable) {
         if (behind) {
             throw new Unavailable("the replica is behind");
         }
+        return Set.of();
     }
 
     @Override

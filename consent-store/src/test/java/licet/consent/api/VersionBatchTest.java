@@ -1,6 +1,5 @@
 package licet.consent.api;
 
-import java.util.stream.IntStream;
 import static licet.consent.api.MemoryStore.ENGINE;
 import static licet.consent.api.MemoryStore.T0;
 import static licet.consent.api.MemoryStore.json;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import licet.policy.json.Arrival;
 import licet.policy.model.Version;
 import licet.runtime.auth.Caller;
@@ -145,15 +145,26 @@ class VersionBatchTest {
         String evidence = "'evidence': '" + "x".repeat(1_000_000) + "', 'userID'";
         String grant = NEWS.replace("'userID'", evidence);
         String objection = "{'userID': 'ana', 'consentID': 'o', 'objections': [{'purpose': 'news'}]";
-        post(ana, T0, IntStream.range(0, 33).mapToObj(i -> grant.replace("'n'", "'n" + i + "'")).toArray(String[]::new));
+        post(
+                ana,
+                T0,
+                IntStream.range(0, 33)
+                        .mapToObj(i -> grant.replace("'n'", "'n" + i + "'"))
+                        .toArray(String[]::new));
 
         assertThatThrownBy(() -> post(ana, T0, grant)).hasMessageContaining("limit of 32 MiB");
         post(ana, T0, objection.replace("'userID'", evidence) + ", 'simplePolicies': [<health>]}");
-        assertThat(store.stored.get(33)).matches(version -> !version.grants() && version.objections().size() == 1);
+        assertThat(store.stored.get(33))
+                .matches(version -> !version.grants() && version.objections().size() == 1);
         post(ana, T0, Collections.nCopies(8, "{" + evidence + ": 'ana'}").toArray(String[]::new));
         assertThat(store.stored).hasSize(42);
 
-        post(CONTROLLER, T0, IntStream.range(0, 8).mapToObj(i -> grant.replace("'n'", "'m" + i + "'")).toArray(String[]::new));
+        post(
+                CONTROLLER,
+                T0,
+                IntStream.range(0, 8)
+                        .mapToObj(i -> grant.replace("'n'", "'m" + i + "'"))
+                        .toArray(String[]::new));
         assertThatThrownBy(() -> post(ana, T0, objection + "}")).hasMessageContaining("limit of 32 MiB");
     }
 

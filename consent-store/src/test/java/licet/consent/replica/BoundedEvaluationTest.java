@@ -75,7 +75,8 @@ class BoundedEvaluationTest {
                 doubling("'%%'", "ENCODE_FOR_URI(CONCAT(?v, ?v))"),
                 doubling("99", "?v * ?v"),
                 "SELECT * {BIND('1e999999999'^^<http://www.w3.org/2001/XMLSchema#decimal> + 1 AS ?n)}",
-                "SELECT * {BIND('" + "x".repeat(30_000) + "' AS ?v) BIND(CONCAT(?v" + ", ?v".repeat(5_000) + ") AS ?n)}",
+                "SELECT * {BIND('" + "x".repeat(30_000) + "' AS ?v) BIND(CONCAT(?v" + ", ?v".repeat(5_000)
+                        + ") AS ?n)}",
                 "SELECT * {FILTER REGEX('a', '" + "(|)".repeat(60) + "(?!)')}");
     }
 

@@ -15,9 +15,10 @@ class StartWatchTest {
     @Test
     void slowStart_isWaitedFor() throws IOException {
         for (int minute = 0; minute < 60; minute++) {
-            assertThat(minute < 30
-                            ? watch.hasStarted(Duration.ofMinutes(minute), 0, Json.object())
-                            : watch.hasStarted(Duration.ofMinutes(minute), 408, shards(596, 4)))
+            assertThat(
+                            minute < 30
+                                    ? watch.hasStarted(Duration.ofMinutes(minute), 0, Json.object())
+                                    : watch.hasStarted(Duration.ofMinutes(minute), 408, shards(596, 4)))
                     .isFalse();
         }
 
@@ -30,7 +31,8 @@ class StartWatchTest {
         assertThat(watch.hasStarted(Duration.ofMinutes(10), 408, shards(2, 0))).isFalse();
 
         assertThatThrownBy(() -> watch.hasStarted(Duration.ofMinutes(14), 408, shards(2, 0)))
-                .hasMessage("Elasticsearch runs, but 2 of its shards are not open, and that has not changed for 3 minutes");
+                .hasMessage(
+                        "Elasticsearch runs, but 2 of its shards are not open, and that has not changed for 3 minutes");
     }
 
     private static JsonNode shards(int unassigned, int initializing) {

@@ -1,11 +1,11 @@
 package licet.policy.json;
 
-import licet.policy.timeline.Standing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Set;
 import licet.policy.model.Terms;
+import licet.policy.timeline.Standing;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +95,9 @@ public final class ResultJson {
                                                     "compliant",
                                                     "hasConsent",
                                                     "reason",
-                                                    "consents", "consentsMore", "vocabulary",
+                                                    "consents",
+                                                    "consentsMore",
+                                                    "vocabulary",
                                                     "checkedAt")));
         }
         return out.raw('}').finish();
@@ -148,7 +150,8 @@ public final class ResultJson {
     }
 
     private static Standing.Versions versions(JsonNode result, String key) {
-        return new Standing.Versions(texts(result.path(key)), result.path(key + "More").asInt());
+        return new Standing.Versions(
+                texts(result.path(key)), result.path(key + "More").asInt());
     }
 
     static List<String> texts(JsonNode list) {

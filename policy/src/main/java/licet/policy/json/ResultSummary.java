@@ -18,8 +18,15 @@ public record ResultSummary(
     private static final byte[][] VERDICT =
             keys("typeInferred", FilledIn.KEY, "compliant", "hasConsent", "reason", "explanation");
 
-    private static final byte[][] GROUNDS =
-            keys("consents", "consentsMore", "applicationPolicies", "applicationPoliciesMore", "vocabulary", "reasoner", "sender", "receivedAt");
+    private static final byte[][] GROUNDS = keys(
+            "consents",
+            "consentsMore",
+            "applicationPolicies",
+            "applicationPoliciesMore",
+            "vocabulary",
+            "reasoner",
+            "sender",
+            "receivedAt");
     private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
     private static final byte[] CHECKED_AT = ",\"checkedAt\":".getBytes(ISO_8859_1);
     private static final byte[] END = end(ResultJson.FORMAT);

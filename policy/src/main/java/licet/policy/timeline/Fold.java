@@ -219,7 +219,9 @@ public final class Fold {
         }
         List<Standing.Withdrawal> withdrawals = new ArrayList<>();
         for (Applied record : withdrawing.values()) {
-            record.version().withdraws().forEach(scope -> withdrawals.add(new Standing.Withdrawal(record.entry, scope)));
+            record.version()
+                    .withdraws()
+                    .forEach(scope -> withdrawals.add(new Standing.Withdrawal(record.entry, scope)));
         }
         List<String> versions = new ArrayList<>();
         for (var newest = inForce.descendingMap().values().iterator(); newest.hasNext() && versions.size() < named; ) {

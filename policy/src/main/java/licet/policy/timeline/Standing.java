@@ -1,9 +1,9 @@
 package licet.policy.timeline;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
@@ -39,7 +39,6 @@ public record Standing(
      * @param more how many others there are
      */
     public record Versions(List<String> named, int more) {}
-
 
     /** Whether any grant is in force and, if not, what happened last. */
     public enum Status {

@@ -1,19 +1,17 @@
 package licet.policy.timeline;
 
-import org.apache.commons.lang3.ArrayUtils;
-import java.util.stream.LongStream;
-import java.util.Collections;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 import licet.policy.model.Policy;
 import licet.policy.model.Version;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +71,8 @@ public final class Timeline {
             lastReceipt = Math.max(lastReceipt, version.receipt().at());
             bytes += version.size();
         }
-        return new Timeline(entries, effective, times.build().sorted().distinct().toArray(), lastReceipt, bytes);
+        return new Timeline(
+                entries, effective, times.build().sorted().distinct().toArray(), lastReceipt, bytes);
     }
 
     /** Of versions with one identity, the first counts. */

@@ -1,6 +1,5 @@
 package licet.policy.verdict;
 
-import licet.policy.reasoner.Patience;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -17,6 +16,7 @@ import licet.policy.model.Spl;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
 import licet.policy.reasoner.Decision;
+import licet.policy.reasoner.Patience;
 import licet.policy.reasoner.Reasoner;
 import licet.policy.vocabulary.Spelling;
 
@@ -120,7 +120,8 @@ public final class Admission {
     private void requireImplied(String field, Terms terms, Patience patience) {
         for (Attribute attribute : terms.missing()) {
             Permission stated = compiler.permission(new Expression.Some(attribute.property(), Expression.Term.THING));
-            if (!reasoner.covers(stated, compiler.usage(terms.expression()), patience).isYes()) {
+            if (!reasoner.covers(stated, compiler.usage(terms.expression()), patience)
+                    .isYes()) {
                 throw missing(field, attribute);
             }
         }

@@ -2,7 +2,6 @@ package licet.policy.verdict;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import licet.policy.compiled.PolicyCompiler;
 import licet.policy.model.Version;
 import licet.policy.timeline.Containment;
@@ -46,12 +45,24 @@ public final class CompiledTimeline {
     private volatile @Nullable WidePeriod wide;
 
     CompiledTimeline(Timeline timeline, PolicyCompiler compiler, Withdrawals withdrawals) {
-        this(timeline, compiler, withdrawals, new Period[timeline.periods()], 1 + timeline.entries().stream().mapToLong(entry -> size(entry.version())).sum());
+        this(
+                timeline,
+                compiler,
+                withdrawals,
+                new Period[timeline.periods()],
+                1
+                        + timeline.entries().stream()
+                                .mapToLong(entry -> size(entry.version()))
+                                .sum());
     }
 
     private CompiledTimeline(
-            Timeline timeline, PolicyCompiler compiler, Withdrawals withdrawals, @Nullable Period[] periods, long size) {
- this.size = size;
+            Timeline timeline,
+            PolicyCompiler compiler,
+            Withdrawals withdrawals,
+            @Nullable Period[] periods,
+            long size) {
+        this.size = size;
         this.timeline = timeline;
         this.compiler = compiler;
         this.withdrawals = withdrawals;

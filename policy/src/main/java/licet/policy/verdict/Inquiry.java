@@ -1,10 +1,10 @@
 package licet.policy.verdict;
 
 import java.time.Duration;
-import licet.policy.reasoner.Patience;
 import licet.policy.compiled.Permission;
 import licet.policy.compiled.Usage;
 import licet.policy.reasoner.Decision;
+import licet.policy.reasoner.Patience;
 import licet.policy.reasoner.Reasoner;
 
 /** The questions put to the reasoner for one verdict. It remembers whether any went unanswered. For one thread. */

@@ -1,7 +1,5 @@
 package licet.policy.verdict;
 
-import licet.policy.model.Limits;
-import licet.policy.reasoner.Patience;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -11,8 +9,10 @@ import java.util.stream.Stream;
 import licet.policy.compiled.PolicyCompiler;
 import licet.policy.compiled.Usage;
 import licet.policy.model.Event;
+import licet.policy.model.Limits;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
+import licet.policy.reasoner.Patience;
 import licet.policy.reasoner.Reasoner;
 import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
@@ -75,7 +75,8 @@ public final class Judge {
      *
      * @throws Patience.Exhausted if there is no verdict yet
      */
-    public Result judge(Event event, CompiledTimeline consent, CompiledTimeline application, long now, Patience patience) {
+    public Result judge(
+            Event event, CompiledTimeline consent, CompiledTimeline application, long now, Patience patience) {
         return judge(event, consent, application, now, new Inquiry(reasoner, patience));
     }
 
@@ -84,13 +85,15 @@ public final class Judge {
         return judge(event, consent, application, now, Inquiry.withoutWaiting(reasoner));
     }
 
-    private Result judge(Event event, CompiledTimeline consent, CompiledTimeline application, long now, Inquiry inquiry) {
+    private Result judge(
+            Event event, CompiledTimeline consent, CompiledTimeline application, long now, Inquiry inquiry) {
         Period subjects = consent.at(event.timestamp(), inquiry);
         Period applications = application.at(event.timestamp(), inquiry);
         Conduct conduct = completion.complete(event.terms(), applications.registered, inquiry);
-        Verdict verdict = subjects.tooLarge || applications.tooLarge || consent.timeline().bytes() > Limits.FULL_HISTORY_BYTES
-                ? new Verdict(Reason.UNDECIDED, Diagnosis.NONE)
-                : decide(conduct, subjects, applications, inquiry);
+        Verdict verdict =
+                subjects.tooLarge || applications.tooLarge || consent.timeline().bytes() > Limits.FULL_HISTORY_BYTES
+                        ? new Verdict(Reason.UNDECIDED, Diagnosis.NONE)
+                        : decide(conduct, subjects, applications, inquiry);
         Event.Type implied = conduct.shares() ? Event.Type.SHARING : Event.Type.PROCESSING;
         return new Result(
                 event,

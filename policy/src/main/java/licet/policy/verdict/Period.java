@@ -1,13 +1,13 @@
 package licet.policy.verdict;
 
-import licet.policy.timeline.Timeline;
-import licet.policy.model.Limits;
 import java.util.List;
 import java.util.function.Predicate;
 import licet.policy.compiled.PolicyCompiler;
+import licet.policy.model.Limits;
 import licet.policy.model.Policy;
 import licet.policy.model.Version;
 import licet.policy.timeline.Standing;
+import licet.policy.timeline.Timeline;
 import org.jspecify.annotations.Nullable;
 
 /** What is in force for a subject or an application between two changes, compiled. Safe to share between threads. */
@@ -48,7 +48,8 @@ final class Period {
         this.standing = standing;
         this.compiler = compiler;
         tooLarge = isTooLarge(standing);
-        boolean application = !tooLarge && !standing.granting().isEmpty()
+        boolean application = !tooLarge
+                && !standing.granting().isEmpty()
                 && standing.granting().get(0).version().kind() == Version.Kind.APPLICATION;
         consented = grants(policy -> !application && !tooLarge);
         bases = application ? bases(policy -> policy.legalBasis() != null) : new Bases(none(), none());

@@ -1,9 +1,8 @@
 package licet.policy.verdict;
 
-import licet.policy.timeline.Standing;
-import java.util.List;
 import licet.policy.model.Event;
 import licet.policy.model.Terms;
+import licet.policy.timeline.Standing;
 
 /**
  * An event's verdict, and what is needed to reproduce it.

@@ -1,12 +1,12 @@
 package licet.policy.verdict;
 
-import java.util.Objects;
-import java.util.HashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import licet.policy.compiled.PolicyCompiler;
 import licet.policy.model.Terms;
@@ -31,7 +31,8 @@ final class Withdrawals {
         return (policy, scopes) -> known.computeIfAbsent(
                 List.of(policy, scopes),
                 any -> inquiry.covers(
-                        compiler.permission(scopes.stream().map(overlap::asMeant).toList()),
+                        compiler.permission(
+                                scopes.stream().map(overlap::asMeant).toList()),
                         compiler.usage(policy.expression())));
     }
 

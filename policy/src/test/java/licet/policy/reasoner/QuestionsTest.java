@@ -22,7 +22,8 @@ class QuestionsTest {
 
         begun.get(0).complete(Answer.YES);
 
-        assertThat(questions.ask(question("a"), Patience.of(Duration.ZERO), begun::add)).isEqualTo(Answer.YES);
+        assertThat(questions.ask(question("a"), Patience.of(Duration.ZERO), begun::add))
+                .isEqualTo(Answer.YES);
         assertThat(begun).hasSize(1);
     }
 
@@ -30,13 +31,15 @@ class QuestionsTest {
     void questionPastTheTimeLimit_isAskedAgainOnlyOnceItIsForgotten() {
         Questions questions = new Questions(Duration.ofMillis(100));
         for (int i = 0; i < 3; i++) {
-            assertThat(questions.ask(question("a"), Patience.endless(), begun::add)).isEqualTo(Answer.UNDECIDED);
+            assertThat(questions.ask(question("a"), Patience.endless(), begun::add))
+                    .isEqualTo(Answer.UNDECIDED);
         }
         assertThat(begun).hasSize(1);
 
         questions.forgetUndecided();
 
-        assertThat(questions.ask(question("a"), Patience.endless(), answer -> answer.complete(Answer.NO))).isEqualTo(Answer.NO);
+        assertThat(questions.ask(question("a"), Patience.endless(), answer -> answer.complete(Answer.NO)))
+                .isEqualTo(Answer.NO);
     }
 
     @Test
@@ -45,12 +48,14 @@ class QuestionsTest {
         List.of("a", "b", "c").forEach(name -> giveUpOn(questions, name));
 
         assertThat(begun).extracting(CompletableFuture::isDone).containsExactly(false, false, true);
-        assertThat(questions.ask(question("c"), Patience.endless(), answer -> answer.complete(Answer.YES))).isEqualTo(Answer.YES);
+        assertThat(questions.ask(question("c"), Patience.endless(), answer -> answer.complete(Answer.YES)))
+                .isEqualTo(Answer.YES);
     }
 
     @Test
     void callerWithoutPatience_beginsNothing() {
-        assertThatThrownBy(() -> new Questions(Duration.ofHours(1)).ask(question("a"), Patience.of(Duration.ZERO), begun::add))
+        assertThatThrownBy(() ->
+                        new Questions(Duration.ofHours(1)).ask(question("a"), Patience.of(Duration.ZERO), begun::add))
                 .isInstanceOf(Patience.Exhausted.class);
         assertThat(begun).isEmpty();
     }

@@ -1,7 +1,5 @@
 package licet.runtime.http;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -237,8 +235,8 @@ public final class AdmissionHandler extends Handler.Wrapper {
         private void leave() {
             roomForBodies.addAndGet(request.gatheredBytes());
             if (request.isBeforeStop()) {
- gate.leave();
-}
+                gate.leave();
+            }
         }
     }
 }

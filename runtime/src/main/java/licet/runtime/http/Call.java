@@ -1,9 +1,8 @@
 package licet.runtime.http;
 
-import io.javalin.http.HandlerType;
-import org.apache.commons.io.IOUtils;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import licet.formats.input.InputOptions;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
@@ -22,6 +20,7 @@ import licet.policy.json.Times;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Caller;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.QuotedQualityCSV;

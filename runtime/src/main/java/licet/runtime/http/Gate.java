@@ -1,12 +1,12 @@
 package licet.runtime.http;
 
-import licet.runtime.auth.Role;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import licet.runtime.auth.Caller;
+import licet.runtime.auth.Role;
 import licet.runtime.failure.Unavailable;
 import org.jspecify.annotations.Nullable;
 

@@ -13,7 +13,6 @@ import javax.net.ssl.SSLContext;
 import licet.policy.model.Refusal;
 import licet.runtime.tls.Pem;
 import licet.runtime.worker.Worker;
-import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;

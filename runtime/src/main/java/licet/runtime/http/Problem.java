@@ -1,10 +1,10 @@
 package licet.runtime.http;
 
-import com.google.common.base.Throwables;
-import java.util.Optional;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
 import io.javalin.http.HttpStatus;
+import java.util.Map;
+import java.util.Optional;
 import licet.policy.json.Json;
 
 /** An error, which the caller gets as an RFC 9457 problem document. */

@@ -125,8 +125,9 @@ final class ThreadShares {
     }
 
     private synchronized @Nullable Runnable takeNext() {
-        Account account =
-                turns.isEmpty() ? null : turns.stream().filter(this::hasRoom).findFirst().orElse(null);
+        Account account = turns.isEmpty()
+                ? null
+                : turns.stream().filter(this::hasRoom).findFirst().orElse(null);
         if (account == null) {
             return null;
         }

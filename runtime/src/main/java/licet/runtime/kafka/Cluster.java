@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import licet.runtime.failure.Unavailable;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -30,6 +31,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -253,11 +255,20 @@ public final class Cluster implements TopicLayout, AutoCloseable {
 
     /** Asks for {@link #ends} now, and waits for the answer only when it is wanted. */
     public Supplier<Offsets> askEnds(Topic... wanted) {
+        return askEnds(IsolationLevel.READ_UNCOMMITTED, wanted);
+    }
+
+    /** The offsets up to which a topic can be read now, which lie before any open transaction. */
+    public Offsets stableEnds(Topic topic) {
+        return askEnds(IsolationLevel.READ_COMMITTED, topic).get();
+    }
+
+    private Supplier<Offsets> askEnds(IsolationLevel level, Topic... wanted) {
         Map<TopicPartition, OffsetSpec> request = new HashMap<>();
         for (Topic topic : wanted) {
             partitions(topic).forEach(partition -> request.put(partition, OffsetSpec.latest()));
         }
-        var answer = admin.listOffsets(request).all();
+        var answer = admin.listOffsets(request, new ListOffsetsOptions(level)).all();
         return () -> {
             Map<TopicPartition, Long> ends = new HashMap<>();
             await(answer).forEach((partition, end) -> ends.put(partition, end.offset()));
@@ -285,13 +296,37 @@ public final class Cluster implements TopicLayout, AutoCloseable {
 
     /** Reads a topic from some offsets up to others, as far as it still holds those records. */
     public void read(Topic topic, Offsets from, Offsets to, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        List<TopicPartition> wanted = partitions(topic).stream()
+        read(partitions(topic), from, to, Map.of(), reader);
+    }
+
+    /** The same for one partition, with the records of transactions that are open or were aborted. */
+    public void readUncommitted(
+            TopicPartition partition, long from, long to, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        read(
+                List.of(partition),
+                new Offsets(Map.of(partition, from)),
+                new Offsets(Map.of(partition, to)),
+                Map.of(
+                        ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+                        "read_uncommitted",
+                        ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                        2),
+                reader);
+    }
+
+    private void read(
+            List<TopicPartition> partitions,
+            Offsets from,
+            Offsets to,
+            Map<String, Object> more,
+            Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        List<TopicPartition> wanted = partitions.stream()
                 .filter(partition -> from.of(partition) < to.of(partition))
                 .toList();
         if (wanted.isEmpty()) {
             return;
         }
-        KafkaConsumer<byte[], byte[]> consumer = consumer(Map.of());
+        KafkaConsumer<byte[], byte[]> consumer = consumer(more);
         try {
             consumer.assign(wanted);
             wanted.forEach(partition -> consumer.seek(partition, from.of(partition)));

@@ -1,16 +1,11 @@
 package licet.runtime.service;
 
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.server.Server;
-import io.javalin.http.HandlerType;
-import licet.runtime.http.AdmissionHandler;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinBindException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -26,6 +21,7 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Authenticator;
 import licet.runtime.failure.Unavailable;
+import licet.runtime.http.AdmissionHandler;
 import licet.runtime.http.AuditTrail;
 import licet.runtime.http.Call;
 import licet.runtime.http.Endpoint;
@@ -39,6 +35,10 @@ import licet.runtime.http.Routes;
 import licet.runtime.http.SignInRoutes;
 import licet.runtime.worker.Worker;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -168,7 +168,9 @@ public final class HttpServer implements AutoCloseable {
                         new Problem(
                                 e.getStatus(),
                                 "this process has no route " + context.method() + " " + context.path())));
-        config.routes.exception(Exception.class, (e, context) -> reply(context, Problem.ofSlowBody(e).orElseGet(() -> problem(e))));
+        config.routes.exception(
+                Exception.class,
+                (e, context) -> reply(context, Problem.ofSlowBody(e).orElseGet(() -> problem(e))));
     }
 
     private static Problem problem(Exception e) {

@@ -51,7 +51,8 @@ class StatusTest {
         beat.withObjectProperty("elasticsearch").putArray("nearWatermark").add("e1");
 
         assertThat(problems(WELL, beat))
-                .containsExactly("Elasticsearch's node e1 is near its disk watermark, past which it takes no new shards");
+                .containsExactly(
+                        "Elasticsearch's node e1 is near its disk watermark, past which it takes no new shards");
     }
 
     private static ObjectNode beat(String name, int secondsAgo) {

@@ -78,14 +78,21 @@ class HttpServerTest {
                 entered.release();
                 reply(call, released.join().toString());
             });
-            routes.get("/v1/long", all, Audit.NONE, Load.ORDINARY, Set.of(), call -> reply(call, "x".repeat(LONG_REPLY)));
+            routes.get(
+                    "/v1/long", all, Audit.NONE, Load.ORDINARY, Set.of(), call -> reply(call, "x".repeat(LONG_REPLY)));
             routes.get("/v1/short", all, Audit.NONE, Load.LONG_READ, Set.of(), call -> reply(call, "short"));
-            routes.get("/v1/endless", all, Audit.NONE, Load.LONG_READ, Set.of(), call -> call.stream("text/csv", out -> {
-                entered.release();
-                while (true) {
-                    out.write(new byte[1 << 15]);
-                }
-            }));
+            routes.get(
+                    "/v1/endless",
+                    all,
+                    Audit.NONE,
+                    Load.LONG_READ,
+                    Set.of(),
+                    call -> call.stream("text/csv", out -> {
+                        entered.release();
+                        while (true) {
+                            out.write(new byte[1 << 15]);
+                        }
+                    }));
         }
 
         private static void reply(Call call, String text) {
@@ -319,7 +326,8 @@ class HttpServerTest {
     }
 
     private String bearer(String name) {
-        return "Bearer " + tokens.issue(new Caller(name.equals("subject") ? Role.SUBJECT : Role.APPLICATION, name), NEVER);
+        return "Bearer "
+                + tokens.issue(new Caller(name.equals("subject") ? Role.SUBJECT : Role.APPLICATION, name), NEVER);
     }
 
     /** Sends the start of a request, and leaves the connection open. */

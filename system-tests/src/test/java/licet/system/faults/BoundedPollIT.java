@@ -30,9 +30,12 @@ class BoundedPollIT {
                         Map.of("bootstrap.servers", kafka, "compression.type", "lz4"),
                         new ByteArraySerializer(),
                         new ByteArraySerializer())) {
-            admin.createTopics(List.of(new NewTopic(partition.topic(), 1, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic(partition.topic(), 1, (short) 1)))
+                    .all()
+                    .get();
             for (int i = 0; i < 60; i++) {
-                producer.send(new ProducerRecord<>(partition.topic(), new byte[1], new byte[RECORD_BYTES])).get();
+                producer.send(new ProducerRecord<>(partition.topic(), new byte[1], new byte[RECORD_BYTES]))
+                        .get();
             }
         }
 

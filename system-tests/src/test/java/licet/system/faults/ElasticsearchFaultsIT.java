@@ -8,12 +8,7 @@ import static licet.system.harness.Records.T0;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.HashSet;
 import com.fasterxml.jackson.databind.JsonNode;
-import licet.system.harness.Elastic;
-import java.time.ZoneOffset;
-import java.time.YearMonth;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,8 +16,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,6 +30,7 @@ import java.util.stream.Stream;
 import licet.runtime.auth.Role;
 import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
+import licet.system.harness.Elastic;
 import licet.system.harness.ElasticsearchProxy;
 import licet.system.harness.Installation;
 import licet.system.harness.Records;
@@ -253,7 +253,8 @@ class ElasticsearchFaultsIT {
             int asked = questions.get();
             assertThat(api.get("/v1/events").problem(503)).isEqualTo("Elasticsearch does not answer");
             assertThat(questions).hasValue(asked);
-            api.post("/v1/check", Records.event("e", "frozen", T0, "health").toString()).ok();
+            api.post("/v1/check", Records.event("e", "frozen", T0, "health").toString())
+                    .ok();
             send("frozen", T0, 3);
             Api.eventually(() -> assertThat(uncommitted()).isEqualTo(3));
         } finally {
@@ -276,13 +277,18 @@ class ElasticsearchFaultsIT {
         elastic.send("PUT", stem + "shared/_alias/" + licet.prefix + stem + next, "{\"is_hidden\": true}");
         send("ahead", startOf(next), 3);
         awaitStored("ahead", 5);
-        api.post("/v1/consents", Records.consent("ahead", T0, "health").toString()).ok();
-        Api.eventually(() -> assertThat(api.events("subject=ahead&compliant=true")).hasSize(5));
+        api.post("/v1/consents", Records.consent("ahead", T0, "health").toString())
+                .ok();
+        Api.eventually(
+                () -> assertThat(api.events("subject=ahead&compliant=true")).hasSize(5));
         List<JsonNode> results = api.events("subject=ahead");
 
         licet.start("mover", "--services", "transparency-api");
         try {
-            Api.eventually(() -> assertThat(elastic.send("GET", stem + "shared/_count", "").get("count").asInt()).isEqualTo(2));
+            Api.eventually(() -> assertThat(elastic.send("GET", stem + "shared/_count", "")
+                            .get("count")
+                            .asInt())
+                    .isEqualTo(2));
         } finally {
             licet.stop("mover");
         }
@@ -307,7 +313,8 @@ class ElasticsearchFaultsIT {
                     .toList();
             Set<String> listed = new HashSet<>();
             while (!merges.stream().allMatch(CompletableFuture::isDone)) {
-                listed.addAll(elastic.sendToServer("GET", "_tasks?actions=indices:admin/forcemerge&detailed=true&group_by=none", "")
+                listed.addAll(elastic.sendToServer(
+                                "GET", "_tasks?actions=indices:admin/forcemerge&detailed=true&group_by=none", "")
                         .path("tasks")
                         .findValuesAsText("description"));
             }

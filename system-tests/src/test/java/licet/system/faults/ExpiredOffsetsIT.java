@@ -29,7 +29,9 @@ class ExpiredOffsetsIT {
             Api api = licet.start("rest", "--partitions", 1, "--services", "log-ingest,consent-store,transparency-api");
             licet.start("checker", "--services", "compliance-checker");
             for (String subject : List.of("ana", "bob", "eve")) {
-                api.post("/v1/events", event(subject, subject, T0 + 10, "health").toString())
+                api.post(
+                                "/v1/events",
+                                event(subject, subject, T0 + 10, "health").toString())
                         .ok();
             }
             api.awaitSettled(3);
@@ -41,10 +43,10 @@ class ExpiredOffsetsIT {
 
             // What weeks without a checker do: the group's offsets expire, and so do the records.
             licet.stop("checker");
-            Api.eventually(() -> assertThat(admin.deleteConsumerGroups(
-                                    List.of(licet.prefix + "licet-compliance-checker"))
-                            .all())
-                    .succeedsWithin(Duration.ofMinutes(1)));
+            Api.eventually(
+                    () -> assertThat(admin.deleteConsumerGroups(List.of(licet.prefix + "licet-compliance-checker"))
+                                    .all())
+                            .succeedsWithin(Duration.ofMinutes(1)));
             for (String topic : List.of("licet-rechecks", "policy-log")) {
                 admin.deleteRecords(
                                 Map.of(new TopicPartition(licet.prefix + topic, 0), RecordsToDelete.beforeOffset(-1)))

@@ -57,7 +57,12 @@ class LargeRecordsSuite {
             forgetSizes(new Elastic(licet));
             assertReadsGiveEverything(api);
             besideOthers(api, () -> backdate(api, consent("big", T0 + 1)));
-            assertThat(new Elastic(licet).send("GET", MARCH + "/_count?q=search.bytes:%3E900000", "").path("count").asInt()).as("revised again, and so with their sizes").isEqualTo(EVENTS);
+            assertThat(new Elastic(licet)
+                            .send("GET", MARCH + "/_count?q=search.bytes:%3E900000", "")
+                            .path("count")
+                            .asInt())
+                    .as("revised again, and so with their sizes")
+                    .isEqualTo(EVENTS);
 
             forgetSizes(new Elastic(licet));
             Path archive = folder.resolve("archive");
@@ -65,7 +70,10 @@ class LargeRecordsSuite {
             run(folder, licet, "backup", archive, "--backup-keys", keys);
             Files.copy(licet.secretFile, copy.secretFile, StandardCopyOption.REPLACE_EXISTING);
             run(folder, copy, "restore", archive, "--backup-keys", keys);
-            assertThat(new Elastic(copy).send("GET", MARCH + "/_count", "").path("count").asInt())
+            assertThat(new Elastic(copy)
+                            .send("GET", MARCH + "/_count", "")
+                            .path("count")
+                            .asInt())
                     .isEqualTo(EVENTS + others);
             run(folder, licet, "reindex");
             assertThat(new Elastic(licet)
@@ -79,7 +87,8 @@ class LargeRecordsSuite {
             assertThat(serve.process.isAlive()).as(serve.err()).isTrue();
         } catch (RuntimeException | AssertionError e) {
             try (var files = Files.list(folder)) {
-                for (Path log : files.filter(file -> file.toString().matches(".*\\.(err|out)")).toList()) {
+                for (Path log : files.filter(file -> file.toString().matches(".*\\.(err|out)"))
+                        .toList()) {
                     e.addSuppressed(new Exception(StringUtils.right(Files.readString(log), 3_000)));
                 }
             }
@@ -93,23 +102,28 @@ class LargeRecordsSuite {
             assertThat(listed(own, "limit=100")).hasSize(EVENTS).doesNotHaveDuplicates();
             assertThat(listed(api, "limit=1000&process=coach")).hasSize(EVENTS).doesNotHaveDuplicates();
             assertThat(own.get("/v1/export").text().lines().count()).isEqualTo(EVENTS);
-            assertThat(StringUtils.countMatches(own.get("/v1/subjects/big/export").text(), "\"eventID\":\"big-"))
+            assertThat(StringUtils.countMatches(
+                            own.get("/v1/subjects/big/export").text(), "\"eventID\":\"big-"))
                     .isEqualTo(EVENTS);
             assertThat(own.get("/v1/subjects/big/export?format=html").text()).endsWith("</html>\n");
         });
-        besideOthers(api, () -> assertThat(IntStream.range(0, 40)
-                        .mapToObj(i -> CompletableFuture.supplyAsync(
-                                () -> own.get("/v1/events").status(), task -> new Thread(task).start()))
-                        .toList())
-                .extracting(CompletableFuture::join)
-                .contains(200)
-                .isSubsetOf(200, 429, 503));
+        besideOthers(
+                api,
+                () -> assertThat(IntStream.range(0, 40)
+                                .mapToObj(i -> CompletableFuture.supplyAsync(
+                                        () -> own.get("/v1/events").status(), task -> new Thread(task).start()))
+                                .toList())
+                        .extracting(CompletableFuture::join)
+                        .contains(200)
+                        .isSubsetOf(200, 429, 503));
     }
 
     /** Returns once the results are repaired. */
     private static void backdate(Api api, ObjectNode consent) {
         api.post("/v1/consents", consent.toString()).ok();
-        Api.eventually(() -> assertThat(api.get("/v1/stats").ok().path("pendingRechecks").asText()).isEqualTo("0"));
+        Api.eventually(() -> assertThat(
+                        api.get("/v1/stats").ok().path("pendingRechecks").asText())
+                .isEqualTo("0"));
     }
 
     private static int count(Api api, String filter) {

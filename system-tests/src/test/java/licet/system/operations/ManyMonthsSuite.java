@@ -98,7 +98,9 @@ class ManyMonthsSuite {
     private static void assertRevisedOnce(Api api, int events) {
         Api.eventually(() -> {
             List<JsonNode> results = api.events("subject=ana");
-            assertThat(results).hasSize(events).allMatch(result -> result.get("revision").asInt() == 2);
+            assertThat(results)
+                    .hasSize(events)
+                    .allMatch(result -> result.get("revision").asInt() == 2);
         });
     }
 

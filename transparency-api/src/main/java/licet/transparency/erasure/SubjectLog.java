@@ -13,6 +13,7 @@ import licet.runtime.consentlog.ChangeLog;
 import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.consentlog.ConsentLogIndex;
 import licet.runtime.failure.Unavailable;
+import licet.runtime.intake.WaitingSubjects;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
@@ -36,7 +37,7 @@ public final class SubjectLog implements AutoCloseable {
         this.context = context;
         cluster = context.cluster();
         log = new ChangeLog(cluster, context.secret());
-        ends = new ConsentEnds(cluster);
+        ends = new ConsentEnds(cluster, new WaitingSubjects(context));
         index = new ConsentLogIndex(cluster, context.erasures());
         transactions = new AtomicWriter(cluster);
     }
@@ -61,14 +62,17 @@ public final class SubjectLog implements AutoCloseable {
     SubjectRecords readForErasure(String subject) {
         long clock = System.currentTimeMillis();
         Instant deadline = Instant.now().plus(RELAY_PATIENCE);
-        Offsets relayed;
+        ConsentEnds.Ends relayed;
         synchronized (ends) {
             relayed = ends.fetch(pause -> {
                 LockSupport.parkNanos(pause.toNanos());
                 return Instant.now().isBefore(deadline);
             });
         }
-        return read(subject, clock, relayed);
+        if (relayed.waiting().contains(subject)) {
+            throw new Unavailable("a producer's open transaction on full-policies holds up a record of this subject");
+        }
+        return read(subject, clock, relayed.offsets());
     }
 
     private SubjectRecords read(String subject, long clock, Offsets upTo) {

@@ -15,7 +15,8 @@ class HitsTest {
     private static final String FIRST = "{\"_source\":{\"hits\":[{\"é\":1}]},\"sort\":[2]}";
     private static final String SECOND = "{\"_source\":{\"n\":1.10},\"sort\":[1]}";
     private static final String START = "{\"pit_id\":\"p\",\"hits\":{\"total\":{\"value\":7},\"hits\":[";
-    private static final byte[] REPLY = (START + FIRST + "," + SECOND + "]},\"aggregations\":{\"a\":3}}").getBytes(UTF_8);
+    private static final byte[] REPLY =
+            (START + FIRST + "," + SECOND + "]},\"aggregations\":{\"a\":3}}").getBytes(UTF_8);
 
     @Test
     void reply_givesItsHits_andAllElse() {
@@ -31,7 +32,8 @@ class HitsTest {
         for (int kept = 0; kept < REPLY.length; kept++) {
             int whole = kept < length(START + FIRST) ? 0 : kept < length(START + FIRST + "," + SECOND) ? 1 : 2;
 
-            assertThat(Hits.parse(new BoundedReply.Body(Arrays.copyOf(REPLY, kept), false)).list())
+            assertThat(Hits.parse(new BoundedReply.Body(Arrays.copyOf(REPLY, kept), false))
+                            .list())
                     .map(JsonNode::toString)
                     .isEqualTo(List.of(FIRST, SECOND).subList(0, whole));
         }

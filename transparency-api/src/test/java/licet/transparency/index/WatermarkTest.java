@@ -25,7 +25,9 @@ class WatermarkTest {
         settings.putObject("persistent").put(LOW, low);
         Watermark watermark = Watermark.of(settings);
 
-        assertThat(watermark.isNear(new Disk("e1", lastNear << 30, gigabytes << 30))).isTrue();
-        assertThat(watermark.isNear(new Disk("e1", (lastNear + 2) << 30, gigabytes << 30))).isFalse();
+        assertThat(watermark.isNear(new Disk("e1", lastNear << 30, gigabytes << 30)))
+                .isTrue();
+        assertThat(watermark.isNear(new Disk("e1", (lastNear + 2) << 30, gigabytes << 30)))
+                .isFalse();
     }
 }

@@ -1,14 +1,12 @@
-package licet.consent.api;
+package licet.runtime.intake;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import licet.policy.json.Arrival;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
-import licet.runtime.consentlog.Erasures;
-import licet.runtime.intake.TopicIntake;
-import licet.runtime.intake.VersionParser;
 import licet.runtime.kafka.SubjectKey;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -18,17 +16,17 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  */
 public final class ConsentRelay {
     private final TopicIntake<VersionParser.Parsed> topic;
-    private final Erasures erasures;
+    private final Predicate<Version> erased;
 
-    public ConsentRelay(TopicIntake<VersionParser.Parsed> topic, Erasures erasures) {
+    public ConsentRelay(TopicIntake<VersionParser.Parsed> topic, Predicate<Version> erased) {
         this.topic = topic;
-        this.erasures = erasures;
+        this.erased = erased;
     }
 
     /** {@code reject} gets the reason if anything in the record is refused. */
     public void relay(ConsumerRecord<byte[], byte[]> record, Consumer<Version> log, Consumer<String> reject) {
         Consumer<Version> append = version -> {
-            if (!erasures.covers(version)) {
+            if (!erased.test(version)) {
                 log.accept(version);
             }
         };
