@@ -263,7 +263,7 @@
       <properties>
         <test>None</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
-        <it.test>FaultSuite</it.test>
+        <it.test>*Suite,!EndToEndSuite</it.test>
         <jvm>${maven.multiModuleProjectDirectory}/system-tests/src/test/faults/bin/java</jvm>
       </properties>
     </profile>

@@ -122,6 +122,8 @@ components:
         identity: {type: string, description: A hash of the event's content.}
         consents: *texts
         applicationPolicies: *texts
+        consentsMore: {type: integer, description: "How many earlier versions in force are not named in consents"}
+        applicationPoliciesMore: {type: integer, description: "The same for applicationPolicies"}
         vocabulary: *text
         reasoner: *text
         sender: {type: string, description: "The role and name of the token that sent the event, or its topic."}

@@ -39,7 +39,7 @@ record Watermark(String low, String maxHeadroom) {
             return bytes(low, 0);
         }
         double used = Double.parseDouble(low.replace("%", "")) / (low.endsWith("%") ? 100 : 1);
-        return Math.min((1 - used) * total, bytes(maxHeadroom, total));
+        return Math.min((1 - used) * total, bytes(maxHeadroom, (double) total));
     }
 
     private static double bytes(String size, double otherwise) {
