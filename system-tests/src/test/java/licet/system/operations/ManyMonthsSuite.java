@@ -24,7 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
 class ManyMonthsSuite {
     private static final String STEM = "licet-results-v1-";
     private static final YearMonth FIRST = YearMonth.of(2010, 1);
-    private static final YearMonth NOW = YearMonth.now(ZoneOffset.UTC);
     private static final List<YearMonth> MONTHS =
             Stream.iterate(FIRST, month -> month.plusMonths(1)).limit(600).toList();
 
@@ -43,7 +42,7 @@ class ManyMonthsSuite {
             api.awaitSettled(2);
 
             send(api, "ana", MONTHS);
-            send(api, "bob", List.of(NOW));
+            send(api, "bob", List.of(YearMonth.now(ZoneOffset.UTC)));
             api.awaitSettled(601);
             assertFewIndices(elastic);
             api.post("/v1/consents", consent("ana", start(FIRST), "health").toString())
