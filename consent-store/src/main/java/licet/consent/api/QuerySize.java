@@ -1,5 +1,6 @@
 package licet.consent.api;
 
+import licet.policy.model.Refusal;
 import licet.runtime.http.Problem;
 import org.eclipse.rdf4j.query.algebra.QueryModelNode;
 import org.eclipse.rdf4j.query.algebra.TupleExpr;
@@ -42,9 +43,12 @@ final class QuerySize {
                     default -> {}
                 }
             }
-        } catch (TokenMgrError e) {
-            // The parser stops at the same place, and says why.
-        }
+        } catch (TokenMgrError e) { // The parser stops at the same place, and says why.
+ } catch (Error e) {
+   // RDF4J has no class of its own for a faulty escape.
+   if (e.getClass() != Error.class) { throw e; }
+   throw new Refusal("query", String.valueOf(e.getMessage()));
+ }
         // A prefix is copied into each name that uses it, and a path is copied for each of its objects.
         if (Math.max(tokens, steps * commas) > MAX_TOKENS || names * longestIri > MAX_EXPANDED_CHARACTERS) {
             throw new Problem(

@@ -111,7 +111,7 @@ class BoundedEvaluationTest {
             SELECT (COUNT(*) AS ?n) {?a ?b ?c FILTER REGEX(?c, 'l 1.', 'q')}; 0
             SELECT ?n {BIND(REPLACE('abcb', '(b)', '[$1]') AS ?n)}; a[b]c[b]
             SELECT ?n {BIND(LANG(REPLACE('ab'@de, 'B', '', 'i')) AS ?n)}; de
-            SELECT ?n {BIND(COALESCE(REPLACE('ab', '(', ''), REGEX(1, 'a'), 'error') AS ?n)}; error
+            SELECT ?n {BIND(COALESCE(REPLACE('ab', '(', ''), REGEX(1, 'a+'), 'error') AS ?n)}; error
             SELECT ?n {BIND(1 / 4 + ROUND(2.6) AS ?n)}; 3.25
             SELECT (GROUP_CONCAT(DISTINCT ?b) AS ?n) {?a ?b ?c . ?d ?e ?f FILTER isIRI(?c)}; urn:next
             """)

@@ -1,5 +1,7 @@
 package licet.launcher.embedded;
 
+import java.util.concurrent.ThreadLocalRandom;
+import java.net.BindException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,14 +14,23 @@ public final class Ports {
 
     private Ports() {}
 
-    /** A loopback port that is free now. */
+    /**
+     * A loopback port that is free now. It lies below those that systems give to outgoing connections, one of which could
+     * otherwise take it before its server has started.
+     */
     public static int free() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        for (int attempt = 1; ; attempt++) {
+            try (ServerSocket socket = new ServerSocket(ThreadLocalRandom.current().nextInt(12_000, 32_000), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException e) {
+                if (attempt == 100) {
+                    throw e;
+                }
+            }
         }
     }
 
-    /** Fails, naming the option to change, if the port cannot be listened on. */
+/** Fails, naming the option to change, if the port cannot be listened on. */
     public static void requireFree(String host, int port, String option) throws IOException {
         if (port < 0 || port > 65_535) {
             throw new Refusal(option, port + " is not a port");

@@ -1,5 +1,7 @@
 package licet.system.harness;
 
+import licet.policy.json.EventJson;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -58,6 +60,11 @@ public final class Topics implements AutoCloseable {
                         record.getBytes(UTF_8))))
                 .toList()
                 .forEach(Topics::await);
+    }
+
+    /** Writes events to {@code policy-log} as log-ingest would have, whatever their times. The first release took any. */
+    public void sendAsIngested(List<ObjectNode> events) {
+        sendAll("policy-log", "userID", events.stream().map(event -> new String(EventJson.write(EventJson.within(event)), UTF_8)).toList());
     }
 
     /** All that a topic holds now. */

@@ -38,16 +38,16 @@ class ManyMonthsSuite {
             Api api = licet.start("all", "--partitions", 2);
             licet.start("second", "--services", "transparency-api");
             INHERITED.forEach(month -> elastic.send("PUT", STEM + month, ""));
-            send(api, "ana", INHERITED);
+            send(licet, "ana", INHERITED);
             api.awaitSettled(2);
 
-            send(api, "ana", MONTHS);
-            send(api, "bob", List.of(YearMonth.now(ZoneOffset.UTC)));
+            send(licet, "ana", MONTHS);
+            send(licet, "bob", List.of(YearMonth.now(ZoneOffset.UTC)));
             api.awaitSettled(601);
             assertFewIndices(elastic);
             api.post("/v1/consents", consent("ana", start(FIRST), "health").toString())
                     .ok();
-            send(api, "ana", MONTHS);
+            send(licet, "ana", MONTHS);
             assertRevisedOnce(api, 600);
             for (YearMonth month : INHERITED) {
                 assertThat(elastic.indices(STEM + month)).containsExactly(STEM + month);
@@ -62,8 +62,8 @@ class ManyMonthsSuite {
             assertThat(reindex.out()).as(reindex.err()).isEqualTo("Done.\n");
             licet.stop("second");
             licet.start("second", "--services", "transparency-api");
-            send(api, "ana", MONTHS);
-            send(api, "bob", List.of(YearMonth.of(2059, 1)));
+            send(licet, "ana", MONTHS);
+            send(licet, "bob", List.of(YearMonth.of(2059, 1)));
             api.awaitSettled(602);
             assertRevisedOnce(api, 600);
             assertFewIndices(elastic);
@@ -84,7 +84,7 @@ class ManyMonthsSuite {
     }
 
     private static void assertRetentionSparesOnlyTheHeld(Installation licet, Api api) throws IOException {
-        send(api, "held", List.of(YearMonth.of(2012, 6)));
+        send(licet, "held", List.of(YearMonth.of(2012, 6)));
         api.put("/v1/subjects/held/hold", "{\"reason\": \"A case\"}").ok();
         api.awaitSettled(603);
         long days = ChronoUnit.DAYS.between(LocalDate.of(2015, 1, 15), LocalDate.now(ZoneOffset.UTC));
@@ -112,17 +112,10 @@ class ManyMonthsSuite {
         return elastic.send("GET", STEM + month + "/_count", "").get("count").asInt();
     }
 
-    private static void send(Api api, String subject, List<YearMonth> months) {
-        api.post(
-                        "/v1/events",
-                        months.stream()
-                                .map(month -> event(month.toString(), subject, start(month) + 1, "health")
-                                        .toString())
-                                .toList())
-                .ok();
-    }
+    private static void send(Installation licet, String subject, List<YearMonth> months) {
+ licet.topics.sendAsIngested(months.stream().map(month -> event(month.toString(), subject, start(month) + 1, "health")).toList()); }
 
-    private static long start(YearMonth month) {
+private static long start(YearMonth month) {
         return month.atDay(1).atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli();
     }
 }
