@@ -9,6 +9,9 @@ declare -A supervisors=() inits=()
 # From a range that is reserved for documentation.
 address() { echo "192.0.2.1${1#host}"; }
 
+# Elasticsearch's nodes reach each other at these; fit_to_container says why.
+second_address() { echo "127.1.0.1${1#host}"; }
+
 make_network() {
   local host
   ip link set lo up
@@ -35,8 +38,15 @@ make_host() {
   echo "$1" >"$root/etc/hostname"
   cp "$scratch/hosts" "$root/etc/hosts"
   openssl rand -hex 16 >"$root/etc/machine-id"
-  printf '[Match]\nName=host0\n[Network]\nAddress=%s/24\nLinkLocalAddressing=no\n' "$(address "$1")" \
-    >"$root/etc/systemd/network/10-bridge.network"
+  cat >"$root/etc/systemd/network/10-bridge.network" <<NETWORK
+[Match]
+Name=host0
+[Network]
+Address=$(address "$1")/24
+Address=$(second_address "$1")/24
+IPv4RouteLocalnet=yes
+LinkLocalAddressing=no
+NETWORK
   systemctl --quiet --root "$root" enable systemd-networkd.service
 }
 
@@ -54,6 +64,9 @@ power_on() {
   ) </dev/null >>"$results/$1.console" 2>&1 &
   supervisors[$1]=$!
   await 60 "$1 to boot" has_booted "$1"
+  # The other hosts' second addresses lie across the bridge.
+  on "$1" ip route delete local 127.0.0.0/8 table local
+  await 60 "$1 to join the bridge" on "$1" ip route replace 127.1.0.0/24 dev host0 src "$(second_address "$1")"
 }
 
 has_booted() {

@@ -42,8 +42,9 @@ follow_here() {
 # Stands in for 'scp -rp FOLDER HOST:NAME', since the hosts run no SSH server.
 scp() {
   local copy=$scratch/${3%:*}/root/${3#*:}
+  [ ! -e "$copy" ] || fail "the last installation on ${3%:*} did not finish"
   cp -Rp "$2" "$copy"
-  fit_to_container "$copy"
+  fit_to_container "$copy" "${3%:*}"
 }
 
 # licet COMMAND...: the release's command, with the cluster's secret or address.
@@ -66,7 +67,8 @@ is_whole() {
   jq -c '{at: now | todate, ready: [.instances[] | select(.state == "ready")] | length, problems}' \
     "$results/status.json" >>"$results/statuses.jsonl"
   jq --exit-status --argjson processes "$1" --arg expected "${2:-^$}" '
-    ([.instances[] | select(.state == "ready")] | length) == $processes and all(.problems[]; test($expected))
+    ([.instances[] | select(.state == "ready")] | length) == $processes and .elasticsearch.nodes == 3
+    and all(.problems[]; test($expected))
   ' "$results/status.json" >/dev/null
 }
 

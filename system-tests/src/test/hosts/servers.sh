@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Stand-ins for the downloads of Kafka and Elasticsearch, and the settings with which 18 JVMs fit one small machine.
+# shellcheck disable=SC2154 # 'scenario' and machines.sh set scratch and hosts.
 
 # make_server_archives LIB FOLDER: from the servers in a release's lib/, under the names that the downloads have.
 make_server_archives() {
@@ -49,7 +50,17 @@ Environment="CLI_JAVA_OPTS=$quick"
 UNIT
 }
 
-# fit_to_container NODE_FOLDER: vm.max_map_count belongs to the machine, so a host cannot raise it for Elasticsearch.
+# fit_to_container NODE_FOLDER HOST: a container cannot raise vm.max_map_count, nor its limit on open files beyond the
+# machine's. Elasticsearch insists on both unless its nodes talk on loopback addresses, so it alone sees the hosts' names there.
 fit_to_container() {
-  echo 'node.store.allow_mmap: false' >>"$1/elasticsearch/elasticsearch.yml"
+  local other
+  echo "transport.bind_host: $2" >>"$1/elasticsearch/elasticsearch.yml"
+  {
+    echo '127.0.0.1 localhost'
+    for other in "${hosts[@]}"; do
+      echo "$(second_address "$other") $other"
+    done
+  } >"$scratch/$2/etc/second-hosts"
+  printf '[Service]\nBindReadOnlyPaths=/etc/second-hosts:/etc/hosts\n' |
+    install -D -m 644 /dev/stdin "$scratch/$2/etc/systemd/system/licet-elasticsearch.service.d/zz-hosts.conf"
 }
