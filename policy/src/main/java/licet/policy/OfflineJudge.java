@@ -1,5 +1,7 @@
 package licet.policy;
 
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,14 +35,16 @@ public final class OfflineJudge {
     }
 
     public Result judge(Event event, long now) {
-        return judge.judge(
-                event,
-                timeline(new Owner(Version.Kind.CONSENT, event.subject())),
-                timeline(new Owner(Version.Kind.APPLICATION, event.application())),
-                now);
+        return judge.judge(event, timeline(Version.Kind.CONSENT, event.subject()), timeline(Version.Kind.APPLICATION, event.application()), now);
     }
 
-    private CompiledTimeline timeline(Owner owner) {
+    /** Those who have a version of a consent. */
+    public Stream<String> subjects() {
+        return versions.keySet().stream().filter(owner -> owner.kind == Version.Kind.CONSENT).map(owner -> requireNonNull(owner.name));
+    }
+
+    public CompiledTimeline timeline(Version.Kind kind, @Nullable String name) {
+        Owner owner = new Owner(kind, name);
         List<Version> own = versions.get(owner);
         return own == null ? nothing : compiled.computeIfAbsent(owner, key -> judge.compile(Timeline.of(own)));
     }

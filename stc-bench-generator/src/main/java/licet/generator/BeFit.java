@@ -25,10 +25,7 @@ public final class BeFit {
 
     /** One thing that the product does, and the share of people who agree to it. */
     private enum Feature {
-        TRACKING(
-                "coaching",
-                1.0,
-                50,
+        TRACKING("coaching", 1.0, 48,
                 "befit-tracker",
                 "svpr:Collect",
                 "svpu:Health",
@@ -76,7 +73,9 @@ public final class BeFit {
                 "svl:EU",
                 "svd:Location svd:Profile"),
         BILLING("", 0, 4, "befit-billing", "svpr:Query", "svpu:Payment", "svr:Ours", "svl:EU", "svd:Financial"),
-        /** A backup job that nobody agreed to. */
+        /** People's consent to coaching covers it, but the application has not declared it. */
+ PEEKING("", 0, 2, "befit-social", "svpr:Analyse", "svpu:Health", "svr:Ours", "svl:EU", "svd:PhysicalActivity"),
+ /** A backup job that nobody agreed to. */
         BACKUP("", 0, 1, "befit-coach", "svpr:Copy", "svpu:Health", "svr:Ours", "svl:OtherCountries", "svd:Health");
 
         final String consentId;
@@ -132,10 +131,10 @@ public final class BeFit {
         return NAMES;
     }
 
-    /** What each application declares. The backup job is not among it. */
+    /** What each application declares. Two of the things that they do are not among it. */
     public List<ObjectNode> applications(long time) {
         Map<String, ObjectNode> records = new LinkedHashMap<>();
-        for (Feature feature : EnumSet.complementOf(EnumSet.of(Feature.BACKUP))) {
+        for (Feature feature : EnumSet.complementOf(EnumSet.of(Feature.PEEKING, Feature.BACKUP))) {
             ObjectNode policy =
                     feature == Feature.BILLING ? feature.policy().put("legalBasis", "contract") : feature.policy();
             records.computeIfAbsent(

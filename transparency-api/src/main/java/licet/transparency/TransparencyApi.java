@@ -1,5 +1,19 @@
 package licet.transparency;
 
+import licet.runtime.registry.Facts;
+import licet.transparency.repair.VersionEffects;
+import licet.transparency.applications.PreviewRoute;
+import licet.transparency.applications.Inventory;
+import licet.transparency.cases.Cases;
+import licet.transparency.applications.RecordRoutes;
+import licet.transparency.applications.Descriptions;
+import java.util.List;
+import licet.transparency.cases.CaseFiles;
+import licet.transparency.cases.CaseRoutes;
+import licet.transparency.applications.SummaryRoute;
+import licet.transparency.reports.ReportRoute;
+import licet.transparency.applications.Declarations;
+import java.util.function.Consumer;
 import java.time.Duration;
 import java.util.Optional;
 import licet.policy.Engine;
@@ -40,12 +54,13 @@ public final class TransparencyApi implements Service {
     private final Subscriber repairer;
     private final SubjectLog subjects;
     private final Eraser eraser;
-    private final ErasureRoutes erasure;
-    private final QueryRoutes queries;
-    private final WebRoutes web;
-    private final ExportRoutes exports;
+    
+    
+    
+    
     private final LiveResults live;
-    private final StreamRoute stream;
+    private final List<Consumer<Routes>> routeSets;
+ private final Worker caseCounter;
     private final Optional<Worker> sweeper;
     private final Worker reindexTargets;
     private final Worker comingMonths;
@@ -57,8 +72,8 @@ public final class TransparencyApi implements Service {
      * @param retention how long a month's indices are kept after it ends; null for ever
      */
     public TransparencyApi(
-            ServiceContext context, ElasticsearchSettings elasticsearch, int shards, @Nullable Duration retention) {
-        web = new WebRoutes(context.engine().vocabulary());
+            ServiceContext context, Facts facts, ElasticsearchSettings elasticsearch, int shards, @Nullable Duration retention) {
+        
         Cluster cluster = context.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
         Engine engine = context.engine();
@@ -67,7 +82,8 @@ public final class TransparencyApi implements Service {
         subjects = new SubjectLog(context);
         eraser = new Eraser(context, indices, reattribution);
         RepairProgress progress = new RepairProgress(cluster);
-        erasure = new ErasureRoutes(context, subjects, eraser);
+        Descriptions descriptions = new Descriptions(facts);
+ ErasureRoutes erasure = new ErasureRoutes(context, subjects, eraser, () -> descriptions.controller().path("name").asText());
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
@@ -75,18 +91,29 @@ public final class TransparencyApi implements Service {
                 Subscriber.Pace.GATHERING,
                 new Indexer(cluster, context.metrics(), indices, documents));
         ErasureFlow erasing = new ErasureFlow(cluster, context.erasures(), subjects, eraser);
-        Repair repair = new Repair(cluster, indices, context.metrics());
+        Repair repair = new Repair(cluster, indices, new VersionEffects(indices, engine.judge()), context.metrics());
         // The two share a consumer group, so that one commit says that the log has had all of its effects.
         repairer = new Subscriber(
                 cluster, Group.REPAIR, Group.REPAIR.inputs(), Subscriber.Pace.PROMPT, (batch, worker) -> {
                     erasing.handle(batch, worker);
                     repair.handle(batch, worker);
                 });
-        queries = new QueryRoutes(cluster, context.secret(), engine, indices, progress);
-        exports = new ExportRoutes(engine, context.secret(), context.subjectPrefix(), indices, documents);
+        QueryRoutes queries = new QueryRoutes(cluster, context.secret(), engine, indices, progress);
+        ExportRoutes exports = new ExportRoutes(engine, context.secret(), context.subjectPrefix(), indices, documents);
         live = new LiveResults(cluster, context.erasures(), engine, context.metrics(), documents);
-        stream = new StreamRoute(context.engine().vocabulary(), live);
-        reindexTargets = new Worker(
+        
+        Declarations declarations = new Declarations(cluster, engine.judge());
+ CaseFiles caseFiles = new CaseFiles(facts);
+ CaseRoutes cases = new CaseRoutes(new Cases(indices, engine, caseFiles), caseFiles, context.metrics());
+ caseCounter = new Worker("licet-cases", cases);
+ routeSets = List.of(
+   // The record has a path below that of the pages' files, so it comes first.
+ new RecordRoutes(new Inventory(indices, engine, declarations, descriptions), descriptions)::addTo,
+ new WebRoutes(engine.vocabulary())::addTo, queries::addTo, erasure::addTo, exports::addTo, new StreamRoute(engine.vocabulary(), live)::addTo, cases::addTo,
+   new PreviewRoute(indices, engine, context.erasures(), declarations)::addTo,
+   new SummaryRoute(indices, engine, declarations, subjects::consent)::addTo,
+   new ReportRoute(indices, engine.vocabulary(), context.erasures(), caseFiles, descriptions)::addTo);
+ reindexTargets = new Worker(
                 "licet-drafts", new ReindexTargets(indices, cluster.settings().prefix()));
         comingMonths = new Worker("licet-months", new ComingMonths(indices, context.erasures()));
         sweeper = Optional.ofNullable(retention)
@@ -101,12 +128,8 @@ public final class TransparencyApi implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
-        web.addTo(routes);
-        queries.addTo(routes);
-        erasure.addTo(routes);
-        exports.addTo(routes);
-        stream.addTo(routes);
-    }
+        routeSets.forEach(set -> set.accept(routes));
+}
 
     @Override
     public void start() {
@@ -115,6 +138,7 @@ public final class TransparencyApi implements Service {
         eraser.start();
         reindexTargets.start();
         comingMonths.start();
+ caseCounter.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -132,7 +156,8 @@ public final class TransparencyApi implements Service {
     public void close() {
         live.close();
         sweeper.ifPresent(Worker::close);
-        comingMonths.close();
+        caseCounter.abandon();
+ comingMonths.close();
         reindexTargets.close();
         eraser.close();
         repairer.close();

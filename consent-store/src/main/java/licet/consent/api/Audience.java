@@ -1,19 +1,24 @@
 package licet.consent.api;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import licet.consent.replica.ConsentView;
-import licet.policy.json.Json;
-import licet.policy.model.Event;
-import licet.policy.model.Version.Kind;
-import licet.policy.reasoner.Patience;
-import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
+import licet.policy.json.Json;
+import licet.policy.verdict.Reason;
+import java.io.OutputStream;
+import licet.policy.verdict.CompiledTimeline;
+import licet.consent.replica.ConsentView;
+import java.io.IOException;
+import licet.policy.reasoner.Patience;
+import java.util.ArrayList;
+import licet.policy.model.Policy;
+import licet.policy.model.Event;
+import licet.policy.json.PolicyJson;
 import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Set;
+import java.time.Duration;
+import java.util.List;
+import licet.policy.model.Terms;
+import licet.policy.model.Version.Kind;
 
 /**
  * Writes the subjects who permit a use, a line each. Those whose consent is slow to reason about come last, and are left out if
@@ -29,15 +34,22 @@ final class Audience {
     private final CheckJudge judge;
     private final ConsentView view;
     private final Event use;
+    private final @Nullable Terms stated;
     private final Set<String> waiting;
     private int undecided;
 
-    /** Those who are {@code waiting} are left out, since the view may lack their latest consent. */
-    Audience(CheckJudge judge, ConsentView view, Event use, Set<String> waiting) {
-        this.waiting = waiting;
+    /**
+     * Asks nothing yet.
+     *
+     * @param stated if set, the attributes that this leaves out may be as any one of a subject's policies has them
+     * @param waiting those who are left out, since the view may lack their latest consent
+     */
+    Audience(CheckJudge judge, ConsentView view, Event use, @Nullable Terms stated, Set<String> waiting) {
         this.judge = judge;
         this.view = view;
         this.use = use;
+        this.stated = stated;
+        this.waiting = waiting;
     }
 
     /** Returns how many subjects were left out for want of an answer. */
@@ -46,31 +58,41 @@ final class Audience {
         view.forEach(Kind.CONSENT, (subject, consent) -> {
             if (waiting.contains(subject)) {
                 undecided++;
-                return;
-            }
-            Result result = judge.within(Patience.of(FIRST_PATIENCE), use, consent);
-            if (result == null) {
+            } else if (!write(subject, consent, Patience.of(FIRST_PATIENCE), out)) {
                 slow.add(subject);
-            } else {
-                write(subject, result, out);
             }
         });
         int waits = 0;
         for (String subject : slow) {
             Patience patience = Patience.of(waits < MAX_WAITS ? SECOND_PATIENCE : Duration.ZERO);
-            Result result = judge.within(patience, use, view.timeline(Kind.CONSENT, subject));
-            waits += result == null ? 1 : 0;
-            write(subject, result, out);
+            waits += write(subject, view.timeline(Kind.CONSENT, subject), patience, out) ? 0 : 1;
         }
-        return undecided;
+        return undecided + waits;
     }
 
-    private void write(String subject, @Nullable Result result, OutputStream out) throws IOException {
-        if (result == null || result.reason() == Reason.UNDECIDED) {
-            undecided++;
-        } else if (result.reason().hasConsent()) {
-            out.write(Json.bytes(Json.object().put("userID", subject)));
-            out.write('\n');
+    /** Returns false, and writes nothing, if the patience runs out. */
+    private boolean write(String subject, CompiledTimeline consent, Patience patience, OutputStream out) throws IOException {
+        List<Terms> ways = new ArrayList<>();
+        boolean doubt = false;
+        for (Terms way : stated == null ? List.of(use.terms()) : judge.ways(stated, consent)) {
+            Result result = judge.within(patience, use.with(way), consent);
+            if (result == null) {
+                return false;
+            } else if (result.reason().hasConsent()) {
+                ways.add(way);
+            }
+            doubt |= result.reason() == Reason.UNDECIDED;
         }
+        if (ways.isEmpty()) {
+            undecided += doubt ? 1 : 0;
+            return true;
+        }
+        ObjectNode line = Json.object().put("userID", subject);
+        if (stated != null) {
+            line.putArray("ways").addAll(ways.stream().map(way -> PolicyJson.tree(Policy.of(way))).toList());
+        }
+        out.write(Json.bytes(line));
+        out.write('\n');
+        return true;
     }
 }

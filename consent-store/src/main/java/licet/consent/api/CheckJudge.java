@@ -1,5 +1,7 @@
 package licet.consent.api;
 
+import java.util.List;
+import licet.policy.model.Terms;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import licet.consent.replica.ConsentView;
@@ -63,6 +65,12 @@ final class CheckJudge {
         } catch (Patience.Exhausted e) {
             return null;
         }
+    }
+
+    /** A use as each of a subject's policies would complete it. */
+    List<Terms> ways(Terms stated, CompiledTimeline consent) {
+        return judge.policiesAtOnce(consent, consent.timeline().now(System.currentTimeMillis())).stream()
+                .map(policy -> stated.filledFrom(policy.terms()).filledWithAny()).distinct().toList();
     }
 
     private Result atOnce(Event event, CompiledTimeline consent) {

@@ -1,5 +1,6 @@
 package licet.consent.api;
 
+import licet.policy.model.Terms;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -60,7 +61,7 @@ public final class CheckRoutes {
                 Load.ORDINARY,
                 InputOptions.PARAMETERS,
                 this::check);
-        routes.post("/v1/audience", Set.of(Role.CONTROLLER), Audit.READ, Load.LONG_READ, Set.of(), this::audience);
+        routes.post("/v1/audience", Set.of(Role.CONTROLLER), Audit.READ, Load.LONG_READ, Set.of("missing"), this::audience);
     }
 
     private void check(Call call) throws IOException {
@@ -96,7 +97,7 @@ public final class CheckRoutes {
     }
 
     private void audience(Call call) throws IOException {
-        JsonNode body = Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1));
+        JsonNode body = call.json();
         Event use = new Event(Arrival.UNTIMED, null, "", null, null, PolicyJson.readUse(body));
         CheckJudge judge = new CheckJudge(engine, view, longWaits);
         Result nobody = judge.within(Patience.endless(), use, view.timeline(Kind.CONSENT, null));
@@ -107,8 +108,11 @@ public final class CheckRoutes {
                             ? "the policy contradicts itself, so nobody can permit it"
                             : "the policy is too complex for the reasoner's limits");
         }
-        Set<String> waiting = view.awaitFresh(any -> true);
+        String missing = call.query("missing").orElse("any");
+ if (!missing.equals("any") && !missing.equals("some")) { throw new Refusal("missing", Refusal.quote(missing) + " is neither any nor some"); }
+ Terms stated = missing.equals("some") ? PolicyJson.readTerms(body) : null;
+ Set<String> waiting = view.awaitFresh(any -> true);
         call.stream(
-                "application/x-ndjson", out -> leftOut.increment(new Audience(judge, view, use, waiting).writeTo(out)));
+                "application/x-ndjson", out -> leftOut.increment(new Audience(judge, view, use, stated, waiting).writeTo(out)));
     }
 }

@@ -1,5 +1,7 @@
 package licet.consent.api;
 
+import licet.policy.timeline.Meaning;
+import licet.policy.json.MeaningJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -168,14 +170,14 @@ public final class VersionRoutes {
 
     private void history(Call call) throws IOException {
         Timeline timeline = timeline(owner(call));
-        call.stream("application/json", out -> {
+ MeaningJson meanings = new MeaningJson(judge.vocabulary());
+ call.stream("application/json", out -> {
             out.write("{\"items\":[".getBytes(UTF_8));
             String comma = "";
-            for (Timeline.Entry entry : timeline.entries()) {
-                ObjectNode version = StandingJson.show(entry.version());
+            for (Meaning meaning : judge.meanings(timeline)) {
                 out.write(comma.getBytes(UTF_8));
-                out.write(Json.bytes(timeline.isVoided(entry) ? version.put("voided", true) : version));
-                comma = ",";
+                out.write(Json.bytes(meanings.show(meaning)));
+comma = ",";
             }
             out.write(("],\"total\":" + timeline.entries().size() + "}").getBytes(UTF_8));
         });

@@ -18,7 +18,7 @@ import licet.policy.json.ResultWriter;
 /** Results as a table for spreadsheets: the columns of {@link EventCsv}, then the verdict's. */
 public final class ResultCsv implements ResultWriter {
     /** Without it, Excel reads the file in the system's own encoding. */
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
+    public static final String BYTE_ORDER_MARK = "\uFEFF";
 
     private static final int TYPE = EventCsv.COLUMNS.indexOf("type");
     private static final List<String> VERDICT = List.of(

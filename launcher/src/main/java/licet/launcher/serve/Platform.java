@@ -1,5 +1,6 @@
 package licet.launcher.serve;
 
+import licet.runtime.registry.Facts;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -146,7 +147,7 @@ public final class Platform implements AutoCloseable {
         start(membership);
         KafkaWatch watch = new KafkaWatch(settings);
         start(watch);
-        startServices(context, index);
+        startServices(context, membership.facts(), index);
         Monitor monitor = own(new Monitor(
                 context,
                 membership.heartbeats(),
@@ -222,7 +223,7 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    private void startServices(ServiceContext context, Optional<ElasticsearchSettings> index) throws IOException {
+    private void startServices(ServiceContext context, Facts facts, Optional<ElasticsearchSettings> index) throws IOException {
         if (options.runs(LogIngest.NAME)) {
             start(new LogIngest(
                     context.cluster(),
@@ -240,7 +241,7 @@ public final class Platform implements AutoCloseable {
                 elasticsearch.awaitStart();
                 LOG.info("Elasticsearch is at {}", elasticsearch.url());
             }
-            start(new TransparencyApi(context, index.get(), options.shards, options.retention));
+            start(new TransparencyApi(context, facts, index.get(), options.shards, options.retention));
         }
     }
 

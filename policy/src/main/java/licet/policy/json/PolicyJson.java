@@ -47,7 +47,10 @@ public final class PolicyJson {
 
     private PolicyJson() {}
 
-    /** Reads a policy on its own, as a consent or an application holds it. */
+    /** Whether a key names an attribute. */
+ public static boolean isAttribute(String key) { return ATTRIBUTES.containsKey(key); }
+
+ /** Reads a policy on its own, as a consent or an application holds it. */
     public static Policy read(JsonNode node, Version.Kind kind) {
         return read("", node, kind, new ValueReader());
     }

@@ -1,5 +1,6 @@
 package licet.policy.json;
 
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,9 +10,13 @@ import licet.policy.model.Terms;
 import licet.policy.verdict.Judge;
 import org.jspecify.annotations.Nullable;
 
-/** What it takes to index a result. */
+/**
+ * What it takes to index a result.
+ *
+ * @param filledIn some of its terms came from the application's policy
+ */
 public record ResultSummary(
-        long timestamp, String subject, Terms terms, String identity, long checkedAt, int revision) {
+        long timestamp, String subject, Terms terms, String identity, long checkedAt, int revision, @Nullable String application, boolean filledIn, boolean compliant) {
     private static final int MAX_DEPTH = 16;
 
     /** The members between an event and its identity, and those after that, in the order in which they are written. */
@@ -27,7 +32,9 @@ public record ResultSummary(
             "reasoner",
             "sender",
             "receivedAt");
-    private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
+    private static final byte[][] BEFORE_VERDICT = Arrays.copyOf(VERDICT, 2);
+ private static final byte[] COMPLIANT = ",\"compliant\":true".getBytes(ISO_8859_1);
+ private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
     private static final byte[] CHECKED_AT = ",\"checkedAt\":".getBytes(ISO_8859_1);
     private static final byte[] END = end(ResultJson.FORMAT);
     private static final byte[] FILLED_IN_END = end(ResultJson.FILLED_IN_FORMAT);
@@ -45,7 +52,7 @@ public record ResultSummary(
                 ResultJson.terms(result),
                 result.path("identity").asText(),
                 result.path("checkedAt").asLong(),
-                result.path("revision").asInt());
+                result.path("revision").asInt(), event.application(), result.has(FilledIn.KEY), result.path("compliant").asBoolean());
     }
 
     /**
@@ -78,8 +85,7 @@ public record ResultSummary(
                 event.subject(),
                 event.terms(),
                 new String(json, identity, quote - identity, ISO_8859_1),
-                checkedAt,
-                1);
+                checkedAt, 1, event.application(), after(END, json, at) < 0, after(COMPLIANT, json, skip(BEFORE_VERDICT, json, start.end())) >= 0);
     }
 
     /** An erasure covers what was dated, or was here, by its time. */

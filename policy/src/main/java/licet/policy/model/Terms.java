@@ -92,6 +92,15 @@ public final class Terms {
         return also == null;
     }
 
+    /** A short hash of these terms and of some names, by which results are grouped. */
+    public String groupKey(@Nullable String... names) {
+        ContentHash key = new ContentHash("group").add(this);
+        for (String name : names) {
+            key.add(name);
+        }
+        return key.finish().substring(0, 16);
+    }
+
     /** Roughly the bytes of memory that it takes. */
     public int weight() {
         int weight = also == null ? 0 : also.weight();

@@ -1,5 +1,6 @@
 package licet.policy.timeline;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -55,9 +56,31 @@ public final class Fold {
     private final Queue<Applied> expiring =
             new PriorityQueue<>(Comparator.comparingLong(Applied::expiry).thenComparingInt(holder -> holder.position));
 
-    private @Nullable Ending last;
-    private int applied;
+    private final Consumer<Grant> onEnd;
+ private @Nullable Ending last;
+    private boolean liftedLast;
+ private int applied;
     private long time = Long.MIN_VALUE;
+
+    public Fold() {
+        this(grant -> {});
+    }
+
+    /** {@code onEnd} is told of each policy that ends. */
+    Fold(Consumer<Grant> onEnd) {
+        this.onEnd = onEnd;
+    }
+
+    /** The policies in force under a consent's ID. */
+    List<Policy> policiesUnder(String id) {
+        Applied holder = granting.get(id);
+        return holder == null ? List.of() : holder.left.stream().map(Grant::policy).toList();
+    }
+
+    List<Terms> objectionsUnder(String id) {
+        Applied holder = objecting.get(id);
+        return holder == null ? List.of() : holder.version().objections();
+    }
 
     /** The time up to which it has come, inclusive. */
     public long time() {
@@ -85,7 +108,7 @@ public final class Fold {
             release(earlier);
             granting.after(earlier == null ? -1 : earlier.position - 1)
                     .forEach(grant -> withdraw(entry, grant, containment));
-            last = ending(entry);
+            happened(ending(entry));
         }
         Measure measure = version.measure();
         if (measure != null) {
@@ -115,8 +138,11 @@ public final class Fold {
             if (version.earliest() < version.timestamp()) {
                 withdrawing.values().forEach(withdrawal -> withdraw(withdrawal.entry, next, containment));
             }
-        } else if (version.unreadable() || version.isWithdrawal() || endsGrant) {
-            last = ending(entry);
+        } else if (version.unreadable() || endsGrant || (version.isWithdrawal() && objecting.get(next.id()) == null)) {
+ happened(ending(entry));
+ } else if (version.isWithdrawal()) {
+ liftedLast = true;
+ 
         }
         // An unreadable version may have repeated the objection that it replaces, and doubt never widens a consent.
         if (!version.unreadable() || !version.objections().isEmpty()) {
@@ -170,8 +196,8 @@ public final class Fold {
             if (granting.contains(expired)) {
                 granting.remove(expired.id());
                 if (!expired.left.isEmpty()) {
-                    last = new Ending(Status.EXPIRED, expired.expiry(), expired.entry.identity(), null);
-                    end(expired.left, last);
+                    Ending expiry = new Ending(Status.EXPIRED, expired.expiry(), expired.entry.identity(), null);
+ happened(expiry); end(expired.left, expiry);
                 }
             }
             if (objecting.contains(expired)) {
@@ -180,9 +206,11 @@ public final class Fold {
         }
     }
 
-    private void end(List<Grant> grants, Ending ending) {
-        for (Grant grant : grants) {
-            ended.remove(grant.policy().terms());
+    private void happened(Ending ending) { last = ending; liftedLast = false; }
+
+ private void end(List<Grant> grants, Ending ending) {
+        for (Grant grant : grants) { onEnd.accept(grant);
+ ended.remove(grant.policy().terms());
             ended.put(grant.policy().terms(), new Standing.Ended(grant, ending));
             if (ended.size() > MAX_ENDED) {
                 ended.remove(ended.keySet().iterator().next());
@@ -233,8 +261,7 @@ public final class Fold {
                 List.copyOf(holders),
                 reversed(withdrawals),
                 reversed(new ArrayList<>(ended.values())),
-                last,
-                standing(Measure.Type.HOLD),
+                last, liftedLast, standing(Measure.Type.HOLD),
                 standing(Measure.Type.RESTRICTION),
                 new Standing.Versions(reversed(versions), inForce.size() - versions.size()));
     }

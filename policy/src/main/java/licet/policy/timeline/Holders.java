@@ -47,7 +47,9 @@ final class Holders {
         return holder;
     }
 
-    boolean contains(Applied holder) {
+    @Nullable Applied get(String id) { return byId.get(id); }
+
+ boolean contains(Applied holder) {
         return byPosition.containsKey(holder.position);
     }
 

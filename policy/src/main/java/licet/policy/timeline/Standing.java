@@ -1,5 +1,6 @@
 package licet.policy.timeline;
 
+import licet.policy.timeline.Timeline.Entry;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param withdrawals the scopes that have been taken out of earlier grants, the latest first
  * @param ended the policies that were last to be replaced, withdrawn or to expire, the latest first
  * @param lastEnding the latest withdrawal, expiry or unreadable version; null if there has been none
+ * @param liftedLast an empty version has lifted an objection since then. By the rules that is a withdrawal, but it explains nothing.
  * @param hold the version that placed the legal hold, if one stands
  * @param restriction the same for a restriction of processing
  * @param versions the versions that make it so, withdrawals included
@@ -28,7 +30,7 @@ public record Standing(
         List<Timeline.Entry> granting,
         List<Withdrawal> withdrawals,
         List<Ended> ended,
-        @Nullable Ending lastEnding,
+        @Nullable Ending lastEnding, boolean liftedLast,
         Timeline.@Nullable Entry hold,
         Timeline.@Nullable Entry restriction,
         Versions versions) {
@@ -104,6 +106,7 @@ public record Standing(
     }
 
     public Status status() {
-        return !grants.isEmpty() ? Status.GRANTED : lastEnding == null ? Status.NO_CONSENT : lastEnding.cause;
+        if (!grants.isEmpty()) { return Status.GRANTED; }
+ return liftedLast ? Status.WITHDRAWN : lastEnding == null ? Status.NO_CONSENT : lastEnding.cause;
     }
 }

@@ -45,7 +45,8 @@ final class Diagnosis {
         }
         Standing.Ending last = consent.standing.lastEnding();
         if (consent.standing.status() != Standing.Status.GRANTED) {
-            return last == null ? NONE : new Explanation.Ended(last, null);
+            if (last == null) { return consent.standing.liftedLast() ? new Explanation.NeverGranted() : NONE; }
+ return new Explanation.Ended(last, null);
         }
         return uncovered(conduct, all);
     }

@@ -1,5 +1,6 @@
 package licet.policy.verdict;
 
+import licet.policy.timeline.Standing.Grant;
 import java.util.List;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
@@ -10,7 +11,10 @@ public sealed interface Explanation {
     /** The reason says it all. */
     record None() implements Explanation {}
 
-    /** The policies that together cover the event. */
+    /** The subject had given no consent, and their only withdrawal lifted an objection. */
+ record NeverGranted() implements Explanation {}
+
+ /** The policies that together cover the event. */
     record Covered(List<Standing.Grant> by) implements Explanation {}
 
     /** The objection that the event touches. */

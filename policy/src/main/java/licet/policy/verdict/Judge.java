@@ -1,5 +1,8 @@
 package licet.policy.verdict;
 
+import licet.policy.model.Policy;
+import licet.policy.timeline.Meaning;
+import licet.policy.vocabulary.Vocabulary;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -46,13 +49,35 @@ public final class Judge {
         diagnosis = new Diagnosis(compiler);
     }
 
-    public CompiledTimeline compile(Timeline timeline) {
+    public Vocabulary vocabulary() { return compiler.vocabulary(); }
+
+ public CompiledTimeline compile(Timeline timeline) {
         return new CompiledTimeline(timeline, compiler, withdrawals);
     }
 
     /** What is in force at a time. */
     public Standing standing(CompiledTimeline timeline, long time) {
         return timeline.timeline().at(time, withdrawals.containment(new Inquiry(reasoner, Patience.endless())));
+    }
+
+    /** The distinct policies in force at a time. It waits for no reasoner, so some may have been withdrawn. */
+    public List<Policy> policiesAtOnce(CompiledTimeline timeline, long time) {
+        return timeline.at(time, Inquiry.withoutWaiting(reasoner)).standing.grants().stream().map(Standing.Grant::policy).distinct().toList();
+    }
+
+    /** What each version of a timeline changed. It waits for no reasoner, so a policy that is in doubt counts as changed. */
+    public List<Meaning> meanings(Timeline timeline) {
+        Inquiry inquiry = Inquiry.withoutWaiting(reasoner);
+        return Meaning.of(timeline, withdrawals.containment(inquiry),
+                (policy, others) -> inquiry.covers(compiler.permission(others), compiler.usage(policy.expression())));
+    }
+
+    /** Whether an application's policies at a time cover what an event states, whatever their legal bases. False if in doubt. */
+    public boolean isDeclared(Terms stated, CompiledTimeline application, long time, Patience patience) {
+        Inquiry inquiry = new Inquiry(reasoner, patience);
+        Completion.Registered registered = application.at(time, inquiry).registered;
+        Conduct conduct = completion.complete(stated, registered, inquiry);
+        return !registered.policies().isEmpty() && inquiry.covers(compiler.permission(registered.policies()), conduct.usage());
     }
 
     /** For each policy in force, the scopes that {@code withdraws} records have taken out of it. */

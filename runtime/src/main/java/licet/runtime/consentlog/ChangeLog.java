@@ -22,7 +22,9 @@ public final class ChangeLog {
     /** Starts the key of an erasure, here and in the registry. */
     public static final String ERASURE = "erasure/";
 
-    private final Cluster cluster;
+    private static final String APPLICATION = "application";
+
+ private final Cluster cluster;
     private final Secret secret;
 
     public ChangeLog(Cluster cluster, Secret secret) {
@@ -43,7 +45,7 @@ public final class ChangeLog {
 
     /** Stores versions of application policies on every partition, or on none. */
     public void broadcast(List<Version> policies) {
-        broadcast("application", policies.stream().map(Change::write).toList());
+        broadcast(APPLICATION, policies.stream().map(Change::write).toList());
     }
 
     /** Stores a request on every partition, or on none. */
@@ -58,7 +60,10 @@ public final class ChangeLog {
         return List.of(mark, new ProducerRecord<>(cluster.name(Topic.REGISTRY), mark.key(), mark.value()));
     }
 
-    /** The tombstone with which compaction removes a record of the log. */
+    /** Whether a record's key is that of an application's policy. This is far quicker than reading it. */
+ public static boolean isApplications(ConsumerRecord<byte[], byte[]> record) { return record.key() != null && new String(record.key(), UTF_8).startsWith(APPLICATION + "/"); }
+
+ /** The tombstone with which compaction removes a record of the log. */
     public static ProducerRecord<byte[], byte[]> tombstone(ConsumerRecord<byte[], byte[]> record) {
         return new ProducerRecord<>(record.topic(), record.partition(), record.key(), null);
     }

@@ -11,7 +11,7 @@ public enum Audit {
     /** The same, but only if the query names a subject or a consent. Otherwise the answer is about everyone. */
     READ_IF_NARROWED("read"),
 
-    /** A consent or an application's policy that a controller or an admin writes. Their histories show everyone else's. */
+    /** What a controller or an admin writes, such as a consent or the state of a case. Histories show everyone else's writes. */
     WRITE("write"),
 
     /** A check before use by a controller or an admin. */

@@ -146,6 +146,20 @@ public final class Call {
                 .get();
     }
 
+    /** A body that is one JSON value. */
+    public JsonNode json() throws IOException {
+        return Json.parse(body().readNBytes(Limits.RECORD_BYTES + 1));
+    }
+
+    /** The parameter {@code limit}. */
+    public int limit(int usual, int most) {
+        String limit = query("limit").orElse(Integer.toString(usual));
+        if (!limit.matches("[1-9]\\d{0,8}") || Integer.parseInt(limit) > most) {
+            throw new Refusal("limit", Refusal.quote(limit) + " is not a number from 1 to " + most);
+        }
+        return Integer.parseInt(limit);
+    }
+
     public static Problem tooLarge() {
         return new Problem(
                 413,

@@ -56,6 +56,10 @@ public final class Routes {
         add(HandlerType.PUT, path, roles, audit, load, parameters, handler);
     }
 
+    public void patch(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
+        add(HandlerType.PATCH, path, roles, audit, load, parameters, handler);
+    }
+
     public void delete(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
         add(HandlerType.DELETE, path, roles, audit, load, parameters, handler);
     }

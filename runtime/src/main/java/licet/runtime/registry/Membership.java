@@ -62,7 +62,9 @@ public final class Membership implements Service {
         return heartbeats;
     }
 
-    public Revocations revocations() {
+    public Facts facts() { return registry; }
+
+ public Revocations revocations() {
         return revoked;
     }
 

@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * The facts that all processes of an installation share, as a map in memory that follows a compacted topic. It gives them no
  * meaning, except that it hands erasures on. One thread follows the topic; any may read and write.
  */
-final class Registry implements AutoCloseable {
+final class Registry implements Facts, AutoCloseable {
     static final int FORMAT = 1;
 
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
@@ -50,12 +50,11 @@ final class Registry implements AutoCloseable {
         return Json.object().put("format", FORMAT);
     }
 
-    @Nullable
-    JsonNode get(String key) {
+    @Override public @Nullable JsonNode get(String key) {
         return facts.get(key);
     }
 
-    Map<String, JsonNode> withPrefix(String prefix) {
+    @Override public Map<String, JsonNode> withPrefix(String prefix) {
         Map<String, JsonNode> found = new HashMap<>();
         facts.forEach((key, fact) -> {
             if (key.startsWith(prefix)) {
@@ -77,6 +76,16 @@ final class Registry implements AutoCloseable {
     void writeThrough(String key, JsonNode fact) {
         write(key, fact);
         facts.put(key, fact);
+    }
+
+    @Override
+    public void put(String key, @Nullable ObjectNode fact) {
+        if (fact == null) {
+            write(key, null);
+            facts.remove(key);
+        } else {
+            writeThrough(key, fact().setAll(fact));
+        }
     }
 
     void catchUp() {

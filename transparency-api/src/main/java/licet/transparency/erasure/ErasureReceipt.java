@@ -67,8 +67,8 @@ record ErasureReceipt(
             gone.add(CONSENTS);
             (outcome == Outcome.DELETED ? gone : remaining).add(DOCUMENTS);
             remaining
-                    .add("Copies on Kafka's topics, which expire")
-                    .add("Deleted data in the files of the stores and the index, which are rewritten");
+                    .add("Copies in the queues that records pass through, which expire")
+                    .add("Traces of the deleted records on disks, which are overwritten");
         }
         if (backedUp) {
             remaining.add(

@@ -1,5 +1,6 @@
 package licet.transparency.erasure;
 
+import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -27,8 +28,11 @@ public final class ErasureRoutes {
 
     private final SubjectLog log;
     private final PromptErasure erasure;
+ private final Supplier<String> controllerName;
 
-    public ErasureRoutes(ServiceContext context, SubjectLog log, Eraser eraser) {
+    /** {@code controller} gives the name for receipts, which may be empty. */
+ public ErasureRoutes(ServiceContext context, SubjectLog log, Eraser eraser, Supplier<String> controller) {
+ controllerName = controller;
         this.log = log;
         erasure = new PromptErasure(context.cluster(), context.erasures().period(), log, eraser);
     }
@@ -48,7 +52,7 @@ public final class ErasureRoutes {
             PromptErasure.Prepared prepared = erasure.prepare(records);
             records = log.readForErasure(call.subject());
             if (records.hold() == null) {
-                call.reply(prepared.erase(records));
+                call.reply(prepared.erase(records).put("controller", controllerName.get()));
                 return;
             }
         }
@@ -60,7 +64,7 @@ public final class ErasureRoutes {
     }
 
     private void place(Call call) throws IOException {
-        String reason = reason(Json.parse(call.body().readNBytes(Limits.RECORD_BYTES + 1)));
+        String reason = reason(call.json());
         log.write(
                 log.read(call.subject()),
                 new Measure(Measure.Type.HOLD, true, reason),
@@ -73,7 +77,7 @@ public final class ErasureRoutes {
         if (records.request() != null) {
             // The mark covers the hold too, so one write lifts it and erases.
             ObjectNode receipt = erasure.prepare(records).erase(log.readForErasure(call.subject()));
-            call.reply(state(log.read(call.subject())).set("erasure", receipt));
+            call.reply(state(log.read(call.subject())).set("erasure", receipt.put("controller", controllerName.get())));
             return;
         }
         if (records.hold() != null) {

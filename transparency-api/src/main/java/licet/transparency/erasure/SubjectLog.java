@@ -1,5 +1,6 @@
 package licet.transparency.erasure;
 
+import licet.policy.verdict.CompiledTimeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -47,7 +48,10 @@ public final class SubjectLog implements AutoCloseable {
         return index.held();
     }
 
-    /** All that was on the log before this call, which includes every hold that has been acknowledged. */
+    /** A subject's consent, with every version that was on the log before this call. */
+ public CompiledTimeline consent(String subject) { return read(subject).timeline(); }
+
+ /** All that was on the log before this call, which includes every hold that has been acknowledged. */
     SubjectRecords read(String subject) {
         long clock = System.currentTimeMillis();
         return read(subject, clock, cluster.ends(Topic.CONSENTS));

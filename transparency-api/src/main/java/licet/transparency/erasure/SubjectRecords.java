@@ -60,7 +60,9 @@ final class SubjectRecords {
         return subject;
     }
 
-    String pseudonym() {
+    CompiledTimeline timeline() { return timeline; }
+
+ String pseudonym() {
         return pseudonym;
     }
 

@@ -1,5 +1,7 @@
 package licet.transparency.export;
 
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -54,7 +56,7 @@ public final class ExportRoutes {
                 QueryRoutes.READERS,
                 Audit.EXPORT,
                 Load.LONG_READ,
-                Set.of("format"),
+                Set.of("format", "timeZone"),
                 this::subject);
     }
 
@@ -82,37 +84,11 @@ public final class ExportRoutes {
         indices.requireAnswering();
         long now = System.currentTimeMillis();
         if (Choices.one(call, "format", List.of("json", "html")).orElse("json").equals("json")) {
-            call.download("my-data.json", "application/json", out -> json(copy, now, out));
+            call.download("my-data.json", "application/json", out -> new JsonDocument(out, Json.object().put("userID", copy.subject()).put("exportedAt", now))
+                    .list("consents", copy.consents()).list("results", copy.results()).list("refused", copy.refused()).list("accesses", copy.accesses()).end());
         } else {
-            call.replyHeader("Content-Security-Policy", SubjectCopyPage.CONTENT_SECURITY_POLICY);
-            call.download(
-                    "my-data.html",
-                    "text/html; charset=utf-8",
-                    out -> new SubjectCopyPage(out, engine.vocabulary()).write(copy, now));
+            ZoneId zone = call.zone().orElse(ZoneOffset.UTC);
+            HtmlPage.send(call, "my-data.html", out -> new SubjectCopyPage(out, copy, engine.vocabulary(), zone).write(now));
         }
-    }
-
-    /** The generator is never closed, since that would complete the document even after a failure. */
-    private static void json(SubjectCopy copy, long now, OutputStream stream) throws IOException {
-        JsonGenerator out = Json.ownMapper()
-                .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
-                .createGenerator(stream);
-        out.writeStartObject();
-        out.writeStringField("userID", copy.subject());
-        out.writeNumberField("exportedAt", now);
-        list(out, "consents", copy.consents());
-        list(out, "results", copy.results());
-        list(out, "refused", copy.refused());
-        list(out, "accesses", copy.accesses());
-        out.writeEndObject();
-        out.flush();
-    }
-
-    private static void list(JsonGenerator out, String field, Iterable<ObjectNode> items) throws IOException {
-        out.writeArrayFieldStart(field);
-        for (ObjectNode item : items) {
-            out.writeTree(item);
-        }
-        out.writeEndArray();
     }
 }

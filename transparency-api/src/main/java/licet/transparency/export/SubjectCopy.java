@@ -1,5 +1,13 @@
 package licet.transparency.export;
 
+import java.util.ArrayList;
+import licet.transparency.index.IndexedConsents;
+import licet.policy.timeline.Timeline;
+import licet.policy.model.Version;
+import java.util.List;
+import licet.policy.json.MeaningJson;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
@@ -37,15 +45,14 @@ final class SubjectCopy {
         return subject;
     }
 
+    /** Each with its meaning, which takes the whole history. */
     Iterable<ObjectNode> consents() {
-        return all(
-                Family.VERSIONS,
-                Queries.is("userID", subject),
-                Documents.routing(subject),
-                document -> document.withObjectProperty("record"));
+        List<Version> versions = new ArrayList<>();
+        all(Family.VERSIONS, Queries.is("userID", subject), Documents.routing(subject), document -> document).forEach(document -> versions.add(IndexedConsents.version(document)));
+        return Iterables.transform(Lists.reverse(engine.judge().meanings(Timeline.of(versions))), new MeaningJson(engine.vocabulary())::show);
     }
 
-    Iterable<ObjectNode> results() {
+Iterable<ObjectNode> results() {
         return all(Family.RESULTS, Queries.is("userID", subject), Documents.routing(subject), engine::show);
     }
 

@@ -1,203 +1,191 @@
 package licet.transparency.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.Iterator;
-import java.util.List;
+import licet.policy.verdict.Reason;
 import java.util.Locale;
-import java.util.StringJoiner;
-import java.util.function.Function;
-import licet.policy.json.PolicyJson;
-import licet.policy.json.ResultJson;
-import licet.policy.json.Wording;
-import licet.policy.model.Terms;
-import licet.policy.vocabulary.Vocabulary;
+import java.io.OutputStream;
+import licet.policy.json.PlainWords;
+import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+import licet.runtime.auth.Role;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.text.StringEscapeUtils;
-import org.jspecify.annotations.Nullable;
-
-/** Writes a {@link SubjectCopy} as a page that needs no other file. All its text passes through {@link #element}. */
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import java.util.LinkedHashMap;
+import licet.policy.json.PolicyJson;
+import java.util.function.Function;
+import java.time.ZoneOffset;
+import licet.policy.json.ResultJson;
+import licet.policy.vocabulary.Vocabulary;
+import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import licet.policy.model.Attribute;
+import java.time.ZoneId;
+import java.util.List;
+import licet.policy.model.Terms;
+/** Writes a {@link SubjectCopy} for the subject to read. Things that happened many times are said once, with their times folded away. */
 final class SubjectCopyPage {
-    private static final String STYLE = """
-            :root{color-scheme:light dark}
-            body{font:1rem/1.5 system-ui,sans-serif;max-width:70rem;margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}
-            table{border-collapse:collapse;width:100%}
-            th,td{text-align:left;vertical-align:top;padding:.4rem .6rem;border-bottom:1px solid #8886;white-space:pre-line}
-            th,td:first-child{overflow-wrap:normal}
-            """;
+    /** What is held at a time, in characters. Past it the groups so far are written, and one of them may then come again. */
+    private static final int MAX_HELD = 2 << 20;
 
-    /** Lets a browser apply the page's style, and nothing else. */
-    static final String CONTENT_SECURITY_POLICY = "default-src 'none'; style-src 'sha256-" + hash(STYLE) + "'";
+    private static final Map<String, String> ACCESSES = Map.of(
+            "read", "looked at your records",
+            "write", "changed your consents",
+            "check", "checked a use of your data",
+            "export", "took a copy of your records",
+            "erasure", "asked for your records to be erased",
+            "hold", "placed or lifted a legal hold",
+            "restriction", "placed or lifted a restriction");
 
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("d MMM uuuu, HH:mm:ss", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+    /** What several records have in common. */
+    private record Heading(String title, String detail) {}
 
-    private final Writer out;
-    private final Wording wording;
+    private final HtmlPage page;
+    private final SubjectCopy copy;
+    private final PlainWords words;
+    private final ZoneId zone;
 
-    SubjectCopyPage(OutputStream out, Vocabulary vocabulary) {
-        this.out = new OutputStreamWriter(out, UTF_8);
-        wording = new Wording(vocabulary);
+    SubjectCopyPage(OutputStream out, SubjectCopy copy, Vocabulary vocabulary, ZoneId zone) throws IOException {
+        page = new HtmlPage(out, "Data held about " + copy.subject());
+        this.copy = copy;
+        this.zone = zone;
+        words = new PlainWords(vocabulary);
     }
 
-    void write(SubjectCopy copy, long now) throws IOException {
-        out.write("""
-                <!doctype html>
-                <html lang="en"><head><meta charset="utf-8">
-                <meta name="viewport" content="width=device-width,initial-scale=1">
-                <meta http-equiv="Content-Security-Policy" content="%s">
-                <title>Your data</title><style>%s</style></head><body>
-                """.formatted(CONTENT_SECURITY_POLICY, STYLE));
-        element("h1", "Data held about " + copy.subject());
-        element("p", "Exported on " + TIME.format(Instant.ofEpochMilli(now)) + ". All times are in UTC, newest first.");
-        table("Your consents", List.of("From", "What you decided", "Details"), copy.consents(), this::consent);
-        table(
-                "What was done with your data",
-                List.of("When", "Application", "What", "Verdict"),
-                copy.results(),
-                this::result);
-        table(
-                "Records that could not be accepted",
-                List.of("When", "Why", "Record"),
-                copy.refused(),
-                SubjectCopyPage::refused);
-        table(
-                "Requests for your data",
-                List.of("When", "By", "Kind", "Request"),
-                copy.accesses(),
-                SubjectCopyPage::access);
-        element("p", "End of the export.");
-        out.write("</body></html>\n");
-        out.flush();
+    void write(long now) throws IOException {
+        page.note("Made on " + HtmlPage.day(now, zone) + ". Times are in " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId()) + ", and the latest come first.");
+        section("What was done with your data", copy.results(), "timestamp", this::use);
+        section("Your decisions", copy.consents(), "timestamp", this::decision);
+        section("Records that could not be accepted", copy.refused(), "rejectedAt", SubjectCopyPage::refused);
+        section("Who asked for your records", copy.accesses(), "at", SubjectCopyPage::access);
+        page.end("End of the export.");
     }
 
-    private List<String> consent(JsonNode version) {
-        List<String> decisions = new ArrayList<>();
-        version.path("simplePolicies").forEach(policy -> decisions.add("Allowed " + words(policy)));
-        version.path("objections").forEach(objection -> decisions.add("Objected to " + words(objection)));
-        if (version.path("unreadable").asBoolean()) {
-            decisions.add("A consent that could not be read, and so allows nothing");
+    private void section(String title, Iterable<ObjectNode> records, String timeField, Function<JsonNode, Heading> describe) throws IOException {
+        page.element("h2", title);
+        Map<Heading, List<String>> groups = new LinkedHashMap<>();
+        long held = 0;
+        boolean any = false;
+        for (ObjectNode record : records) {
+            any = true;
+            Heading heading = describe.apply(record);
+            String time = HtmlPage.time(record.path(timeField), zone);
+            held += time.length() + (groups.containsKey(heading) ? 0 : heading.title.length() + heading.detail.length());
+            groups.computeIfAbsent(heading, first -> new ArrayList<>()).add(time);
+            if (held > MAX_HELD) {
+                write(groups);
+                held = 0;
+            }
         }
-        version.path("withdraws").forEach(scope -> decisions.add("Withdrew consent to " + words(scope)));
-        measure(version.get("restriction"), "Processing was restricted", "The restriction was lifted", decisions);
-        measure(version.get("hold"), "A legal hold was placed on the records", "The legal hold was lifted", decisions);
-        if (decisions.isEmpty()) {
-            decisions.add("Withdrew consent");
+        write(groups);
+        if (!any) {
+            page.element("p", "None.");
         }
-        StringJoiner details = new StringJoiner("\n");
-        if (version.has("consentID")) {
-            details.add("Consent: " + version.get("consentID").asText());
+    }
+
+    private void write(Map<Heading, List<String>> groups) throws IOException {
+        for (Map.Entry<Heading, List<String>> group : groups.entrySet()) {
+            List<String> times = group.getValue();
+            page.markup("<article>");
+            page.element("h3", group.getKey().title);
+            page.element("p", group.getKey().detail);
+            if (times.size() == 1) {
+                page.note(times.get(0));
+            } else {
+                page.note(String.format(Locale.ENGLISH, "%,d times, from %s to %s", times.size(), times.get(times.size() - 1), times.get(0)));
+                page.markup("<details><summary>Each time</summary>");
+                page.note(String.join("\n", times));
+                page.markup("</details>");
+            }
+            page.markup("</article>\n");
         }
+        groups.clear();
+    }
+
+    private Heading use(JsonNode result) {
+        Terms terms = ResultJson.terms(result);
+        return new Heading(
+                StringUtils.capitalize(words.use(terms)),
+                lines("By " + result.path("process").asText("an application that gave no name"), words.conditions(terms, true), verdict(result)));
+    }
+
+    private String verdict(JsonNode result) {
+        JsonNode explanation = result.path("explanation");
+        JsonNode ended = explanation.path("ended");
+        if (result.path("compliant").asBoolean()) {
+            return explanation.path("coveredBy").valueStream()
+                    .map(grant -> grant.at("/policy/legalBasis").asText("your consent").replace('-', ' '))
+                    .distinct().collect(Collectors.joining(" and ", "Allowed. Legal basis: ", "."));
+        } else if (ended.isObject() && !ended.path("cause").asText().equals(Reason.UNREADABLE_CONSENT.key())) {
+            return (ended.path("cause").asText().equals(Reason.EXPIRED.key()) ? "Not allowed. Your consent expired on " : "Not allowed. You withdrew your consent on ")
+                    + HtmlPage.time(ended.path("at"), zone) + ".";
+        } else if (explanation.path("periodUnstated").asBoolean()) {
+            return "Not allowed. Your consent limits how long data is kept, and no period was stated.";
+        } else if (explanation.has("specialData")) {
+            return "Not allowed. This data is specially protected, and neither your consent nor a condition set by law allowed it.";
+        } else if (explanation.has("uncovered")) {
+            return "Not allowed. You had not consented to: " + String.join(", ", failing(result)) + ".";
+        }
+        return "Not allowed. " + switch (explanation.has("neverGranted") ? Reason.NO_CONSENT : Reason.ofKey(result.path("reason").asText()).orElse(Reason.UNDECIDED)) {
+            case NO_CONSENT -> "You had given no consent.";
+            case WITHDRAWN -> "You had withdrawn your consent.";
+            case EXPIRED -> "Your consent had expired.";
+            case OBJECTED -> "You had objected to this.";
+            case RESTRICTED -> "The use of your data was restricted.";
+            case UNREADABLE_CONSENT -> "Your latest consent could not be read, so it allowed nothing.";
+            case NOT_COVERED -> "This went beyond your consent.";
+            default -> "The application's account of this could not be checked.";
+        };
+    }
+
+    private List<String> failing(JsonNode result) {
+        JsonNode explanation = result.path("explanation");
+        Terms uncovered = PolicyJson.readTerms(explanation.path("uncovered"));
+        List<String> failing = Attribute.ALL.stream()
+                .filter(attribute -> explanation.path("failing").valueStream().anyMatch(key -> key.asText().equals(attribute.key())))
+                .flatMap(attribute -> words.members(uncovered.get(attribute)).stream()).toList();
+        return failing.isEmpty() ? List.of("this use without its further conditions") : failing;
+    }
+
+    private Heading decision(JsonNode version) {
+        JsonNode meaning = version.path("meaning");
+        List<String> lines = new ArrayList<>();
+        meaning.path("changes").forEach(change -> lines.add(change.path("text").asText()
+                + (change.path("detail").asText().isEmpty() ? "" : " (" + change.path("detail").asText() + ")")));
+        if (meaning.has("changesMore")) {
+            lines.add("And " + meaning.get("changesMore") + " more");
+        }
+        Stream.of("hold", "restriction").map(measure -> version.path(measure).path("reason").asText()).forEach(lines::add);
         if (version.has("expires")) {
-            details.add("Until " + time(version.get("expires")));
+            lines.add("Until " + HtmlPage.time(version.get("expires"), zone));
         }
-        details.add("Recorded on " + time(version.path("recordedAt")) + " by "
-                + version.path("recordedBy").asText());
+        lines.add("Recorded by " + writer(version.path("recordedBy").asText()) + " on " + HtmlPage.time(version.path("recordedAt"), zone));
         if (version.has("importedAt")) {
-            details.add("That is as stated in an import on " + time(version.get("importedAt")) + " by "
-                    + version.path("importedBy").asText());
+            lines.add("That is as stated in an import on " + HtmlPage.time(version.get("importedAt"), zone) + " by " + writer(version.path("importedBy").asText()));
         }
-        if (version.has("evidence")) {
-            details.add("Evidence: " + version.get("evidence"));
-        }
-        return List.of(time(version.path("timestamp")), String.join("\n", decisions), details.toString());
+        lines.add(meaning.path("evidence").asText());
+        return new Heading(meaning.path("title").asText(), lines(lines.toArray(String[]::new)));
     }
 
-    private static void measure(@Nullable JsonNode measure, String placed, String lifted, List<String> decisions) {
-        if (measure != null) {
-            decisions.add((measure.path("stands").asBoolean() ? placed : lifted)
-                    + (measure.has("reason") ? ": " + measure.get("reason").asText() : ""));
-        }
+    private static String writer(String signature) {
+        return signature.equals(Role.SUBJECT.key()) ? "you" : signature.startsWith("topic:") ? "one of the organisation's systems" : signature.replaceFirst(":", " ");
     }
 
-    private List<String> result(JsonNode result) {
-        Terms stated = ResultJson.terms(result);
-        return List.of(
-                time(result.path("timestamp")),
-                result.path("process").asText("Not named"),
-                StringUtils.capitalize(result.path("type").asText())
-                        + (stated.equals(Terms.NONE) ? "" : " " + wording.wordsOfUse(stated)),
-                (result.path("compliant").asBoolean() ? "Allowed. " : "Not allowed. ")
-                        + result.path("explanation").path("text").asText());
+    private static Heading refused(JsonNode record) {
+        return record.path("withheld").asBoolean()
+                ? new Heading("A record that may be about other people too",
+                        "Ask the organisation for your part of record %s/%s/%s.".formatted(record.path("topic").asText(), record.path("partition"), record.path("offset")))
+                : new Heading("A faulty record about you", lines("Why it was not accepted: " + record.path("reason").asText(), "As it arrived: " + record.path("value").asText()));
     }
 
-    private static List<String> refused(JsonNode record) {
-        String place = "%s, partition %s, offset %s"
-                .formatted(record.path("topic").asText(), record.path("partition"), record.path("offset"));
-        return List.of(
-                time(record.path("rejectedAt")),
-                record.path("reason").asText("Not shown"),
-                record.path("value")
-                        .asText("It may be about other people too. Ask the controller for your part of " + place
-                                + "."));
+    private static Heading access(JsonNode entry) {
+        String role = entry.path("role").asText();
+        String who = role.equals(Role.SUBJECT.key()) ? "You" : role.equals(Role.APPLICATION.key()) ? "An application" : "Somebody at the organisation";
+        return new Heading(who + " " + ACCESSES.getOrDefault(entry.path("action").asText(), "made a request about you"), "");
     }
 
-    private static List<String> access(JsonNode entry) {
-        return List.of(
-                time(entry.path("at")),
-                entry.path("role").asText(),
-                entry.path("action").asText(),
-                entry.path("route").asText());
-    }
-
-    private void table(
-            String title, List<String> columns, Iterable<ObjectNode> items, Function<JsonNode, List<String>> cells)
-            throws IOException {
-        element("h2", title);
-        Iterator<ObjectNode> rows = items.iterator();
-        if (!rows.hasNext()) {
-            element("p", "None.");
-            return;
-        }
-        out.write("<table><thead>");
-        row("th", columns);
-        out.write("</thead><tbody>");
-        while (rows.hasNext()) {
-            row("td", cells.apply(rows.next()));
-        }
-        out.write("</tbody></table>\n");
-    }
-
-    private void row(String tag, List<String> cells) throws IOException {
-        out.write("<tr>");
-        for (String cell : cells) {
-            element(tag, cell);
-        }
-        out.write("</tr>\n");
-    }
-
-    private void element(String tag, String text) throws IOException {
-        out.write("<" + tag + ">" + StringEscapeUtils.escapeHtml4(text) + "</" + tag + ">");
-    }
-
-    private String words(JsonNode policy) {
-        return wording.words(PolicyJson.readTerms(policy));
-    }
-
-    /** A time far from the present is stored in ISO 8601. */
-    private static String time(JsonNode time) {
-        return time.isNumber() ? TIME.format(Instant.ofEpochMilli(time.asLong())) : time.asText();
-    }
-
-    private static String hash(String text) {
-        try {
-            return Base64.getEncoder()
-                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+    private static String lines(String... lines) {
+        return Arrays.stream(lines).filter(line -> !line.isEmpty()).collect(Collectors.joining("\n"));
     }
 }

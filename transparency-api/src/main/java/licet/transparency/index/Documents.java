@@ -1,5 +1,7 @@
 package licet.transparency.index;
 
+import licet.policy.timeline.Meaning;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -43,7 +45,13 @@ public final class Documents {
     /** The member of a result's document that exists only to be searched. */
     public static final String SEARCH = "search";
 
-    /** The field in which a document states about how long it is as JSON. The first release's documents have none. */
+    /** The field with the ID of a violation's case. The first release's documents have none. */
+ public static final String CASE = SEARCH + ".case";
+
+ /** The field that is the same for events of one application that state the same. The first release's documents have none. */
+ public static final String USE = SEARCH + ".use";
+
+ /** The field in which a document states about how long it is as JSON. The first release's documents have none. */
     static final String BYTES = SEARCH + ".bytes";
 
     /** A record that is refused so soon after an erasure is taken to have been in flight. */
@@ -124,7 +132,7 @@ public final class Documents {
      */
     public ObjectNode searchable(byte @Nullable [] value) {
         ObjectNode result = readResult(value);
-        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), 0)));
+        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), requireNonNull(value))));
     }
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
@@ -168,7 +176,7 @@ public final class Documents {
         if (erasures.covers(result.subject(), result.earliest())) {
             return null;
         }
-        byte[] search = searchFields.of(result, line.length);
+        byte[] search = searchFields.of(result, line);
         // Joins the two objects: the result's closing brace and the other's opening one become a comma.
         byte[] document = Arrays.copyOf(line, line.length - 1 + search.length);
         System.arraycopy(search, 0, document, line.length - 1, search.length);
@@ -212,8 +220,7 @@ public final class Documents {
         String identity = version.identity();
         ObjectNode document = Json.object()
                 .put("userID", version.owner())
-                .put("identity", identity)
-                .put("effect", effect(version));
+                .put("identity", identity).set("effect", effects(Meaning.alone(version, identity)));
         document.putObject(SEARCH)
                 .put("time", version.timestamp())
                 .put("earliest", version.earliest())
@@ -222,18 +229,16 @@ public final class Documents {
         return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, sized(document));
     }
 
-    /** What the statistics count a version as. */
-    private static String effect(Version version) {
-        Measure measure = version.measure();
-        if (measure != null) {
-            return measure.type().key();
-        } else if (version.isWithdrawal() || version.isScopedWithdrawal()) {
-            return "withdrawal";
+    /** What the statistics count a version as. One that changes a consent is both a grant and a withdrawal. */
+    public static ArrayNode effects(Meaning meaning) {
+        ArrayNode effects = Json.MAPPER.createArrayNode();
+        if (meaning.gives()) {
+            effects.add("grant");
         }
-        return version.grants() ? "grant" : version.unreadable() ? "unreadable" : "objection";
+        return meaning.withdraws() ? effects.add("withdrawal") : effects;
     }
 
-    private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
+private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
         Rejection rejection = Rejection.read(record);
         boolean fromAnyone = Stream.of(Topic.APPLICATION_LOGS, Topic.FULL_POLICIES)
                 .map(topics::name)

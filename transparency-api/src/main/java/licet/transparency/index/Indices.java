@@ -1,5 +1,6 @@
 package licet.transparency.index;
 
+import co.elastic.clients.elasticsearch._types.ErrorResponse;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
@@ -213,6 +214,23 @@ public final class Indices implements AutoCloseable {
         return read(() -> perform(limit, "POST", path, search));
     }
 
+    /** The replies to the lines of a multi-search. It fails if any of them does. */
+    List<JsonNode> searchAll(byte[] lines) {
+        requireAnswering();
+        return read(() -> {
+            var request = new org.elasticsearch.client.Request("POST", "/_msearch");
+            request.setEntity(new NByteArrayEntity(lines, ContentType.APPLICATION_JSON));
+            List<JsonNode> replies = body(rest.performRequest(request)).path("responses").valueStream().toList();
+            for (JsonNode reply : replies) {
+                if (reply.has("error")) {
+                    throw new ElasticsearchException("msearch", ErrorResponse.of(error -> error.status(reply.path("status").asInt())
+                        .error(cause -> cause.type(reply.at("/error/type").asText()).reason(reply.at("/error/reason").asText()))));
+                }
+            }
+            return replies;
+        });
+    }
+
     /** Opens a point in time, and returns its ID. */
     JsonNode openView(String path) {
         return read(() -> parse(perform(MAX_REPLY_BYTES, "POST", path, null).bytes()))
@@ -310,6 +328,18 @@ public final class Indices implements AutoCloseable {
         if (send(() -> client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True))).items().stream()
                 .anyMatch(item -> item.error() != null && item.status() != 409)) {
             throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
+        }
+    }
+
+    /** Replaces members of documents, by their IDs. Unlike storing them again, this cannot bring back one that has been erased. */
+    public void update(String index, String routing, Map<String, ObjectNode> members) {
+        List<BulkOperation> updates = members.entrySet().stream()
+                .map(document -> BulkOperation.of(operation -> operation.update(update -> update.index(index).id(document.getKey()).routing(routing)
+                        .action(action -> action.doc(document.getValue())))))
+                .toList();
+        if (!updates.isEmpty() && send(() -> client.bulk(bulk -> bulk.operations(updates))).items().stream()
+                .anyMatch(item -> item.error() != null && item.status() != 404)) {
+            throw new Unavailable("Elasticsearch did not update every document that it was asked to");
         }
     }
 

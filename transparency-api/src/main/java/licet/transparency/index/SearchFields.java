@@ -1,5 +1,6 @@
 package licet.transparency.index;
 
+import licet.policy.json.Violation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
@@ -31,8 +32,8 @@ final class SearchFields {
         this.vocabulary = vocabulary;
     }
 
-    /** An object whose one member is {@link Documents#SEARCH}, for a result that is so long as JSON. */
-    byte[] of(ResultSummary result, int length) {
+    /** An object whose one member is {@link Documents#SEARCH}, for a result and its JSON. */
+ byte[] of(ResultSummary result, byte[] json) {
         StringBuilder out = new StringBuilder(400)
                 .append("{\"" + Documents.SEARCH + "\":{\"time\":")
                 .append(result.timestamp())
@@ -42,7 +43,11 @@ final class SearchFields {
                 .append(secret.pseudonym(result.subject()))
                 .append("\",\"partition\":")
                 .append(topics.partitionOf(result.subject()));
-        for (Field field : fields) {
+        out.append(",\"use\":\"").append(result.terms().groupKey(result.application(), result.filledIn() ? "filled in" : null)).append('"');
+ if (!result.compliant()) {
+   out.append(",\"case\":\"").append(Violation.of(Json.parseOwn(json), vocabulary).id()).append('"');
+ }
+ for (Field field : fields) {
             Expression value = result.terms().get(field.attribute);
             if (value != null) {
                 out.append(",\"").append(field.attribute.key()).append("\":[");
@@ -53,7 +58,7 @@ final class SearchFields {
                 out.append(']');
             }
         }
-        int bytes = length + out.length();
+        int bytes = json.length + out.length();
         return out.append(",\"bytes\":").append(bytes).append("}}").toString().getBytes(UTF_8);
     }
 

@@ -1,5 +1,6 @@
 package licet.transparency.maintenance;
 
+import licet.transparency.repair.VersionEffects;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
@@ -132,7 +133,8 @@ public final class IndexContents implements AutoCloseable {
     /** Returns once all that was written can be found. */
     public void flush() {
         loading.flush();
-        indices.refresh(Stream.of(Family.values())
+ new VersionEffects(indices, context.engine().judge()).reviseAll();
+ indices.refresh(Stream.of(Family.values())
                 .map(family -> indices.stem(family) + "*")
                 .toList());
     }

@@ -1,5 +1,7 @@
 package licet.transparency.query;
 
+import licet.policy.json.PolicyJson;
+import licet.policy.json.PlainWords;
 import static java.util.Objects.requireNonNull;
 
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
@@ -18,7 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Results by the values of one of their fields, most events first. An event counts under each term that it states. */
 record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection {
-    private static final List<String> DIMENSIONS = List.of("process", "purpose", "data", "reason");
+    private static final List<String> DIMENSIONS = List.of("process", "purpose", "data", "processing", "recipient", "storage", "reason");
     private static final int MAX_ROWS = 100;
 
     /** Counts are exact as long as every shard reports all of its values. */
@@ -75,13 +77,13 @@ record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection 
     /** The key is what the filter of the same name takes. */
     private ObjectNode name(String value, ObjectNode row) {
         if (isAttribute()) {
-            return row.put("key", vocabulary.shortName(Spelling.iri(value))).put("label", vocabulary.label(value));
+            return row.put("key", vocabulary.shortName(Spelling.iri(value))).put("label", new PlainWords(vocabulary).label(value));
         }
         return row.put("key", value)
                 .put("label", by.equals("reason") ? StringUtils.capitalize(value.replace('-', ' ')) : value);
     }
 
     private boolean isAttribute() {
-        return by.equals("purpose") || by.equals("data");
+        return PolicyJson.isAttribute(by);
     }
 }

@@ -11,7 +11,7 @@ public final class Choices {
     private Choices() {}
 
     /** The values of a parameter that may be repeated, or list several with commas. */
-    static List<String> many(Call call, String parameter, List<String> allowed) {
+    public static List<String> many(Call call, String parameter, List<String> allowed) {
         return call.queries(parameter).stream()
                 .flatMap(value -> Arrays.stream(value.split(",", -1)))
                 .map(value -> require(parameter, value, allowed))
@@ -23,7 +23,10 @@ public final class Choices {
         return call.query(parameter).map(value -> require(parameter, value, allowed));
     }
 
-    private static String require(String parameter, String value, List<String> allowed) {
+    /** A parameter that is true or false, and false if it is absent. */
+ static boolean flag(Call call, String parameter) { return one(call, parameter, List.of("true", "false")).orElse("false").equals("true"); }
+
+ private static String require(String parameter, String value, List<String> allowed) {
         if (!allowed.contains(value)) {
             throw new Refusal(parameter, Refusal.quote(value) + " is not one of " + allowed);
         }

@@ -45,11 +45,11 @@ public record Filter(
                             "from",
                             "to",
                             "timeZone",
-                            "firstReason"),
+                            "firstReason", "eventID", "case", "exact"),
                     Attribute.ALL.stream().map(Attribute::key))
             .collect(Collectors.toUnmodifiableSet());
 
-    static final List<String> REASONS =
+    public static final List<String> REASONS =
             Arrays.stream(Reason.values()).map(Reason::key).toList();
     private static final List<String> BOOLEANS = List.of("true", "false");
 
@@ -67,7 +67,10 @@ public record Filter(
 
         List<ResultCondition> conditions = new ArrayList<>(shared);
         add(conditions, "process", names(call, "process"));
-        add(conditions, "consents", names(call, "consent"));
+        add(conditions, "eventID", names(call, "eventID"));
+ add(conditions, Documents.CASE, names(call, "case"));
+ boolean exact = Choices.flag(call, "exact");
+ add(conditions, "consents", names(call, "consent"));
         add(conditions, "reason", Choices.many(call, "reason", REASONS));
         add(conditions, "firstVerdict.reason", Choices.many(call, "firstReason", REASONS));
         add(conditions, "type", Choices.many(call, "type", List.of("processing", "sharing")));
@@ -76,7 +79,7 @@ public record Filter(
         }
         for (Attribute attribute : Attribute.ALL) {
             List<ResultCondition> terms = names(call, attribute.key()).stream()
-                    .map(term -> under(attribute, term, vocabulary))
+                    .map(term -> under(attribute, term, exact, vocabulary))
                     .toList();
             if (!terms.isEmpty()) {
                 conditions.add(ResultCondition.any(terms));
@@ -96,13 +99,13 @@ public record Filter(
         return Stream.concat(PARAMETERS.stream(), Stream.of(more)).collect(Collectors.toUnmodifiableSet());
     }
 
-    /** The events that state the term, or one under it. */
-    private static ResultCondition under(Attribute attribute, String written, Vocabulary vocabulary) {
+    /** The events that state the term, or unless {@code exact} one under it. */
+ private static ResultCondition under(Attribute attribute, String written, boolean exact, Vocabulary vocabulary) {
         String field = Documents.SEARCH + "." + attribute.key();
         String property = attribute == Attribute.STORAGE ? Spl.HAS_LOCATION : attribute.property();
         String iri =
                 vocabulary.resolve(property, Spelling.term(property, written)).name();
-        if (iri.equals(attribute.top()) || iri.equals(vocabulary.range(property))) {
+        if (exact) { return ResultCondition.anyOf(field, List.of(Spelling.shorten(iri))); } else if (iri.equals(attribute.top()) || iri.equals(vocabulary.range(property))) {
             return ResultCondition.stated(field);
         }
         return ResultCondition.anyOf(
@@ -118,7 +121,7 @@ public record Filter(
         }
     }
 
-    static List<String> names(Call call, String parameter) {
+    public static List<String> names(Call call, String parameter) {
         return call.queries(parameter).stream()
                 .map(value -> Names.of(parameter, value))
                 .toList();

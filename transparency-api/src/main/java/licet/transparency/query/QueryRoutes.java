@@ -59,7 +59,7 @@ public final class QueryRoutes {
     public void addTo(Routes routes) {
         Set<Role> controller = Set.of(Role.CONTROLLER);
         Set<String> paged = Filter.parametersAnd("limit", "cursor");
-        Set<String> counted = Filter.parametersAnd("interval", "by");
+        Set<String> counted = Filter.parametersAnd("interval", "by", "people");
         routes.get("/v1/events", READERS, Audit.READ, Load.ORDINARY, paged, call -> events(call, null));
         routes.get(
                 "/v1/subjects/{subject}/events",
@@ -108,7 +108,8 @@ public final class QueryRoutes {
     private void stats(Call call, @Nullable String subject) {
         Filter filter = Filter.of(call, subject, engine.vocabulary());
         List<StatisticsSection> sections = new ArrayList<>(Breakdown.of(call, engine.vocabulary()));
-        try (var unused = admit(call)) {
+        if (Choices.flag(call, "people")) { sections.add(new People()); }
+ try (var unused = admit(call)) {
             Series.of(call, filter, indices).ifPresent(sections::add);
             call.reply(backlog.beside(() -> statistics.of(filter, sections)));
         }
@@ -145,15 +146,12 @@ public final class QueryRoutes {
     }
 
     private void list(Call call, Page.Selection selection, Consumer<ObjectNode> show) throws IOException {
-        String limit = call.query("limit").orElse(Integer.toString(DEFAULT_LIMIT));
-        if (!limit.matches("[1-9]\\d{0,3}") || Integer.parseInt(limit) > MAX_LIMIT) {
-            throw new Refusal("limit", Refusal.quote(limit) + " is not a number from 1 to " + MAX_LIMIT);
-        }
-        try (QueryCapacity.Ticket ticket = admit(call)) {
+        int limit = call.limit(DEFAULT_LIMIT, MAX_LIMIT);
+try (QueryCapacity.Ticket ticket = admit(call)) {
             Page page = Page.fetch(
                     indices,
                     selection,
-                    Integer.parseInt(limit),
+                    limit,
                     call.query("cursor").orElse(null),
                     ticket::enlarge);
             page.items().forEach(show);

@@ -27,7 +27,7 @@ record ResultCondition(Query query, Predicate<JsonNode> test) {
     static ResultCondition stated(String field) {
         JsonPointer place = pointer(field);
         return new ResultCondition(
-                Query.of(query -> query.exists(exists -> exists.field(field))),
+                Queries.has(field),
                 document -> !document.at(place).isEmpty());
     }
 

@@ -21,16 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Statistics {
     private static final String TURNED = "turnedCompliant";
 
-    /** The results whose first verdict was a violation, and whose current one is not. */
-    private static final Query TURNED_COMPLIANT = Queries.all(List.of(
-            Queries.is("compliant", "true"),
-            Queries.anyOf(
-                    "firstVerdict.reason",
-                    Arrays.stream(Reason.values())
-                            .filter(reason -> !reason.compliant())
-                            .map(Reason::key)
-                            .toList())));
-
     private final Indices indices;
 
     Statistics(Indices indices) {
@@ -39,7 +29,7 @@ final class Statistics {
 
     ObjectNode of(Filter filter, List<StatisticsSection> sections) {
         Map<String, Aggregation> wanted = new TreeMap<>(Map.of("reason", byValue("reason"), "type", byValue("type")));
-        wanted.put(TURNED, Aggregation.of(aggregation -> aggregation.filter(TURNED_COMPLIANT)));
+        wanted.put(TURNED, Aggregation.of(aggregation -> aggregation.filter(Queries.TURNED_COMPLIANT)));
         sections.forEach(section -> wanted.putAll(section.aggregations()));
         Map<String, Aggregate> found = indices.aggregate(
                 filter.routing(),

@@ -1,5 +1,6 @@
 package licet.transparency.repair;
 
+import licet.policy.json.Times;
 import co.elastic.clients.elasticsearch._types.aggregations.TermsAggregationExecutionHint;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -58,9 +59,11 @@ public final class Repair implements Subscriber.Handler {
 
     private final Cluster cluster;
     private final Indices indices;
-    private final Counter rechecked;
+    private final VersionEffects effects;
+ private final Counter rechecked;
 
-    public Repair(Cluster cluster, Indices indices, MeterRegistry metrics) {
+    public Repair(Cluster cluster, Indices indices, VersionEffects effects, MeterRegistry metrics) {
+ this.effects = effects;
         this.cluster = cluster;
         this.indices = indices;
         rechecked = metrics.counter("licet.rechecks");
@@ -84,10 +87,12 @@ public final class Repair implements Subscriber.Handler {
             sent += recheck(
                     Queries.all(List.of(affected, Queries.not(current))), result -> result.without("rules"), wait);
             if (sent > 0) {
-                settle(wait);
-            }
-        }
-    }
+                settle(wait); } }
+ wait.until(Group.INDEXER, Offsets.after(batch));
+ // Every partition has the request, so the first one speaks for all.
+ effects.revise(changes.values(), changes.entrySet().stream().anyMatch(change -> change.getKey().partition() == 0
+     && change.getValue() instanceof Change.Recheck recheck && recheck.reason() == null && recheck.from() == Times.EARLIEST));
+ }
 
     /** The end of the events on the partitions of these changes. */
     private Offsets eventsBeside(ConsumerRecords<byte[], byte[]> batch) {

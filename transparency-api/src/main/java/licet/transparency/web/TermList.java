@@ -1,5 +1,6 @@
 package licet.transparency.web;
 
+import licet.policy.json.PlainWords;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
@@ -14,9 +15,11 @@ import licet.policy.vocabulary.Vocabulary;
 /** The terms that each attribute can take, with their labels and their places in the hierarchy. */
 final class TermList {
     private final Vocabulary vocabulary;
+ private final PlainWords words;
 
     TermList(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
+ words = new PlainWords(vocabulary);
     }
 
     ObjectNode toJson() {
@@ -33,13 +36,13 @@ final class TermList {
         Set<String> members = vocabulary.hierarchy().descendants(top);
         members.stream()
                 .sorted(Comparator.comparing((String iri) -> !iri.equals(top))
-                        .thenComparing(vocabulary::label, String.CASE_INSENSITIVE_ORDER)
+                        .thenComparing(words::label, String.CASE_INSENSITIVE_ORDER)
                         .thenComparing(Comparator.naturalOrder()))
                 .forEach(iri -> {
                     ObjectNode term = list.addObject()
                             .put("iri", iri)
                             .put("name", vocabulary.shortName(iri))
-                            .put("label", vocabulary.label(iri));
+                            .put("label", words.label(iri));
                     parents(iri, members).forEach(term.putArray("parents")::add);
                 });
     }

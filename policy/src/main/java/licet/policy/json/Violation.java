@@ -1,0 +1,45 @@
+package licet.policy.json;
+
+import licet.policy.model.Expression;
+import licet.policy.verdict.Reason;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import licet.policy.model.Terms;
+import org.jspecify.annotations.Nullable;
+import licet.policy.model.Attribute;
+import com.fasterxml.jackson.databind.JsonNode;
+import licet.policy.vocabulary.Vocabulary;
+/**
+ * What went wrong in a result, apart from whom and when. Equal violations are one case.
+ *
+ * @param failing the terms that no policy covers or, where the subject's whole consent is the cause, the purpose
+ */
+public record Violation(@Nullable String application, Reason reason, Terms failing) {
+    /** That of a stored result which is not compliant. */
+    public static Violation of(JsonNode result, Vocabulary vocabulary) {
+        Reason reason = Reason.ofKey(result.path("reason").asText()).orElse(Reason.UNDECIDED);
+        Terms failing = failing(reason, result);
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = failing.get(attribute);
+            failing = failing.with(attribute, value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve));
+        }
+        return new Violation(result.path("process").textValue(), reason, failing);
+    }
+
+    private static Terms failing(Reason reason, JsonNode result) {
+        JsonNode explanation = result.path("explanation");
+        if (explanation.has("specialData")) {
+            return PolicyJson.readTerms(explanation.get("specialData"));
+        } else if (explanation.get("uncovered") instanceof ObjectNode uncovered) {
+            return PolicyJson.readTerms(uncovered.deepCopy().retain(ResultJson.texts(explanation.path("failing"))));
+        }
+        return switch (reason) {
+            case UNKNOWN_APPLICATION, UNDECIDED, CONTRADICTORY -> Terms.NONE;
+            default -> Terms.NONE.with(Attribute.PURPOSE, ResultJson.terms(result).get(Attribute.PURPOSE));
+        };
+    }
+
+    /** The ID of its case. */
+    public String id() {
+        return failing.groupKey(application, reason.key());
+    }
+}

@@ -1,0 +1,17 @@
+package licet.runtime.registry;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+/** Small records that a service keeps in the registry, where every process and every backup has them. No subject's data belongs here. */
+public interface Facts {
+    /** By key, the facts whose keys start so. They must not be changed. */
+    Map<String, JsonNode> withPrefix(String prefix);
+
+    @Nullable
+    JsonNode get(String key);
+
+    /** Stores a fact, or removes it. This process knows that on return, and the others a moment later. */
+    void put(String key, @Nullable ObjectNode fact);
+}

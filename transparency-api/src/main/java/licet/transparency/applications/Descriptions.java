@@ -1,0 +1,56 @@
+package licet.transparency.applications;
+
+import licet.runtime.registry.Facts;
+import java.util.stream.Stream;
+import licet.policy.json.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import licet.runtime.http.TextFields;
+import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+/** The free text that GDPR Art. 30 asks for, about the controller and about each application. It plays no part in any verdict. */
+public final class Descriptions {
+    static final List<String> OF_CONTROLLER = List.of("name", "address", "contact", "representative", "dataProtectionOfficer");
+    static final List<String> OF_APPLICATION = List.of("owner", "description", "subjectCategories", "safeguards", "retention", "security");
+
+    private static final String CONTROLLER = "controller";
+    private static final String APPLICATION = "application/";
+
+    private final Facts facts;
+
+    public Descriptions(Facts facts) {
+        this.facts = facts;
+    }
+
+    /** Every field, with an empty text for one that is not given. */
+    public ObjectNode controller() {
+        return whole(CONTROLLER, OF_CONTROLLER);
+    }
+
+    ObjectNode application(String name) {
+        return whole(APPLICATION + name, OF_APPLICATION);
+    }
+
+    /** Those that have a description. */
+    Stream<String> applications() {
+        return facts.withPrefix(APPLICATION).keySet().stream().map(key -> key.substring(APPLICATION.length()));
+    }
+
+    void setController(JsonNode body) {
+        set(CONTROLLER, TextFields.read(body, OF_CONTROLLER));
+    }
+
+    void setApplication(String name, JsonNode body) {
+        set(APPLICATION + name, TextFields.read(body, OF_APPLICATION));
+    }
+
+    private void set(String key, ObjectNode fields) {
+        facts.put(key, fields.valueStream().allMatch(text -> text.asText().isEmpty()) ? null : fields);
+    }
+
+    private ObjectNode whole(String key, List<String> fields) {
+        JsonNode stored = facts.get(key);
+        ObjectNode whole = Json.object();
+        fields.forEach(field -> whole.put(field, stored == null ? "" : stored.path(field).asText()));
+        return whole;
+    }
+}

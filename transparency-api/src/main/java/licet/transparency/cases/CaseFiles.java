@@ -1,0 +1,89 @@
+package licet.transparency.cases;
+
+import licet.policy.model.Refusal;
+import java.util.Locale;
+import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+import licet.runtime.registry.Facts;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.UUID;
+import java.util.TreeMap;
+import java.util.List;
+/**
+ * What controllers have noted on cases. Each change is a fact of its own, so two that are made at once on different instances
+ * both count. A case's counts are not here: they come from the results, and so follow every revision and erasure.
+ */
+public final class CaseFiles {
+    static final String OPEN = "open";
+    static final String EXPLAINED = "explained";
+    static final String FIXED = "fixed";
+    static final List<String> STATES = List.of(OPEN, EXPLAINED, FIXED);
+
+    private static final String PREFIX = "case/";
+    private static final int MAX_CHANGES = 1_000;
+
+    /** The changes to one case, oldest first. */
+    record CaseFile(List<JsonNode> changes) {
+        static final CaseFile EMPTY = new CaseFile(List.of());
+
+        private Optional<JsonNode> latest(String field) {
+            return changes.stream().filter(change -> change.has(field)).reduce((earlier, later) -> later);
+        }
+
+        /** As it was last set. A fixed case may have recurred since. */
+        String state() {
+            return latest("state").map(change -> change.get("state").asText()).orElse(OPEN);
+        }
+
+        long stateSince() {
+            return latest("state").map(change -> change.path("at").asLong()).orElse(0L);
+        }
+
+        @Nullable
+        String assignee() {
+            return latest("assignee").map(change -> change.get("assignee").asText()).filter(name -> !name.isEmpty()).orElse(null);
+        }
+
+        List<JsonNode> notes() {
+            return changes.stream().filter(change -> !change.path("note").asText().isEmpty())
+                    .<JsonNode>map(change -> change.<ObjectNode>deepCopy().retain("at", "by").set("text", change.get("note")))
+                    .toList();
+        }
+    }
+
+    private final Facts facts;
+
+    public CaseFiles(Facts facts) {
+        this.facts = facts;
+    }
+
+    /** By ID, those of the cases that anybody has changed. */
+    Map<String, CaseFile> all() {
+        Map<String, CaseFile> files = new HashMap<>();
+        new TreeMap<>(facts.withPrefix(PREFIX)).forEach((key, change) -> files.computeIfAbsent(key.split("/", -1)[1], first -> new CaseFile(new ArrayList<>())).changes.add(change));
+        return files;
+    }
+
+    /** Records any of {@code state}, {@code assignee} and {@code note}. */
+    synchronized void change(String id, ObjectNode change, String by) {
+        List<JsonNode> earlier = all().getOrDefault(id, CaseFile.EMPTY).changes;
+        if (earlier.size() >= MAX_CHANGES && change.has("note")) {
+            throw new Refusal("note", "this case has reached its limit of " + MAX_CHANGES + " changes and notes");
+        }
+        // Another instance's clock may be ahead.
+        long at = Math.max(System.currentTimeMillis(), earlier.isEmpty() ? 0 : earlier.get(earlier.size() - 1).path("at").asLong() + 1);
+        facts.put(PREFIX + id + String.format(Locale.ROOT, "/%015d/", at) + UUID.randomUUID(), change.put("at", at).put("by", by));
+    }
+
+    /** How many cases were marked explained or fixed within a period, and had that state at its end. */
+    public long closedBetween(long from, long to) {
+        return all().values().stream()
+                .map(file -> new CaseFile(file.changes.stream().filter(change -> change.path("at").asLong() < to).toList()))
+                .filter(file -> !file.state().equals(OPEN) && file.stateSince() >= from)
+                .count();
+    }
+}

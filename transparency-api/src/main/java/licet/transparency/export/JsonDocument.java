@@ -1,0 +1,38 @@
+package licet.transparency.export;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import licet.policy.json.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import java.io.OutputStream;
+import java.io.IOException;
+import java.util.Map;
+import com.fasterxml.jackson.databind.JsonNode;
+/** Writes a JSON object with lists of any length. Its generator is never closed, since that would complete the object even after a failure. */
+public final class JsonDocument {
+    private final JsonGenerator out;
+
+    /** Starts it with the members of {@code head}. */
+    public JsonDocument(OutputStream stream, ObjectNode head) throws IOException {
+        out = Json.ownMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE).createGenerator(stream);
+        out.writeStartObject();
+        for (Map.Entry<String, JsonNode> member : head.properties()) {
+            out.writeFieldName(member.getKey());
+            out.writeTree(member.getValue());
+        }
+    }
+
+    public JsonDocument list(String field, Iterable<ObjectNode> items) throws IOException {
+        out.writeArrayFieldStart(field);
+        for (ObjectNode item : items) {
+            out.writeTree(item);
+        }
+        out.writeEndArray();
+        return this;
+    }
+
+    public void end() throws IOException {
+        out.writeEndObject();
+        out.flush();
+    }
+}

@@ -1,0 +1,23 @@
+package licet.transparency.query;
+
+import licet.policy.model.Refusal;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import licet.transparency.index.Queries;
+import java.time.Duration;
+import licet.runtime.http.Call;
+/** The period that a request names, in epoch milliseconds. {@code from} is inclusive, and {@code to} exclusive. */
+public record TimeSpan(long from, long to) {
+    /** By default it ends now, and has the usual length. */
+    public static TimeSpan of(Call call, Duration usual) {
+        long to = call.time("to").orElseGet(() -> System.currentTimeMillis() + 1);
+        long from = call.time("from").orElse(to - usual.toMillis());
+        if (from >= to) {
+            throw new Refusal("to", "must be after \"from\"");
+        }
+        return new TimeSpan(from, to);
+    }
+
+    public Query query() {
+        return Queries.during(from, to);
+    }
+}
