@@ -70,6 +70,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The reasoner gave up on some events, which count as not permitted
+      - alert: LicetCasesOpen
+        expr: max(licet_cases_open) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: Some cases of violations are open, and wait for a controller
       - alert: LicetReasonersDisagree
         expr: licet_reasoner_audits_total{outcome="disagreed"} > 0
         labels: {severity: critical}

@@ -197,3 +197,12 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, store: elasticsearch, node: a}
             exp_annotations: {summary: "The elasticsearch disk of a has 18% free"}
+  - interval: 1m
+    input_series:
+      - {series: 'licet_cases_open{instance="a"}', values: 2x70}
+    alert_rule_test:
+      - alertname: LicetCasesOpen
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "Some cases of violations are open, and wait for a controller"}

@@ -1,5 +1,7 @@
 package licet.benchmarks.micro;
 
+import licet.policy.json.Violation;
+import licet.policy.verdict.Result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -96,7 +98,7 @@ final class ResultLoader {
         return ledger;
     }
 
-    private static void append(byte[] record, OfflineJudge ledger, ByteArrayOutputStream bulk) {
+    private void append(byte[] record, OfflineJudge ledger, ByteArrayOutputStream bulk) {
         Event event = EventJson.within(Json.parseOwn(record));
         // No query reads the subject's pseudonym or the partition, or needs the exact size, so look-alikes stand in for
         // them.
@@ -112,7 +114,10 @@ final class ResultLoader {
                     .getOrAny(attribute)
                     .forEachTerm(attribute.property(), (property, term) -> terms.add(Spelling.shorten(term.name())));
         }
-        byte[] result = ResultJson.write(ledger.judge(event, event.timestamp()));
+        Result judged = ledger.judge(event, event.timestamp());
+ byte[] result = ResultJson.write(judged);
+ search.put("use", event.terms().groupKey(event.application(), null));
+ if (!judged.reason().compliant()) { search.put("case", Violation.of(Json.parseOwn(result), engine.vocabulary()).id()); }
         bulk.writeBytes(("{\"index\":{\"routing\":\"" + routing(event.subject()) + "\"}}\n").getBytes(UTF_8));
         bulk.write(result, 0, result.length - 1);
         bulk.writeBytes(",\"search\":".getBytes(UTF_8));

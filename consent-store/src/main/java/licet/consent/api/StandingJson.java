@@ -53,18 +53,19 @@ final class StandingJson {
         return reply;
     }
 
-    /** Says where each policy in force comes from, and what has been withdrawn from it. */
+    /** Says where each policy in force comes from, what has been withdrawn from it, what overrules it, and which others allow it too. */
     private void addGrants(Standing standing, ObjectNode reply) {
         Set<Terms> withdrawn = new LinkedHashSet<>();
         ArrayNode grants = reply.putArray("grants");
         Iterator<List<Terms>> excepted = judge.exceptions(standing).iterator();
-        for (Standing.Grant grant : standing.grants()) {
-            List<Terms> exceptions = excepted.next();
+        Iterator<List<Integer>> wider = judge.widerGrants(standing).iterator();
+ for (Standing.Grant grant : standing.grants()) { List<Terms> exceptions = excepted.next();
             withdrawn.addAll(exceptions);
-            ArrayNode except =
-                    grants.addObject().put("version", grant.version()).putArray("except");
-            exceptions.forEach(scope -> except.add(show(scope)));
-        }
+            ObjectNode shown = grants.addObject().put("version", grant.version());
+ shown.putArray("except").addAll(exceptions.stream().map(StandingJson::show).toList());
+ shown.putArray("objected").addAll(judge.objectionsTo(grant.policy().terms(), standing).stream().map(StandingJson::show).toList());
+ wider.next().forEach(shown.putArray("within")::add);
+}
         reply.putArray("withdraws")
                 .addAll(withdrawn.stream().map(StandingJson::show).toList());
     }

@@ -1,5 +1,6 @@
 package licet.policy.verdict;
 
+import java.util.stream.IntStream;
 import licet.policy.model.Policy;
 import licet.policy.timeline.Meaning;
 import licet.policy.vocabulary.Vocabulary;
@@ -29,7 +30,10 @@ public final class Judge {
     /** The edition of the rules, which every result names. It rises when the same records could get another verdict. */
     public static final int RULES = 2;
 
-    private record Verdict(Reason reason, Explanation explanation) {}
+    /** Notes on a standing compare each policy with each other one, or with each objection. */
+ private static final int MAX_COMPARED = 50;
+
+ private record Verdict(Reason reason, Explanation explanation) {}
 
     private final PolicyCompiler compiler;
     private final Reasoner reasoner;
@@ -58,6 +62,22 @@ public final class Judge {
     /** What is in force at a time. */
     public Standing standing(CompiledTimeline timeline, long time) {
         return timeline.timeline().at(time, withdrawals.containment(new Inquiry(reasoner, Patience.endless())));
+    }
+
+    /** The first few objections in force that touch a policy. */
+    public List<Terms> objectionsTo(Terms policy, Standing standing) {
+        return standing.objections().stream().limit(MAX_COMPARED).map(Standing.Objection::terms).distinct().filter(scope -> overlap.touching(policy, scope) != null).toList();
+    }
+
+    /** For each policy in force, the positions of the others that allow all of it. None are compared if there are very many. */
+    public List<List<Integer>> widerGrants(Standing standing) {
+        List<Terms> policies = standing.grants().stream().map(grant -> grant.policy().terms()).toList();
+        Inquiry inquiry = Inquiry.withoutWaiting(reasoner);
+        return IntStream.range(0, policies.size())
+                .mapToObj(own -> IntStream.range(0, policies.size() > MAX_COMPARED ? 0 : policies.size())
+                        .filter(other -> other != own && inquiry.covers(compiler.permission(List.of(policies.get(other))), compiler.usage(policies.get(own).expression())))
+                        .boxed().toList())
+                .toList();
     }
 
     /** The distinct policies in force at a time. It waits for no reasoner, so some may have been withdrawn. */

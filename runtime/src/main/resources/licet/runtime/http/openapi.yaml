@@ -15,6 +15,8 @@ tags:
   - {name: Consents, description: What each subject allows.}
   - {name: Applications, description: What each application is registered to do.}
   - {name: Checks, description: Questions to ask before using data.}
+  - {name: Cases, description: "Violations of one kind, and the work on them."}
+  - {name: Reports, description: The record of processing and the report for a period.}
   - {name: Rights, description: "Access, portability and erasure, and the trail of who asked."}
   - {name: Tokens, description: Who is calling.}
   - {name: Operations, description: Health and upkeep.}
@@ -107,6 +109,7 @@ components:
             nearest: *grant
             failing: &texts {type: array, items: *text}
             periodUnstated: {type: boolean, description: The storage fails only because the event states no period.}
+            neverGranted: {type: boolean, description: "The subject had given no consent, and had only lifted an objection."}
             ended:
               description: The withdrawal or expiry that left the event without consent.
               type: object
@@ -174,6 +177,20 @@ components:
         timedOnReceipt: *flag
         unreadable: *flag
         voided: *flag
+        meaning:
+          description: In a history and a subject's copy, what the version changed, in words.
+          type: object
+          required: [title, changes]
+          properties:
+            title: *text
+            changes:
+              type: array
+              items:
+                type: object
+                required: [kind, text, detail]
+                properties: {kind: {type: string, enum: [granted, kept, ended, withdrawn, objected, lifted]}, text: *text, detail: *text}
+            changesMore: *count
+            evidence: *text
         ended: &ended
           description: In the reply to a withdrawal, the policies that it ended or, with inPart, narrowed.
           type: array
@@ -201,9 +218,9 @@ components:
         withdraws: {type: array, items: *policy, description: What has been withdrawn from policies that are still in force.}
         restricted: {type: boolean, description: Processing is restricted under GDPR Art. 18.}
         grants:
-          description: For each of simplePolicies, its version and what has been withdrawn from it.
+          description: For each of simplePolicies, its version, what has been withdrawn from it, the objections that touch it, and the positions of the others that allow all of it.
           type: array
-          items: {type: object, required: [version, except], properties: {version: *text, except: *policies}}
+          items: {type: object, required: [version, except], properties: {version: *text, except: *policies, objected: *policies, within: {type: array, items: *count}}}
         versions: &versions {type: array, items: &version {$ref: "#/components/schemas/Version"}}
         granting: {type: array, items: *text, description: The versions whose grants are in force.}
         objecting: {type: array, items: *text, description: The versions whose objections are in force.}
@@ -243,6 +260,8 @@ components:
         failedPercent: *percent
         otherBasisEvents: {type: integer, description: Those of the passed events that rest on another legal basis.}
         turnedCompliant: {type: integer, description: Results whose first verdict was a violation and whose current one is not.}
+        subjects: {type: integer, description: "With people=true, how many subjects the results are about."}
+        subjectsAffected: {type: integer, description: How many of them have a violation.}
         processingEvents: *count
         sharingEvents: *count
         consents: {type: integer, description: "Granting versions. Only subject, from and to narrow it."}
@@ -347,6 +366,7 @@ components:
       required: [userID, erasedAt, nothingHeld, goneNow, goneBy, remaining, kept, objections]
       properties:
         userID: *text
+        controller: {type: string, description: The controller's name in the record of processing.}
         erasedAt: *time
         nothingHeld: {type: boolean, description: Licet had no record under this ID.}
         detail: *text
@@ -385,6 +405,113 @@ components:
           type: object
           required: [iri, name, label, parents]
           properties: {iri: *text, name: *text, label: *text, parents: *texts}
+    Case: &caseSchema
+      type: object
+      required: [id, process, reason, failing, events, subjects, first, last, state, assignee, notes]
+      properties:
+        id: *text
+        process: &optionalText {type: [string, "null"]}
+        reason: *reasonRef
+        failing: *policy
+        title: *text
+        remedy: {type: string, description: What would mend it.}
+        events: *count
+        subjects: *count
+        first: *millis
+        last: *millis
+        state: &caseState {type: string, enum: [open, explained, fixed]}
+        reopened: {type: boolean, description: "It was marked fixed, and has recurred."}
+        assignee: *optionalText
+        notes: {type: array, items: {type: object, required: [at, by, text], properties: {at: *millis, by: *text, text: *text}}}
+    Preview:
+      type: object
+      required: [process, subjects, events]
+      properties:
+        process: *text
+        subjects:
+          type: object
+          required: [total, covered, lost, gained]
+          properties: {total: *count, covered: *count, lost: *count, gained: *count, coveredIDs: *texts, lostIDs: *texts, gainedIDs: *texts}
+        events:
+          type: object
+          required: [total, unexamined, compliant, lost, gained, changes]
+          properties:
+            total: *count
+            unexamined: *count
+            compliant: *count
+            lost: *count
+            gained: *count
+            changes: {type: array, items: {type: object, properties: {from: *reasonRef, to: *reasonRef, events: *count}}}
+        warnings: *warnings
+    Controller: &controllerSchema
+      type: object
+      properties: {name: *text, address: *text, contact: *text, representative: *text, dataProtectionOfficer: *text}
+    Description: &description
+      type: object
+      properties: &descriptionProperties
+        {owner: *text, description: *text, subjectCategories: *text, safeguards: *text, retention: *text, security: *text}
+    Application: &applicationSchema
+      description: A list of applications leaves out what was observed.
+      type: object
+      required: [process, events, violations, simplePolicies, declared]
+      properties:
+        <<: *descriptionProperties
+        process: *text
+        events: *count
+        violations: *count
+        transfers: *count
+        simplePolicies: *policies
+        declared: {type: object, additionalProperties: *texts, description: "By attribute and legalBasis, in words."}
+        observed:
+          type: object
+          additionalProperties: {type: array, items: {type: object, properties: {key: *text, label: *text, events: *count}}}
+        undeclaredEvents: *count
+        undeclared:
+          description: The largest uses that the application's present policy does not cover.
+          type: array
+          items: {type: object, properties: {text: *text, detail: *text, events: *count, violations: *count, last: *millis}}
+        unexamined: {type: integer, description: Events that were not compared with the policy.}
+    Report:
+      type: object
+      required: [from, to, events, violations, subjectsAffected, turnedCompliant, withdrawals, erasures, cases, trend, transfers]
+      properties:
+        from: *millis
+        to: *millis
+        timeZone: *text
+        controller: *text
+        events: &figure {type: [integer, "null"], description: Null if it is about one to four people.}
+        violations: *figure
+        subjectsAffected: *figure
+        turnedCompliant: *figure
+        withdrawals: *figure
+        erasures: *figure
+        cases: {type: object, properties: {opened: *count, closed: *count}}
+        interval: {type: string, enum: [day, week, month, year]}
+        trend: {type: array, items: {type: object, properties: {start: *millis, events: *figure, violations: *figure}}}
+        transfers:
+          type: object
+          properties:
+            events: *figure
+            byRecipient: &figures {type: array, items: {type: object, properties: {label: *text, events: *figure}}}
+            byPlace: *figures
+    Summary:
+      type: object
+      required: [userID, uses, otherEvents]
+      properties:
+        userID: *text
+        uses:
+          type: array
+          items:
+            type: object
+            required: [process, use, events, violations, last, now]
+            properties:
+              process: *optionalText
+              use: *policy
+              events: *count
+              violations: *count
+              last: *millis
+              now: {type: object, description: "The compliant, reason and explanation that this use would get now."}
+        otherEvents: {type: integer, description: Events of uses that did not fit.}
     Health:
       type: object
       required: [status, services]
@@ -452,6 +579,10 @@ components:
     firstReason: &firstReason {name: firstReason, in: query, schema: {type: array, items: *reason}, description: A revised result's first reason.}
     revised: &revised {name: revised, in: query, schema: *flag, description: The reason has changed since the first verdict.}
     type: &eventType {name: type, in: query, schema: *type, description: Stated or inferred.}
+    eventID: &eventID {name: eventID, in: query, schema: *texts, description: An event's ID.}
+    case: &case {name: case, in: query, schema: *texts, description: A case's ID.}
+    exact: &exact {name: exact, in: query, schema: *flag, description: "Attribute filters find only their terms, and none under them."}
+    people: &people {name: people, in: query, schema: *flag, description: Adds the numbers of subjects.}
     consent: &consent {name: consent, in: query, schema: *texts, description: A consent version that the event was judged under.}
     from: &from {name: from, in: query, schema: *time, description: The earliest time.}
     to: &to {name: to, in: query, schema: *time, description: The first time that is left out.}
@@ -471,7 +602,7 @@ components:
     by: &by
       name: by
       in: query
-      schema: {type: array, items: {type: string, enum: [process, purpose, data, reason]}}
+      schema: {type: array, items: {type: string, enum: [process, purpose, data, processing, recipient, storage, reason]}}
       description: Adds a breakdown of up to 100 rows, most events first.
     at: &at {name: at, in: query, schema: *time, description: The time to look at; now by default.}
     versionFormat: &versionFormat {name: format, in: query, schema: {type: string, enum: [jsonl, turtle, jsonld], default: jsonl}, description: The file's format.}
@@ -560,7 +691,7 @@ paths:
       summary: List results
       description: A filter that is repeated matches any of its values.
       x-roles: &readers [subject, controller, admin]
-      parameters: &paged [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised, *eventType,
+      parameters: &paged [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised, *eventType,
                           *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage, *limit, *cursor]
       responses: {"200": *resultPage, default: *problem}
     post:
@@ -587,7 +718,7 @@ paths:
       operationId: streamEvents
       summary: Follow new results
       x-roles: *readers
-      parameters: [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised, *eventType, *consent,
+      parameters: [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised, *eventType, *consent,
                    *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses:
         "200":
@@ -603,7 +734,7 @@ paths:
       summary: Export results
       x-roles: *readers
       parameters: [{name: format, in: query, schema: {type: string, enum: [jsonl, csv, turtle, jsonld], default: jsonl}, description: The file's format.},
-                   *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised, *eventType, *consent,
+                   *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised, *eventType, *consent,
                    *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses:
         "200":
@@ -627,7 +758,7 @@ paths:
       operationId: getStatistics
       summary: Count results and consents
       x-roles: *readers
-      parameters: &counted [*interval, *by, *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *revised,
+      parameters: &counted [*interval, *by, *people, *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised,
                             *eventType, *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses: {"200": *statistics, default: *problem}
   /v1/subjects/{subject}/stats:
@@ -799,6 +930,11 @@ paths:
       operationId: getAudience
       summary: List the subjects who now permit a policy
       x-roles: *controller
+      parameters:
+        - name: missing
+          in: query
+          schema: {type: string, enum: [any, some], default: any}
+          description: With some, an attribute that is left out may be as one of the subject's policies has it, and each line lists those ways.
       requestBody: {required: true, content: {application/json: {schema: *policy}}}
       responses:
         "200": {description: 'One {"userID": …} a line.', content: {application/x-ndjson: *document}}
@@ -811,7 +947,7 @@ paths:
       operationId: exportSubject
       summary: Export everything held about a subject
       x-roles: *readers
-      parameters: [{name: format, in: query, schema: {type: string, enum: [json, html], default: json}, description: For programs or for people.}]
+      parameters: [{name: format, in: query, schema: {type: string, enum: [json, html], default: json}, description: For programs or for people.}, *timeZone]
       responses:
         "200":
           description: Streamed, newest first. A failure midway cuts the connection.
@@ -945,6 +1081,146 @@ paths:
       responses:
         "200": {description: The files that were added to the built-in vocabulary., content: {application/zip: {}}}
         default: *problem
+  /v1/cases:
+    get:
+      tags: [Cases]
+      operationId: listCases
+      summary: List cases, with most events first
+      x-roles: *controller
+      parameters:
+        - {name: state, in: query, schema: {type: array, items: *caseState}, description: Any by default.}
+        - {name: assignee, in: query, schema: *text, description: Whom they are assigned to.}
+        - &fewer {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 25}, description: Items a page.}
+        - *process
+        - *reasons
+        - *cursor
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: *page
+                properties:
+                  items: {type: array, items: *caseSchema}
+                  total: *count
+                  next: *next
+                  ungrouped: {type: integer, description: Violations that are in no case until they have been rechecked.}
+        default: *problem
+  /v1/cases/{id}:
+    parameters: [{name: id, in: path, required: true, schema: *text, description: The case's ID.}]
+    get:
+      tags: [Cases]
+      operationId: getCase
+      summary: Show a case
+      x-roles: *controller
+      responses: &oneCase {"200": {description: The case., content: {application/json: {schema: *caseSchema}}}, default: *problem}
+    patch:
+      tags: [Cases]
+      operationId: changeCase
+      summary: Set a case's state or assignee, or add a note
+      x-roles: *controller
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, properties: {state: *caseState, assignee: *optionalText, note: *text}}}}
+      responses: *oneCase
+  /v1/applications/{application}/policy/preview:
+    parameters: [*applicationPath]
+    post:
+      tags: [Applications]
+      operationId: previewPolicy
+      summary: Show what a new policy would change, and store nothing
+      x-roles: *controller
+      requestBody: {required: true, content: {application/json: {schema: {anyOf: [*newVersion, *policy]}}}}
+      responses:
+        "200": {description: Its effect on subjects and on 30 days' events., content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}}
+        default: *problem
+  /v1/records-of-processing:
+    get:
+      tags: [Reports]
+      operationId: getRecord
+      summary: The record of processing of GDPR Art. 30
+      x-roles: *controller
+      parameters: [{name: format, in: query, schema: {type: string, enum: [json, csv, html], default: json}, description: The file's format.}, *from, *to, *timeZone]
+      responses:
+        "200":
+          description: What was observed is of the last 365 days by default.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [at, from, to, controller, applications]
+                properties: {at: *millis, from: *millis, to: *millis, controller: *controllerSchema, applications: &applications {type: array, items: *applicationSchema}}
+            text/csv: *document
+            text/html: *document
+        default: *problem
+  /v1/records-of-processing/controller:
+    get:
+      tags: [Reports]
+      operationId: getController
+      summary: Show the controller's details
+      x-roles: *controller
+      responses: &controllerDetails {"200": {description: The details., content: &controllerJson {application/json: {schema: *controllerSchema}}}, default: *problem}
+    put:
+      tags: [Reports]
+      operationId: putController
+      summary: Replace the controller's details
+      x-roles: *controller
+      requestBody: {required: true, content: *controllerJson}
+      responses: *controllerDetails
+  /v1/records-of-processing/applications:
+    get:
+      tags: [Reports]
+      operationId: listApplications
+      summary: List every application that has a policy, a description or an event, by name
+      x-roles: *controller
+      parameters: [*fewer, *cursor]
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {type: object, required: *page, properties: {items: *applications, total: *count, next: *next}}}}
+        default: *problem
+  /v1/records-of-processing/applications/{application}:
+    parameters: [*applicationPath]
+    get:
+      tags: [Reports]
+      operationId: getApplication
+      summary: Show what an application declares, and what was observed
+      x-roles: *controller
+      parameters: [*from, *to, *timeZone]
+      responses: {"200": {description: Its entry in the record., content: {application/json: {schema: *applicationSchema}}}, default: *problem}
+    put:
+      tags: [Reports]
+      operationId: describeApplication
+      summary: Replace an application's details
+      x-roles: *controller
+      requestBody: {required: true, content: &descriptionJson {application/json: {schema: *description}}}
+      responses: {"200": {description: The details., content: *descriptionJson}, default: *problem}
+  /v1/report:
+    get:
+      tags: [Reports]
+      operationId: getReport
+      summary: The report for a period, which names nobody
+      x-roles: *controller
+      parameters: [{name: format, in: query, schema: {type: string, enum: [json, html], default: json}, description: For programs or to print.}, *from, *to, *timeZone]
+      responses:
+        "200":
+          description: It covers the last 30 days by default.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}, text/html: *document}
+        default: *problem
+  /v1/subjects/{subject}/summary:
+    parameters: [*subjectPath]
+    get:
+      tags: [Rights]
+      operationId: getSummary
+      summary: Who used which of a subject's data for what
+      x-roles: *readers
+      parameters: [*from, *to, *timeZone]
+      responses:
+        "200": {description: Up to 100 uses., content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: *problem
+
   /v1/status:
     get:
       tags: [Operations]

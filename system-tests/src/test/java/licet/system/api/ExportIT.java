@@ -216,8 +216,7 @@ public class ExportIT {
                         "&lt;img src=x&gt;",
                         "&lt;script&gt;",
                         "&lt;i&gt;never",
-                        "Withdrew consent",
-                        "purpose: Health",
+                        "withdrawn", "for health",
                         "End of the export")
                 .doesNotContain("<b>", "<img", "<script", "<i>", "bob", "specialprivacy");
         assertThat(subject.get("/v1/subjects/bob/export").problem(403)).contains("own data");

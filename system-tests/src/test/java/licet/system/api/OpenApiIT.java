@@ -133,7 +133,15 @@ class OpenApiIT {
         }
         new LiveStream(api, "").close();
         called.add("GET /v1/events/stream");
-        call("PUT /v1/subjects/ana/restriction", "{\"reason\": \"contested\"}");
+        String found = "/v1/cases/" + call("GET /v1/cases").json().at("/items/0/id").asText();
+ call("PATCH " + found, "{\"state\": \"explained\", \"note\": \"A test\"}");
+ call("GET " + found);
+ call("POST /v1/applications/coach/policy/preview", Records.policy("svpu:Health").toString());
+ call("PUT /v1/records-of-processing/controller", "{\"name\": \"Shop\"}");
+ call("PUT /v1/records-of-processing/applications/coach", "{\"owner\": \"Sales\"}");
+ for (String rest : List.of("?from=2024-01-01T00:00Z", "?format=csv", "?format=html", "/controller", "/applications", "/applications/coach")) { call("GET /v1/records-of-processing" + rest); }
+ for (String rest : List.of("report?from=2024-01-01T00:00Z", "report?format=html", "subjects/ana/summary", "stats?people=true")) { call("GET /v1/" + rest); }
+ call("PUT /v1/subjects/ana/restriction", "{\"reason\": \"contested\"}");
         call("DELETE /v1/subjects/ana/restriction");
         call("DELETE /v1/applications/billing/policy");
         call("DELETE /v1/subjects/ana/consent");

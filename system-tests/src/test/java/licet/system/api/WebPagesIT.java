@@ -150,9 +150,9 @@ class WebPagesIT {
         assertThat(tab.card("Consents in force")).containsText("No consent has been given.");
 
         tab.open("Applications");
-        assertThat(tab.card("billing")).containsText("Any processing of any data for payment");
-        assertThat(tab.card("billing")).containsText("Contract");
-        assertThat(tab.card(MARKUP)).containsText("1 event, 1 violation");
+        assertThat(tab.card("By name")).containsText(MARKUP + "1 event, 1 violation");
+ tab.card("By name").getByText("billing").click();
+ assertThat(tab.card("Policy")).containsText("Any processing of any data for payment"); assertThat(tab.card("Policy")).containsText("Contract");
 
         tab.open("Refused records");
         tab.card("Newest first").locator("summary").click();
@@ -178,8 +178,7 @@ class WebPagesIT {
 
     @Test
     void myData_isInPlainWords_andWorksByKeyboard() {
-        tab.signIn(admin.as(Role.SUBJECT, "ana"));
-        assertThat(tab.figure("Uses")).hasText("29");
+        tab.signIn(admin.as(Role.SUBJECT, "ana")).open("Every use"); assertThat(tab.figure("Uses")).hasText("29");
         Locator uses = tab.card("Uses of my data");
         assertThat(uses).containsText("Collection of location data for marketing");
         tab.field("Show").focus();
@@ -202,7 +201,7 @@ class WebPagesIT {
         tab.choosePolicy("svpu:Arts");
         tab.field("Last day (optional)").fill("2099-12-31");
         tab.confirm("I consent");
-        assertThat(tab.card("Consents in force")).containsText("Until 1 Jan 2100, 00:00:00");
+        assertThat(tab.card("Consents in force")).containsText("Last day: 31 Dec 2099");
         assertThat(tab.card("Consents in force")).containsText("for arts and entertainment");
         assertThat(reason("ben", "svpu:Arts")).isEqualTo("permitted");
 
@@ -271,8 +270,8 @@ class WebPagesIT {
         Api.eventually(
                 () -> assertThat(admin.get("/v1/subjects/dan/export").text()).contains("Charity"));
         tab.signIn(admin.as(Role.SUBJECT, "dan")).open("Copy and erase");
-        assertThat(Json.parse(tab.download("Download as JSON")).get("consents")).hasSize(1);
-        assertThat(tab.download("Download as a readable page")).contains("<html", "Charity");
+        assertThat(Json.parse(tab.download("Download for another program")).get("consents")).hasSize(1);
+        assertThat(tab.download("Download as a readable page")).contains("<html", "for charity");
 
         tab.button("Erase all data…").click();
         tab.field("Type “erase” to confirm").fill("no");
@@ -359,7 +358,7 @@ class WebPagesIT {
     }
 
     @Test
-    void everyPage_fitsAPhone() {
+    void everyPage_fitsAPhone_andIsAccessible() throws IOException {
         tab.page.setViewportSize(360, 740);
         for (Api reader : List.of(controller, admin.as(Role.SUBJECT, "ana"))) {
             tab.signIn(reader);
@@ -368,7 +367,7 @@ class WebPagesIT {
             for (String title : tab.page.locator("nav a[href^='#']").allTextContents()) {
                 tab.open(title);
                 assertThat(tab.page).hasTitle(title + " · Licet");
-                tab.assertFits();
+                tab.assertUsable();
             }
         }
     }
@@ -379,8 +378,7 @@ class WebPagesIT {
         tab.expectError("401");
         Api ana = admin.as(Role.SUBJECT, "ana");
         tab.page.route("**/v1/events?*", Route::abort);
-        tab.signIn(ana);
-        assertThat(tab.alert()).containsText("Licet cannot be reached");
+        tab.signIn(ana).open("Every use"); assertThat(tab.alert()).containsText("Licet cannot be reached");
         tab.page.unrouteAll();
         tab.button("Try again").click();
         assertThat(tab.card("Uses of my data")).containsText("Showing 25 of 29");
@@ -388,7 +386,7 @@ class WebPagesIT {
         ana.post("/v1/revocations", Json.object().put("token", ana.token()).toString())
                 .ok();
         tab.open("My consents");
-        assertThat(tab.alert()).hasText("The token has been revoked");
+        assertThat(tab.alert()).hasText("Your sign-in link has been cancelled.");
         tab.page.getByText("I have a token").click();
         tab.field("Token").fill(controller.token());
         tab.field("Token").press("Enter");

@@ -1,5 +1,7 @@
 package licet.system.harness;
 
+import org.apache.commons.io.IOUtils;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
@@ -116,6 +118,21 @@ public final class Tab implements AutoCloseable {
         assertThat(page.evaluate("document.documentElement.scrollWidth - innerWidth"))
                 .as(page.title())
                 .isEqualTo(0);
+    }
+
+    /** The same, and that axe-core finds no serious fault in its accessibility. */
+    public void assertUsable() throws IOException {
+        assertFits();
+        page.evaluate(IOUtils.resourceToString("/axe.min.js", UTF_8) + ";0");
+        assertThat((List<?>) page.evaluate("""
+                axe.run({preload: false}).then(found => found.violations.filter(fault => ['serious', 'critical'].includes(fault.impact))
+                    .map(fault => fault.id + ': ' + fault.nodes[0].html + ' ' + fault.nodes[0].failureSummary))""")).as(page.title()).isEmpty();
+    }
+
+    /** Opens a page that was downloaded. */
+    public void show(String html) {
+        page.navigate("about:blank");
+        page.setContent(html);
     }
 
     private Locator named(AriaRole role, String name) {

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
-class BackupIT {
+public class BackupIT {
     private static final String VOCABULARY = """
             @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
             <https://example.org/Coaching> rdfs:subClassOf <http://www.specialprivacy.eu/vocabs/purposes#Health> .
@@ -306,7 +306,7 @@ class BackupIT {
     }
 
     /** Starts it with the secret and the vocabulary that the restore wrote. */
-    static Api restore(Installation target, Installation source, Path archive, Path keys, Object... size)
+    public static Api restore(Installation target, Installation source, Path archive, Path keys, Object... size)
             throws IOException {
         Files.delete(target.secretFile);
         CommandRun run = run(
@@ -322,7 +322,7 @@ class BackupIT {
     }
 
     /** A command on an installation's servers. */
-    static CommandRun run(Installation licet, String command, Object... more) {
+    public static CommandRun run(Installation licet, String command, Object... more) {
         List<String> words = new ArrayList<>(licet.arguments("command", more));
         int port = words.indexOf("--port");
         words.subList(port, port + 2).clear();

@@ -64,6 +64,18 @@ public class AccessIT {
             GET    /v1/events/stream                             S-C
             GET    /v1/stats                                     S-C
             GET    /v1/export                                    S-C
+            GET    /v1/cases --C
+            GET    /v1/cases/{id} --C
+            PATCH  /v1/cases/{id} --C
+            POST   /v1/applications/{application}/policy/preview --C
+            GET    /v1/records-of-processing --C
+            GET    /v1/records-of-processing/controller --C
+            PUT    /v1/records-of-processing/controller --C
+            GET    /v1/records-of-processing/applications --C
+            GET    /v1/records-of-processing/applications/{application} --C
+            PUT    /v1/records-of-processing/applications/{application} --C
+            GET    /v1/report --C
+            GET    /v1/subjects/{subject}/summary                S-C
             GET    /v1/rejected                                  --C
             GET    /v1/audit                                     --C
             POST   /v1/rechecks                                  --C

@@ -216,7 +216,7 @@ class AuthorityIT {
         assertThat(stored.get("importedBy").asText()).isEqualTo("controller:dee");
         assertThat(stored.get("importedAt").asLong()).isGreaterThan(T0);
         eventually(() ->
-                assertThat(admin.get(path + "/export?format=html").text()).contains("import on", "controller:dee"));
+                assertThat(admin.get(path + "/export?format=html").text()).contains("import on", "controller dee"));
     }
 
     @Test
@@ -239,7 +239,7 @@ class AuthorityIT {
         eventually(() ->
                 assertThat(Records.reasons(admin.events("subject=" + subject))).containsEntry("during", "restricted"));
         eventually(() -> assertThat(admin.get(path + "/export?format=html").text())
-                .contains("restricted: accuracy is contested"));
+                .contains("Processing restricted", "accuracy is contested"));
         String exported =
                 admin.get(path + "/consent/history").ok().at("/items/1").toString();
         assertThat(as("shop").post("/v1/consents", exported).problem(400)).contains("only a controller");

@@ -128,7 +128,7 @@ class WithdrawsIT {
                 .at("/breakdowns/purpose");
         assertThat(purposes.at("/0/key").asText()).isEqualTo("svpu:News");
         assertThat(api.get("/v1/subjects/ana/export?format=html").text())
-                .contains("purpose: News; recipient: Unrelated third parties", "Withdrew consent to (purpose: News)");
+                .contains("for news", "Seen by: unrelated third parties", "Withdrew consent to news");
     }
 
     @ParameterizedTest

@@ -220,7 +220,7 @@ public final class Documents {
         String identity = version.identity();
         ObjectNode document = Json.object()
                 .put("userID", version.owner())
-                .put("identity", identity).set("effect", effects(Meaning.alone(version, identity)));
+                .put("identity", identity).put("effect", effect(Meaning.alone(version, identity)));
         document.putObject(SEARCH)
                 .put("time", version.timestamp())
                 .put("earliest", version.earliest())
@@ -229,13 +229,9 @@ public final class Documents {
         return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, sized(document));
     }
 
-    /** What the statistics count a version as. One that changes a consent is both a grant and a withdrawal. */
-    public static ArrayNode effects(Meaning meaning) {
-        ArrayNode effects = Json.MAPPER.createArrayNode();
-        if (meaning.gives()) {
-            effects.add("grant");
-        }
-        return meaning.withdraws() ? effects.add("withdrawal") : effects;
+    /** What the statistics count a version as. One that puts one policy in place of another is a grant. */
+    public static String effect(Meaning meaning) {
+        return meaning.gives() ? "grant" : meaning.withdraws() ? "withdrawal" : "other";
     }
 
 private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {

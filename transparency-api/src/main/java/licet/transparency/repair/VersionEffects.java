@@ -74,9 +74,9 @@ public final class VersionEffects {
         Map<String, ObjectNode> updates = new HashMap<>();
         for (Meaning meaning : judge.meanings(timeline)) {
             JsonNode document = documents.get(meaning.entry().identity());
-            ArrayNode effects = Documents.effects(meaning);
-            if (document != null && !effects.equals(document.get("effect"))) {
-                updates.put(meaning.entry().identity(), Json.object().put("revision", document.path("revision").asInt(1) + 1).set("effect", effects));
+            String effect = Documents.effect(meaning);
+            if (document != null && !effect.equals(document.path("effect").asText())) {
+                updates.put(meaning.entry().identity(), Json.object().put("revision", document.path("revision").asInt(1) + 1).put("effect", effect));
             }
         }
         indices.update(indices.name(Indices.Family.VERSIONS, 0), Documents.routing(subject), updates);

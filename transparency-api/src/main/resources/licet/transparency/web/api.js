@@ -21,11 +21,37 @@ export async function send(path, { method = "GET", body, signal } = {}) {
     return response;
   }
   const problem = await response.json().catch(() => ({}));
-  const detail = problem.detail ?? `Licet answered with status ${response.status}.`;
+  const detail = inPlainWords(response.status, problem.detail ?? "");
   if (response.status === 401 && token === currentToken()) {
     endSession(detail);
   }
   throw new Error(detail);
+}
+
+/**
+ * The API's errors are written for programmers, who need the line and the field.
+ * @param {number} status
+ * @param {string} detail
+ */
+function inPlainWords(status, detail) {
+  if (status === 401) {
+    const cause = /expired/.test(detail)
+      ? "has expired"
+      : /revoked/.test(detail)
+        ? "has been cancelled"
+        : "is not valid. It may have been cut off";
+    return `Your sign-in link ${cause}.`;
+  }
+  if (status === 429 || status >= 500) {
+    return "Licet is busy, or a part of it is down. Try again in a moment.";
+  }
+  if (/\bexpires: /.test(detail)) {
+    return "The last day has already passed. Choose today or a later day.";
+  }
+  return (
+    detail.replace(/^(nothing was acceptable: )?(line \d+: )?(simplePolicies\S*: )?/i, "") ||
+    `The request failed with status ${status}.`
+  );
 }
 
 /**
@@ -60,6 +86,14 @@ export async function download(path, name) {
   const content = await (await send(path)).blob().catch((cause) => {
     throw new Error("The download broke off, so nothing was saved.", { cause });
   });
+  save(content, name);
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function save(content, name) {
   const href = URL.createObjectURL(content);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -9,7 +9,7 @@ import { currentToken, endSession, session, takeTokenFromLink } from "./session.
 import { signInPage } from "./sign-in.js";
 import { SUBJECT_PAGES } from "./subject/pages.js";
 import { loadTerms } from "./terms.js";
-import { action, empty, failure } from "./widgets.js";
+import { action, empty, failure, heading } from "./widgets.js";
 
 /** @type {import("./types.js").Caller | undefined} */
 let caller;
@@ -66,7 +66,8 @@ function show() {
   if (caller.role === "application") {
     fill(
       byId("main"),
-      empty("An application's token opens no pages. It is for ", element("a", { href: "api" }, "the API"), "."),
+      heading("No pages for this token", "The pages need a subject's, a controller's or an admin's token."),
+      empty("This is an application's token, which is for ", element("a", { href: "api" }, "the API"), "."),
     );
     return;
   }
@@ -82,12 +83,19 @@ function show() {
     !own && element("a", { href: "api" }, "API"),
   );
   document.title = `${page.title} · Licet`;
-  fill(byId("main"), page.render({ caller, query, signal: leave() }));
+  const other = page.path !== path && (own ? CONTROLLER_PAGES : SUBJECT_PAGES).find((theirs) => theirs.path === path);
+  const misdirected =
+    other &&
+    failure(
+      `The page “${other.title}” needs a ${own ? "controller's" : "subject's"} sign-in, and you are signed in as ${own ? "a subject" : "staff"}.`,
+    );
+  fill(byId("main"), misdirected, page.render({ caller, query, signal: leave() }));
 }
 
 addEventListener("hashchange", () => {
-  if (takeTokenFromLink()) {
-    start();
+  const link = takeTokenFromLink();
+  if (link) {
+    start(link.problem);
   } else {
     show();
     byId("main").focus({ preventScroll: true });
@@ -96,5 +104,5 @@ addEventListener("hashchange", () => {
 });
 session.addEventListener("end", (event) => start(/** @type {CustomEvent} */ (event).detail));
 
-takeTokenFromLink();
-returnFromIssuer().then(() => start(), start);
+const firstLink = takeTokenFromLink();
+returnFromIssuer().then(() => start(firstLink?.problem), start);

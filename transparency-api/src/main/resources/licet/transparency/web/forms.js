@@ -29,6 +29,17 @@ export function input(name, attributes) {
 }
 
 /**
+ * A labelled box for each of some free texts.
+ * @param {string[][]} texts each a name and its label
+ * @param {Record<string, unknown>} values
+ */
+export function textFields(texts, values) {
+  return texts.map(([name, label]) =>
+    field(label, element("textarea", { name, rows: 2, maxlength: 4000 }, String(values[name] ?? ""))),
+  );
+}
+
+/**
  * @param {string} name
  * @param {string[][]} options each a value and its text
  * @param {string | null} [chosen] is added if it is not among them, so that a filter from a link stays visible
@@ -63,7 +74,9 @@ export function form(content, verb, submit, { danger, beside } = {}) {
  * @returns {Values}
  */
 export function valuesOf(node) {
-  return Object.fromEntries([...new FormData(node)].map(([name, value]) => [name, String(value).trim()]));
+  const data = new FormData(node);
+  // Terms have no line break, so several choices of one list are one to a line.
+  return Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name).join("\n").trim()]));
 }
 
 /**
@@ -77,19 +90,27 @@ export function valuesOf(node) {
  */
 export function ask(title, content, verb, submit, { danger } = {}) {
   const dialog = element("dialog", { "aria-label": title }, element("h2", {}, title));
+  const progress = element("p", { class: "muted", role: "status" });
+  const cancel = action("Cancel", () => dialog.close());
   const done = new Promise((resolve) => {
     const run = async (/** @type {Values} */ values) => {
-      await submit(values);
+      // A request that has been sent cannot be called back, so nothing offers to.
+      cancel.hidden = true;
+      progress.textContent = "Working on it. This can no longer be cancelled.";
+      try {
+        await submit(values);
+      } finally {
+        cancel.hidden = false;
+        progress.textContent = "";
+      }
       resolve(true);
       dialog.close();
     };
     let work = Promise.resolve();
-    dialog.append(
-      form(content, verb, (values) => (work = run(values)), { danger, beside: action("Cancel", () => dialog.close()) }),
-    );
+    dialog.append(form([...content, progress], verb, (values) => (work = run(values)), { danger, beside: cancel }));
+    dialog.addEventListener("cancel", (event) => cancel.hidden && event.preventDefault());
     dialog.addEventListener("close", async () => {
       dialog.remove();
-      // Closing cannot call back a request that has been sent.
       await work.catch(() => {});
       resolve(false);
     });

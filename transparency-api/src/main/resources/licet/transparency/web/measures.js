@@ -92,6 +92,6 @@ function askToLift(title, subject, effect, path) {
 }
 
 /** @param {string} subject */
-function about(subject) {
+export function about(subject) {
   return element("p", {}, "This is about the records of ", element("strong", {}, subject), ".");
 }

@@ -15,7 +15,10 @@ export function pagedList(path, filter, entry, none) {
   return region(async () => {
     const list = element("div", { class: "entries" });
     const progress = note();
-    const more = action("Show more", async () => (await addPage())?.querySelector("summary")?.focus());
+    const more = action("Show more", async () => {
+      const first = await addPage();
+      (first?.querySelector("summary") ?? first)?.focus();
+    });
     let cursor = "";
     const addPage = async () => {
       /** @type {{ items: Item[], total: number, next: string | null }} */

@@ -10,23 +10,37 @@ export function currentToken() {
 
 /** @param {string} token */
 export function beginSession(token) {
+  sessionStorage.clear();
   sessionStorage.setItem(KEY, token);
 }
 
 /** @param {string} [reason] to show on the sign-in page */
 export function endSession(reason = "") {
   if (currentToken() !== null) {
-    sessionStorage.removeItem(KEY);
-    session.dispatchEvent(new CustomEvent("end", { detail: reason }));
+    sessionStorage.clear();
+    const unsaved =
+      reason && document.querySelector("dialog[open]") ? " The form that you had open was not saved." : "";
+    session.dispatchEvent(new CustomEvent("end", { detail: reason + unsaved }));
   }
 }
 
-/** Moves the token of a sign-in link out of the address bar. Returns whether there was one. */
+/**
+ * Moves the token of a sign-in link out of the address bar. A damaged link signs out whoever was signed in, since the person
+ * who followed it is probably somebody else.
+ * @returns {{ problem?: string } | undefined} undefined if the address is no sign-in link
+ */
 export function takeTokenFromLink() {
+  if (!location.hash.startsWith("#token")) {
+    return undefined;
+  }
   const token = /^#token=([\w.-]+)$/.exec(location.hash)?.[1];
+  history.replaceState(null, "", location.pathname);
   if (token) {
     beginSession(token);
-    history.replaceState(null, "", location.pathname);
+    return {};
   }
-  return Boolean(token);
+  sessionStorage.clear();
+  return {
+    problem: "This sign-in link is damaged, so nobody is signed in. Copy the whole link, with nothing after it.",
+  };
 }

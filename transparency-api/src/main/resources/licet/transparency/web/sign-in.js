@@ -21,14 +21,17 @@ export function signInPage(signedIn, problem) {
       signedIn();
     },
   );
-  const ways = region(async () =>
-    (await json("sign-in")).openID
+  const ways = region(async () => {
+    const [{ openID }, { name, contact }] = await Promise.all([json("sign-in"), json("web/contact")]);
+    const whom = `${name || "the organisation that sent you here"}${contact ? ` (${contact})` : ""}`;
+    return openID
       ? [
           row(action("Sign in with your account", leaveForIssuer, "primary")),
+          note(`If you have no account, ask ${whom}.`),
           element("details", {}, element("summary", {}, "I have a token"), byToken),
         ]
-      : [note("Open the link that you were given, or paste its token here."), byToken],
-  );
+      : [note(`You need a sign-in link. For a new one, ask ${whom}. You can also paste a link's token here.`), byToken];
+  });
   return element(
     "div",
     { class: "card narrow" },

@@ -58,6 +58,14 @@ export function termOptions(kind) {
   return below("", -1);
 }
 
+/**
+ * The name under which lists offer a term.
+ * @param {string} term an IRI, or that name already
+ */
+export function nameOf(term) {
+  return [...lists.values()].flat().find(({ iri }) => iri === term)?.name ?? term;
+}
+
 /** @param {string} term */
 function localName(term) {
   return term.split(/[#/:]/).findLast(Boolean) ?? term;

@@ -22,6 +22,7 @@
  * @property {Grant} [nearest]
  * @property {string[]} [failing]
  * @property {boolean} [periodUnstated]
+ * @property {boolean} [neverGranted]
  * @property {{ cause: string, at: number, scope?: Policy, grant?: Grant }} [ended]
  * @property {Policy} [specialData]
  * @property {Grant} [withoutCondition]
@@ -59,7 +60,7 @@
  * @property {string} status
  * @property {boolean} restricted
  * @property {Policy[]} simplePolicies
- * @property {{ version: string, except: Policy[] }[]} grants one for each of `simplePolicies`
+ * @property {{ version: string, except: Policy[], objected: Policy[], within: number[] }[]} grants one for each of `simplePolicies`
  * @property {Version[]} versions
  * @property {string[]} granting
  * @property {string[]} objecting
@@ -70,9 +71,16 @@
 /** @typedef {Counts & { key: string | null, label: string }} Share */
 /**
  * @typedef {Counts & { passedPercent: number | null, sharingEvents: number, otherBasisEvents: number, consents: number,
- *   revocations: number, turnedCompliant: number, series?: Bucket[], breakdowns?: Record<string, Share[]> }} Stats
+ *   revocations: number, turnedCompliant: number, subjectsAffected?: number,
+ *   series?: Bucket[], breakdowns?: Record<string, Share[]> }} Stats
  */
 
+/** @typedef {{ reason: string, compliant: boolean, explanation: Explanation }} Verdict */
+/**
+ * @typedef {Version & { meaning: { title: string, changes: { kind: string, text: string, detail: string }[],
+ *   changesMore?: number, evidence?: string } }} Explained A version as a history shows it.
+ */
+/** @typedef {{ subject: string, own: boolean }} Person `own` is set if the reader is that subject. */
 /** @typedef {{ role: string, name: string }} Caller */
 /** @typedef {{ caller: Caller, query: URLSearchParams, signal: AbortSignal }} Visit The signal fires on leaving. */
 /** @typedef {{ path: string, title: string, render: (visit: Visit) => Node[] }} Page */

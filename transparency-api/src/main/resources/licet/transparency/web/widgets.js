@@ -180,3 +180,36 @@ export function announce(text) {
   document.getElementById("announcement")?.replaceChildren(message);
   setTimeout(() => message.remove(), 6_000);
 }
+
+/**
+ * @param {string[]} titles
+ * @param {Child[][]} rows each of which starts with its heading
+ * @param {"prose"} [style] for cells of text, and not of numbers
+ */
+export function dataTable(titles, rows, style) {
+  return element(
+    "table",
+    { class: style },
+    element(
+      "thead",
+      {},
+      element(
+        "tr",
+        {},
+        titles.map((title) => element("th", { scope: "col" }, title)),
+      ),
+    ),
+    element(
+      "tbody",
+      {},
+      rows.map(([title, ...cells]) =>
+        element(
+          "tr",
+          {},
+          element("th", { scope: "row" }, title),
+          cells.map((cell) => element("td", {}, cell)),
+        ),
+      ),
+    ),
+  );
+}

@@ -22,24 +22,37 @@ export function inForce(standing, version) {
  * @param {Standing} standing
  * @param {Version} version
  */
-export function exceptions(standing, version) {
+function exceptions(standing, version) {
   return standing.grants.filter((grant) => grant.version === version.version).map((grant) => grant.except);
 }
 
 /**
- * Records a policy or an objection under an ID of its own, so that it replaces nothing.
+ * A way to record one policy or objection under an ID of its own, so that it replaces nothing. Using it again, as after a lost
+ * reply, replaces what the first use recorded.
  * @param {string} subject
  * @param {Part} part
- * @param {Policy} policy
- * @param {{ notice: string, expires?: string }} options the notice is kept as evidence of what was shown
+ * @returns {(policy: Policy, options: { notice: string, expires?: string }) => Promise<unknown>} the notice is kept as evidence
  */
-export function add(subject, part, policy, { notice, expires }) {
+export function adder(subject, part) {
   const random = [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0"));
+  return (policy, { notice, expires }) =>
+    put(subject, {
+      consentID: `web-${random.join("")}`,
+      [part]: [policy],
+      expires,
+      evidence: { channel: "web", notice },
+    });
+}
+
+/**
+ * Takes a scope out of every consent.
+ * @param {string} subject
+ * @param {Policy} scope
+ */
+export function withdrawScope(subject, scope) {
   return put(subject, {
-    consentID: `web-${random.join("")}`,
-    [part]: [policy],
-    expires,
-    evidence: { channel: "web", notice },
+    withdraws: [Object.fromEntries(ATTRIBUTES.map(([attribute]) => [attribute, scope[attribute]]))],
+    evidence: { channel: "web" },
   });
 }
 
@@ -60,9 +73,10 @@ export async function remove(subject, version, part, policy) {
   }
   // A policy that is written again counts as a new grant, and would allow again what had been withdrawn from it.
   const narrowed = rest.simplePolicies.filter((_, other) => exceptions(standing, version)[other].length > 0);
-  if (part === "simplePolicies" && narrowed.some((other) => other !== rest.simplePolicies[index])) {
-    const scope = Object.fromEntries(ATTRIBUTES.map(([attribute]) => [attribute, policy[attribute]]));
-    return put(subject, { withdraws: [scope], evidence: { channel: "web" } });
+  // Without an ID, an empty version would end every consent.
+  const lastWithoutId = !version.consentID && rest.simplePolicies.length === 1 && standing.granting.length > 1;
+  if (part === "simplePolicies" && (lastWithoutId || narrowed.some((other) => other !== rest.simplePolicies[index]))) {
+    return withdrawScope(subject, policy);
   }
   rest[part] = rest[part].filter((_, other) => other !== index);
   rest.simplePolicies = rest.simplePolicies.filter((other) => !narrowed.includes(other));

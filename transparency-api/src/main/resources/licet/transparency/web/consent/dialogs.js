@@ -1,72 +1,119 @@
 import { element } from "../dom.js";
+import { dayOf, instantOf } from "../format.js";
 import { ask, field, fieldGrid, input, valuesOf } from "../forms.js";
+import { about } from "../measures.js";
 import { attributeFields, policyFields, policyOf } from "../policy/fields.js";
-import { sentence } from "../policy/words.js";
+import { sentence, words } from "../policy/words.js";
 import { note } from "../widgets.js";
-import { add, remove, withdraw } from "./changes.js";
+import { adder, remove, withdraw, withdrawScope } from "./changes.js";
 
-/** @import { Policy, Version } from "../types.js" */
+/** @import { Person, Policy, Value, Version } from "../types.js" */
 
-/** @param {string} subject */
-export function askToGrant(subject) {
-  const until = field("Last day (optional)", input("until", { type: "date" }));
+const OTHER_BASES = "Uses that rest on a contract or on the law do not need consent, and go on.";
+
+/**
+ * @param {Person} person
+ * @param {Policy} [earlier] a consent to give again, in place of a choice
+ */
+export function askToGrant({ subject, own }, earlier) {
+  const add = adder(subject, "simplePolicies");
   const content = [
-    note("Say what may be done with the data. Consent can be withdrawn at any time."),
-    ...withPreview(policyFields()),
-    until,
-  ];
-  return ask("Give consent", content, "I consent", (values) => {
-    const policy = policyOf(values);
-    const expires = values.until ? new Date(`${values.until}T24:00`).toISOString() : undefined;
-    return add(subject, "simplePolicies", policy, { notice: sentence(policy), expires });
-  });
-}
-
-/** @param {string} subject */
-export function askToObject(subject) {
-  const content = [
+    !own && about(subject),
     note(
-      "An objection overrules consent. A contract, a legal obligation or a vital interest overrides it, but never for marketing.",
+      own
+        ? "Say what may be done with your data. You can withdraw at any time."
+        : "Record what this person has agreed to.",
     ),
-    ...withPreview(fieldGrid(attributeFields({ blank: "Any" }))),
+    ...(earlier ? [quote(earlier)] : withPreview(policyFields())),
+    field("Last day (optional)", input("until", { type: "date", min: dayOf(Date.now()), max: "9998-12-31" })),
   ];
-  return ask("Object to a use", content, "I object", async (values) => {
-    const policy = policyOf(values);
-    if (Object.keys(policy).length === 0) {
-      throw new Error("Choose at least one thing to object to, such as a purpose.");
-    }
-    await add(subject, "objections", policy, { notice: sentence(policy) });
+  return ask(own ? "Give consent" : "Record a consent", content, own ? "I consent" : "Record the consent", (values) => {
+    const policy = earlier ?? policyOf(values);
+    return add(policy, {
+      notice: sentence(policy),
+      expires: values.until ? instantOf(values.until, "24:00") : undefined,
+    });
   });
 }
 
 /**
- * @param {string} subject
+ * @param {Person} person
+ * @param {Policy} [scope] in place of a choice
+ */
+export function askToObject({ subject, own }, scope) {
+  const add = adder(subject, "objections");
+  const content = [
+    !own && about(subject),
+    note(
+      "An objection overrules every consent. A contract, the law or an emergency can still allow a use, but never for marketing.",
+    ),
+    ...(scope ? [quote(scope)] : withPreview(fieldGrid(attributeFields({ blank: "Any" })))),
+  ];
+  return ask(
+    own ? "Object to a use" : "Record an objection",
+    content,
+    own ? "I object" : "Record the objection",
+    async (values) => {
+      const policy = scope ?? policyOf(values);
+      if (Object.keys(policy).length === 0) {
+        throw new Error("Choose at least one thing to object to, such as a purpose.");
+      }
+      await add(policy, { notice: sentence(policy) });
+    },
+  );
+}
+
+/**
+ * @param {Person} person
  * @param {Version} version
  * @param {Policy} policy
- * @param {boolean} endsOthers
+ * @param {Policy[]} wider the other policies in force that allow all that this one does
  */
-export function askToWithdraw(subject, version, policy, endsOthers) {
+export function askToWithdraw({ subject, own }, version, policy, wider) {
   const content = [
+    !own && about(subject),
     quote(policy),
-    note("From now on, this consent no longer allows it."),
-    endsOthers && element("p", {}, "This is the general consent: withdrawing it ends the other consents too."),
+    note(`From now on, this consent no longer allows it. ${OTHER_BASES}`),
+    ...(version.consentID ? wider : []).map((other) =>
+      element("p", {}, element("strong", {}, "Another consent still allows this: "), sentence(other)),
+    ),
   ];
   return ask("Withdraw this consent?", content, "Withdraw", () => remove(subject, version, "simplePolicies", policy));
 }
 
-/** @param {string} subject */
-export function askToWithdrawAll(subject) {
-  const content = [note("Every consent ends now. Objections stay in force.")];
+/**
+ * @param {string} subject who is signed in
+ * @param {Value} purpose
+ */
+export function askToWithdrawPurpose(subject, purpose) {
+  const content = [
+    element(
+      "p",
+      { class: "grounds" },
+      `None of your consents will allow any use for ${words("purpose", purpose)}, by any application.`,
+    ),
+    note(OTHER_BASES),
+  ];
+  return ask("Withdraw your consent?", content, "Withdraw", () => withdrawScope(subject, { purpose }));
+}
+
+/** @param {Person} person */
+export function askToWithdrawAll({ subject, own }) {
+  const content = [!own && about(subject), note(`Every consent ends now. Objections stay in force. ${OTHER_BASES}`)];
   return ask("Withdraw all consent?", content, "Withdraw all", () => withdraw(subject));
 }
 
 /**
- * @param {string} subject
+ * @param {Person} person
  * @param {Version} version
  * @param {Policy} policy
  */
-export function askToLift(subject, version, policy) {
-  const content = [quote(policy), note("It is allowed again wherever a consent or another legal basis covers it.")];
+export function askToLift({ subject, own }, version, policy) {
+  const content = [
+    !own && about(subject),
+    quote(policy),
+    note("It is allowed again wherever a consent or another legal basis covers it."),
+  ];
   return ask("Lift this objection?", content, "Lift", () => remove(subject, version, "objections", policy));
 }
 

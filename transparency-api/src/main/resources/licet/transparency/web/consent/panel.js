@@ -1,13 +1,13 @@
 import { json, subjectPath } from "../api.js";
 import { element } from "../dom.js";
-import { formatTime } from "../format.js";
+import { formatEnd } from "../format.js";
 import { conditions, headline, sentence } from "../policy/words.js";
 import { action, announce, caption, card, columns, empty, note, region, row } from "../widgets.js";
-import { exceptions, inForce } from "./changes.js";
+import { inForce } from "./changes.js";
 import { askToGrant, askToLift, askToObject, askToWithdraw, askToWithdrawAll } from "./dialogs.js";
 import { versionHistory } from "./history.js";
 
-/** @import { Policy, Standing, Version } from "../types.js" */
+/** @import { Explained, Person, Policy, Standing, Version } from "../types.js" */
 /** @typedef {(label: string, dialog: () => Promise<boolean>, outcome: string, style?: "primary") => HTMLElement} Change */
 
 const WHY_NONE = new Map([
@@ -18,9 +18,9 @@ const WHY_NONE = new Map([
 
 /**
  * What a subject has consented and objected to, the means to change it, and its history.
- * @param {string} subject
+ * @param {Person} person
  */
-export function consentPanel(subject) {
+export function consentPanel(person) {
   /** @type {Change} */
   const change = (label, dialog, outcome, style) =>
     action(
@@ -34,10 +34,15 @@ export function consentPanel(subject) {
       style,
     );
   const panel = region(async () => {
-    const path = `${subjectPath(subject)}/consent`;
+    const path = `${subjectPath(person.subject)}/consent`;
     const [standing, { items }] = await Promise.all([json(path), json(`${path}/history`)]);
     return columns(
-      element("div", { class: "stack" }, consents(subject, standing, change), objections(subject, standing, change)),
+      element(
+        "div",
+        { class: "stack" },
+        consents(person, standing, items, change),
+        objections(person, standing, change),
+      ),
       card("History", versionHistory(items)),
     );
   });
@@ -45,55 +50,67 @@ export function consentPanel(subject) {
 }
 
 /**
- * @param {string} subject
+ * @param {Person} person
  * @param {Standing} standing
+ * @param {Explained[]} history
  * @param {Change} change
  */
-function consents(subject, standing, change) {
-  const entries = standing.versions.flatMap((version) => {
-    const policies = inForce(standing, version).simplePolicies;
-    const endsOthers = !version.consentID && policies.length === 1 && standing.granting.length > 1;
-    return policies.map((policy, index) =>
-      entry(
+function consents(person, standing, history, change) {
+  const entries = standing.versions.flatMap((version) =>
+    inForce(standing, version).simplePolicies.map((policy) => {
+      const { except, objected, within } = standing.grants[standing.simplePolicies.indexOf(policy)];
+      const wider = within.map((other) => standing.simplePolicies[other]);
+      return entry(
         policy,
         version,
-        change("Withdraw", () => askToWithdraw(subject, version, policy, endsOthers), "Consent withdrawn."),
-        exceptions(standing, version)[index],
-      ),
-    );
-  });
+        change("Withdraw", () => askToWithdraw(person, version, policy, wider), "Consent withdrawn."),
+        [
+          ...except.map((scope) => `Withdrawn: ${sentence(scope)}`),
+          ...objected.map((scope) => `Overruled by the objection to: ${sentence(scope)}`),
+        ],
+      );
+    }),
+  );
+  const ever = history.some(({ simplePolicies, unreadable }) => simplePolicies.length > 0 || unreadable);
   return card(
     "Consents in force",
     standing.restricted && note("Processing is restricted, so these allow nothing until that is lifted."),
     entries.length
       ? element("div", { class: "entries" }, entries)
-      : empty(WHY_NONE.get(standing.status) ?? "No consent has been given."),
+      : empty((ever && WHY_NONE.get(standing.status)) || "No consent has been given."),
     row(
-      change("Give consent", () => askToGrant(subject), "Consent recorded.", "primary"),
-      entries.length > 1 && change("Withdraw all", () => askToWithdrawAll(subject), "All consent withdrawn."),
+      change(
+        person.own ? "Give consent" : "Record a consent",
+        () => askToGrant(person),
+        "Consent recorded.",
+        "primary",
+      ),
+      entries.length > 1 && change("Withdraw all", () => askToWithdrawAll(person), "All consent withdrawn."),
     ),
   );
 }
 
 /**
- * @param {string} subject
+ * @param {Person} person
  * @param {Standing} standing
  * @param {Change} change
  */
-function objections(subject, standing, change) {
+function objections(person, standing, change) {
   const entries = standing.versions.flatMap((version) =>
     inForce(standing, version).objections.map((policy) =>
       entry(
         policy,
         version,
-        change("Lift", () => askToLift(subject, version, policy), "Objection lifted."),
+        change("Lift", () => askToLift(person, version, policy), "Objection lifted."),
       ),
     ),
   );
   return card(
     "Objections",
     entries.length ? element("div", { class: "entries" }, entries) : empty("There are no objections."),
-    row(change("Object to a use", () => askToObject(subject), "Objection recorded.")),
+    row(
+      change(person.own ? "Object to a use" : "Record an objection", () => askToObject(person), "Objection recorded."),
+    ),
   );
 }
 
@@ -101,11 +118,11 @@ function objections(subject, standing, change) {
  * @param {Policy} policy
  * @param {Version} version
  * @param {HTMLElement} button
- * @param {Policy[]} [withdrawn] what has been withdrawn from the policy
+ * @param {string[]} [limits] what keeps the policy from allowing all that it says
  */
-function entry(policy, { expires }, button, withdrawn = []) {
+function entry(policy, { expires }, button, limits = []) {
   button.setAttribute("aria-description", headline(policy));
-  const until = expires !== undefined && `Until ${formatTime(expires)}`;
-  const except = withdrawn.map((scope) => `Withdrawn: ${sentence(scope)}`);
-  return element("div", { class: "line" }, caption(headline(policy), ...conditions(policy), until, ...except), button);
+  const text = caption(headline(policy), ...conditions(policy), expires !== undefined && formatEnd(expires));
+  text.append(...limits.map((limit) => element("small", { class: "bad" }, limit)));
+  return element("div", { class: "line" }, text, button);
 }

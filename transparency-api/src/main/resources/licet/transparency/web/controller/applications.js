@@ -1,65 +1,159 @@
-import { json, readLines, send, withQuery } from "../api.js";
+import { json, withQuery } from "../api.js";
 import { versionHistory } from "../consent/history.js";
 import { element } from "../dom.js";
-import { capitalise, count } from "../format.js";
+import { capitalise, count, formatNumber } from "../format.js";
+import { field, fieldGrid, form, input, textFields } from "../forms.js";
+import { go } from "../navigation.js";
+import { pagedList } from "../paging.js";
 import { conditions, headline } from "../policy/words.js";
-import { badge, caption, card, disclosure, empty, heading, note, region } from "../widgets.js";
+import {
+  action,
+  announce,
+  badge,
+  caption,
+  card,
+  columns,
+  dataTable,
+  empty,
+  heading,
+  note,
+  region,
+  row,
+} from "../widgets.js";
+import { policyEditor } from "./editor.js";
 
-/** @import { Policy, Share, Standing, Version } from "../types.js" */
-
-export function applications() {
-  return [heading("Applications", "What each one has declared that it does, and on which legal basis."), region(load)];
-}
-
-/** Applications that have a policy, and those that only appear in events. */
-async function load() {
-  const [response, stats] = await Promise.all([send("v1/applications"), json("v1/stats?by=process")]);
-  /** @type {Map<string, Version[]>} */
-  const versions = new Map();
-  await readLines(response, (line) => {
-    const version = JSON.parse(line);
-    versions.set(version.process, [...(versions.get(version.process) ?? []), version]);
-  });
-  /** @type {Share[]} */
-  const shares = stats.breakdowns.process;
-  const names = [...new Set([...versions.keys(), ...shares.flatMap(({ key }) => (key ? [key] : []))])].sort();
-  return names.length
-    ? names.map((name) =>
-        application(
-          name,
-          versions.get(name) ?? [],
-          shares.find(({ key }) => key === name),
-        ),
-      )
-    : empty("No application has sent an event or registered a policy yet.");
-}
-
+/** @import { Policy, Visit } from "../types.js" */
 /**
- * @param {string} name
- * @param {Version[]} versions
- * @param {Share | undefined} share
+ * @typedef {{ process: string, owner: string, events: number, violations: number, simplePolicies: Policy[],
+ *   declared: Record<string, string[]>, observed: Record<string, { label: string, events: number }[]>,
+ *   undeclared: { text: string, detail: string, events: number, violations: number }[], unexamined: number }} Application
  */
-function application(name, versions, share) {
-  const current = async () => {
-    /** @type {Standing} */
-    const { simplePolicies } = await json(`v1/applications/${encodeURIComponent(name)}/policy`);
-    return simplePolicies.length
-      ? element("div", { class: "entries" }, simplePolicies.map(policyLine))
-      : note("No policy is in force.");
-  };
-  const events = share ? `${count(share.events, "event")}, ${count(share.failed, "violation")}` : "Events";
-  return card(
-    name,
-    element("a", { class: "corner", href: withQuery("#/events", { process: name }) }, events),
-    versions.length
+
+const LIST = "v1/records-of-processing/applications";
+
+const DETAILS = [
+  ["owner", "Owner"],
+  ["description", "Description"],
+  ["subjectCategories", "Categories of people"],
+  ["safeguards", "Safeguards for transfers"],
+  ["retention", "Retention"],
+  ["security", "Security measures"],
+];
+
+const COMPARED = [
+  ["purpose", "Purposes"],
+  ["data", "Data"],
+  ["processing", "Processing"],
+  ["recipient", "Recipients"],
+  ["storage", "Storage"],
+];
+
+/** @param {Visit} visit */
+export function applications({ query }) {
+  const name = query.get("name");
+  if (name) {
+    const back = element("a", { href: "#/applications" }, "All applications");
+    return query.has("edit")
       ? [
-          region(current),
-          disclosure([element("small", {}, `History: ${count(versions.length, "version")}`)], () =>
-            versionHistory(versions),
-          ),
+          heading(`Policy of ${name}`, "Say what it does with personal data, and on which legal basis.", back),
+          policyEditor(name),
         ]
-      : note("It has registered no policy, so its events must say everything themselves."),
+      : [
+          heading(name, "What it declares, and what it was seen to do in the last 12 months.", back),
+          region(() => dossier(name)),
+        ];
+  }
+  const register = form(
+    [field("Name in its events", input("name", { required: true }))],
+    "Register an application",
+    (values) => go(withQuery("#/applications", values, { edit: "1" })),
   );
+  register.className = "row";
+  return [
+    heading("Applications", "What each one has declared that it does, and on which legal basis.", register),
+    card("By name", pagedList(LIST, {}, entry, "No application has sent an event or registered a policy yet.")),
+  ];
+}
+
+/** @param {Application} application */
+function entry({ process, owner, events, violations, simplePolicies, declared }) {
+  return element(
+    "a",
+    { class: "line", href: withQuery("#/applications", { name: process }) },
+    caption(
+      process,
+      `${count(events, "event")}, ${count(violations, "violation")}`,
+      declared.purpose.join(", "),
+      owner,
+    ),
+    simplePolicies.length ? badge("Registered", "good") : badge("No policy", "bad"),
+  );
+}
+
+/** @param {string} name */
+async function dossier(name) {
+  const path = `${LIST}/${encodeURIComponent(name)}`;
+  /** @type {[Application, { items: import("../types.js").Explained[] }]} */
+  const [application, history] = await Promise.all([
+    json(path),
+    json(`v1/applications/${encodeURIComponent(name)}/policy/history`),
+  ]);
+  const { simplePolicies, declared, observed, undeclared, unexamined, events, violations } = application;
+  const details = form([fieldGrid(textFields(DETAILS, application))], "Save the details", async (values) => {
+    await json(path, { method: "PUT", body: values });
+    announce("Saved.");
+  });
+  return [
+    card(
+      "Policy",
+      simplePolicies.length
+        ? element("div", { class: "entries" }, simplePolicies.map(policyLine))
+        : note("No policy is in force, so its events must say everything themselves."),
+      row(
+        action(
+          simplePolicies.length ? "Change the policy" : "Register a policy",
+          () => go(withQuery("#/applications", { name, edit: "1" })),
+          "primary",
+        ),
+      ),
+    ),
+    card(
+      "Undeclared uses",
+      undeclared.length
+        ? element(
+            "div",
+            { class: "entries" },
+            undeclared.map((use) =>
+              element(
+                "div",
+                { class: "line" },
+                caption(use.text, use.detail, count(use.events, "event"), count(use.violations, "violation")),
+                badge("Not in its policy", "bad"),
+              ),
+            ),
+          )
+        : empty("No event was found outside its policy."),
+      unexamined > 0 && note(`${count(unexamined, "event")} could not be compared with the policy.`),
+    ),
+    card(
+      "Declared and observed",
+      element(
+        "a",
+        { class: "corner", href: withQuery("#/events", { process: name }) },
+        `${count(events, "event")}, ${count(violations, "violation")}`,
+      ),
+      dataTable(
+        ["Item", "Declared", "Observed (events)"],
+        COMPARED.map(([key, title]) => [
+          title,
+          declared[key].join("; "),
+          observed[key].map((term) => `${term.label} (${formatNumber(term.events)})`).join("; "),
+        ]),
+        "prose",
+      ),
+    ),
+    columns(card("For the record of processing", details), card("History", versionHistory(history.items))),
+  ];
 }
 
 /** @param {Policy} policy */
@@ -67,5 +161,14 @@ function policyLine(policy) {
   const basis = policy.legalBasis
     ? badge(capitalise(policy.legalBasis.replace("-", " ")), "other")
     : badge("Needs consent", "plain");
-  return element("div", { class: "line" }, caption(headline(policy), ...conditions(policy)), basis);
+  return element(
+    "div",
+    { class: "line" },
+    caption(
+      headline(policy),
+      ...conditions(policy),
+      policy.condition && `Condition: ${policy.condition.replaceAll("-", " ")}`,
+    ),
+    basis,
+  );
 }

@@ -1,7 +1,7 @@
 import { json, withQuery } from "../api.js";
 import { element } from "../dom.js";
-import { count, formatNumber } from "../format.js";
-import { disclosure } from "../widgets.js";
+import { count, formatNumber, TIME_ZONE } from "../format.js";
+import { dataTable, disclosure } from "../widgets.js";
 
 /** @import { Bucket } from "../types.js" */
 /** @typedef {{ interval: string, buckets: Bucket[] }} Series */
@@ -27,9 +27,8 @@ const INTERVALS = {
  * @returns {Promise<Series>}
  */
 export async function loadSeries(filter, interval) {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   /** @type {{ series: Bucket[] }} */
-  const { series } = await json(withQuery("v1/stats", filter, { interval, timeZone }));
+  const { series } = await json(withQuery("v1/stats", filter, { interval, timeZone: TIME_ZONE }));
   /** @param {Bucket} bucket */
   const used = (bucket) => bucket.events > 0;
   const last = series.findLastIndex(used);
@@ -103,19 +102,8 @@ function ceiling(most) {
  * @param {Intl.DateTimeFormat} dates
  */
 function table(buckets, dates) {
-  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
-  const line = (tag, cells) =>
-    element(
-      "tr",
-      {},
-      cells.map((cell) => element(tag, {}, cell)),
-    );
-  return element(
-    "table",
-    {},
-    line("th", ["From", "Compliant", "Violations"]),
-    buckets.map(({ start, passed, failed }) =>
-      line("td", [dates.format(start), formatNumber(passed), formatNumber(failed)]),
-    ),
+  return dataTable(
+    ["From", "Compliant", "Violations"],
+    buckets.map(({ start, passed, failed }) => [dates.format(start), formatNumber(passed), formatNumber(failed)]),
   );
 }

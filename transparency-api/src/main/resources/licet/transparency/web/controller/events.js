@@ -1,6 +1,6 @@
 import { download, withQuery } from "../api.js";
 import { element } from "../dom.js";
-import { field, fieldGrid, form, input, select } from "../forms.js";
+import { field, fieldGrid, form, input, select, valuesOf } from "../forms.js";
 import { go } from "../navigation.js";
 import { attributeFields } from "../policy/fields.js";
 import { resultList } from "../results/list.js";
@@ -22,11 +22,16 @@ const FORMATS = [
  */
 export function events({ query }) {
   const format = select("format", FORMATS);
-  const save = () =>
-    download(
-      withQuery("v1/export", query, { format: format.value }),
+  const choices = filters(query);
+  // What is exported is what the form says, whether or not it has been applied yet.
+  const save = async () => {
+    const filter = filterOf(valuesOf(choices));
+    await download(
+      withQuery("v1/export", filter, { format: format.value }),
       `events.${format.value === "turtle" ? "ttl" : format.value}`,
     );
+    go(withQuery("#/events", filter));
+  };
   const none = query.size ? "No event matches these filters." : "No event has been recorded yet.";
   return [
     heading(
@@ -35,7 +40,7 @@ export function events({ query }) {
       field("Format", format),
       action("Export", save),
     ),
-    element("div", { class: "card" }, filters(query)),
+    element("div", { class: "card" }, choices),
     card("Results", resultList(query, { own: false, none })),
   ];
 }
@@ -48,7 +53,10 @@ function filters(query) {
   const text = (label, name) => field(label, input(name, { value: query.get(name) ?? "" }));
   /** @type {(label: string, name: string) => HTMLElement} */
   const time = (label, name) =>
-    field(label, input(name, { type: "datetime-local", value: localTime(query.get(name)) }));
+    field(
+      label,
+      input(name, { type: "datetime-local", step: 1, max: "9999-12-31T23:59", value: localTime(query.get(name)) }),
+    );
 
   const usual = fieldGrid(
     text("Subject", "subject"),
@@ -66,7 +74,10 @@ function filters(query) {
   const further = fieldGrid(
     time("From", "from"),
     time("Before", "to"),
+    text("Event ID", "eventID"),
+    text("Case", "case"),
     attributeFields({ blank: "Any", chosen: query }),
+    choice("Terms", "exact", [["true", "Only those chosen, and none under them"]]),
     choice("Kind", "type", [
       ["processing", "Processing"],
       ["sharing", "Sharing"],
@@ -80,9 +91,14 @@ function filters(query) {
   return form(
     [usual, element("details", { open }, element("summary", {}, "More filters"), further)],
     "Filter",
-    ({ from, to, ...rest }) => go(withQuery("#/events", rest, { from: instant(from), to: instant(to) })),
+    (values) => go(withQuery("#/events", filterOf(values))),
     { beside: query.size > 0 && element("a", { href: "#/events" }, "Clear filters") },
   );
+}
+
+/** @param {Record<string, string>} values */
+function filterOf({ from, to, ...rest }) {
+  return { ...rest, from: instant(from), to: instant(to) };
 }
 
 /** @param {string} local the value of a datetime-local input */
@@ -93,5 +109,5 @@ function instant(local) {
 /** @param {string | null} text an instant */
 function localTime(text) {
   const time = new Date(text ?? NaN);
-  return isNaN(+time) ? "" : new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return isNaN(+time) ? "" : new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
 }

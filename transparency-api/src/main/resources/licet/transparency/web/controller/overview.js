@@ -1,9 +1,11 @@
 import { json, withQuery } from "../api.js";
 import { element } from "../dom.js";
-import { count, formatNumber, formatPercent } from "../format.js";
+import { count, formatNumber, formatPercent, formatTime } from "../format.js";
 import { field, select } from "../forms.js";
+import { remember } from "../navigation.js";
 import { reasonName } from "../results/reasons.js";
-import { action, card, columns, empty, heading, region, tiles } from "../widgets.js";
+import { action, card, columns, empty, heading, note, region, tiles } from "../widgets.js";
+import { openCases } from "./cases.js";
 import { chart, loadSeries } from "./chart.js";
 import { liveFeed } from "./live.js";
 
@@ -27,26 +29,27 @@ const RANKINGS = [
 ];
 
 /** @param {Visit} visit */
-export function overview({ signal }) {
+export function overview({ query, signal }) {
   const period = select(
     "period",
     PERIODS.map(({ name }) => [name, name]),
+    PERIODS.find(({ name }) => name === query.get("period"))?.name,
   );
   const figures = region(async () => {
     const { length, interval } = PERIODS[period.selectedIndex];
-    const now = Math.ceil(Date.now() / 60_000) * 60_000;
-    // The end keeps an event with an absurd date from stretching the chart.
-    /** @type {Record<string, string>} */
-    const filter = length ? { from: new Date(now - length).toISOString(), to: new Date(now + HOUR).toISOString() } : {};
+    // The end is fixed, so that a list which is opened from here has the same count.
+    const now = Math.ceil(Date.now() / 1_000) * 1_000;
+    const filter = { from: length ? new Date(now - length).toISOString() : "", to: new Date(now).toISOString() };
     const by = new URLSearchParams(RANKINGS.map(([key]) => ["by", key]));
     /** @type {[Stats, Stats, Awaited<ReturnType<typeof loadSeries>>]} */
     const [stats, violations, series] = await Promise.all([
-      json(withQuery("v1/stats", filter)),
+      json(withQuery("v1/stats", filter, { people: "true" })),
       json(withQuery("v1/stats", filter, by, { compliant: "false" })),
       loadSeries(filter, interval),
     ]);
     return [
       summary(stats),
+      note(`As of ${formatTime(now)}.`),
       card(
         "Compliance over time",
         series.buckets.length ? chart(series) : empty("There are no events in this period."),
@@ -55,14 +58,19 @@ export function overview({ signal }) {
         columns(RANKINGS.map(([key, title]) => card(title, ranking(key, violations.breakdowns?.[key] ?? [], filter)))),
     ];
   });
-  period.addEventListener("change", figures.reload);
+  period.addEventListener("change", () => {
+    remember({ period: period.value });
+    figures.reload();
+  });
+  const cases = openCases();
   return [
     heading(
       "Overview",
       "How the applications' use of personal data compares with consent.",
       field("Period", period),
-      action("Refresh", figures.reload),
+      action("Refresh", () => Promise.all([cases.reload(), figures.reload()])),
     ),
+    cases,
     figures,
     liveFeed(signal),
   ];
@@ -85,7 +93,10 @@ export function summary(stats) {
     {
       label: "Violations",
       value: formatNumber(stats.failed),
-      detail: `of ${count(stats.events, "event")}`,
+      detail:
+        stats.subjectsAffected === undefined
+          ? `of ${count(stats.events, "event")}`
+          : `affecting ${count(stats.subjectsAffected, "person", "people")}`,
       tone: stats.failed ? "bad" : undefined,
     },
     {
@@ -109,7 +120,11 @@ function ranking(parameter, shares, filter) {
     .sort((a, b) => b.failed - a.failed)
     .slice(0, 5);
   const entries = top.map(({ key, label, failed }) => {
-    const href = withQuery("#/events", filter, { compliant: "false", [parameter]: String(key) });
+    const href = withQuery("#/events", filter, {
+      compliant: "false",
+      [parameter]: String(key),
+      exact: ["purpose", "data"].includes(parameter) ? "true" : "",
+    });
     const name = parameter === "reason" ? reasonName(String(key)) : label;
     const link = element("a", { href }, element("span", {}, name), element("strong", {}, formatNumber(failed)));
     link.style.setProperty("--share", `${(100 * failed) / top[0].failed}%`);

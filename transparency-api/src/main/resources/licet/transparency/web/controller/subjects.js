@@ -1,6 +1,6 @@
 import { json, subjectPath, withQuery } from "../api.js";
 import { consentPanel } from "../consent/panel.js";
-import { element } from "../dom.js";
+import { element, fill } from "../dom.js";
 import { field, form, input } from "../forms.js";
 import { holdCard, restrictionCard } from "../measures.js";
 import { go } from "../navigation.js";
@@ -10,35 +10,54 @@ import { card, columns, empty, heading, region } from "../widgets.js";
 import { summary } from "./overview.js";
 
 /** @param {import("../types.js").Visit} visit */
-export function subjects({ query }) {
+export function subjects({ query, signal }) {
   const subject = query.get("subject") ?? "";
-  const lookUp = form(
-    [field("Subject ID", input("subject", { value: subject, required: true }))],
-    "Look up",
-    (values) => go(withQuery("#/subjects", values)),
-  );
+  const box = input("subject", { value: subject, required: true });
+  const lookUp = form([field("Subject ID", box)], "Look up", (values) => go(withQuery("#/subjects", values)));
   lookUp.className = "row";
+  const records = element("div", { class: "stack" }, subject && dossier(subject, signal));
+  const hint = empty("Enter an ID exactly as the applications write it, and press Look up.");
+  // No button may act on another person than the one in the box.
+  const follow = () => {
+    records.hidden = !subject || box.value.trim() !== subject;
+    hint.hidden = !records.hidden;
+  };
+  box.addEventListener("input", follow);
+  follow();
   return [
     heading("Subjects", "One person's consents and events, a copy of their records, and erasure.", lookUp),
-    subject ? dossier(subject) : empty("Enter an ID exactly as the applications write it."),
+    hint,
+    records,
   ];
 }
 
-/** @param {string} subject */
-function dossier(subject) {
-  const redraw = () => node.replaceWith(dossier(subject));
-  /** @type {HTMLElement} */
-  const node = element(
-    "div",
-    { class: "stack" },
-    region(async () => summary(await json(`${subjectPath(subject)}/stats`))),
-    consentPanel(subject),
-    columns(restrictionCard(subject, redraw), holdCard(subject, redraw)),
-    rightsPanel(subject, (receipt) => node.replaceWith(receipt)),
-    card(
-      "Events",
-      resultList({ subject }, { own: false, none: "No event names this subject. IDs are case-sensitive." }),
-    ),
-  );
-  return node;
+/**
+ * @param {string} subject
+ * @param {AbortSignal} signal
+ */
+function dossier(subject, signal) {
+  const standing = element("div", { class: "stack" });
+  const events = element("div");
+  const draw = () => {
+    fill(
+      standing,
+      region(async () => summary(await json(`${subjectPath(subject)}/stats`))),
+      consentPanel({ subject, own: false }),
+      columns(restrictionCard(subject, draw), holdCard(subject, draw)),
+    );
+    fill(
+      events,
+      card(
+        "Events",
+        resultList({ subject }, { own: false, none: "No event names this subject. IDs are case-sensitive." }),
+      ),
+    );
+  };
+  draw();
+  return [
+    element("h2", { class: "figure" }, `Records of ${subject}`),
+    standing,
+    rightsPanel(subject, signal, draw),
+    events,
+  ];
 }

@@ -1,27 +1,48 @@
-import { json, readLines, send } from "../api.js";
+import { json, readLines, save, send, withQuery } from "../api.js";
 import { element, fill } from "../dom.js";
 import { count, formatNumber } from "../format.js";
-import { field, fieldGrid, form, input } from "../forms.js";
-import { policyFields, policyOf } from "../policy/fields.js";
+import { field, fieldGrid, form, input, valuesOf } from "../forms.js";
+import { go, remember } from "../navigation.js";
+import { attributeFields, daysField, policyOf } from "../policy/fields.js";
 import { sentence } from "../policy/words.js";
 import { explainToController, subjectLink } from "../results/explanation.js";
 import { verdict } from "../results/reasons.js";
-import { card, heading, note, row } from "../widgets.js";
+import { action, card, dataTable, heading, note, region, row } from "../widgets.js";
 
-/** @import { Policy, Result } from "../types.js" */
+/** @import { Policy, Result, Visit } from "../types.js" */
 
 const SHOWN = 50;
 
-export function trial() {
-  const answer = element("div", { "aria-live": "polite" });
-  const scope = fieldGrid(
-    field("Subject (optional)", input("subject")),
-    field("Application (optional, with a subject)", input("process")),
+/**
+ * The form is the address's query, and has an answer only while that says "ask".
+ * @param {Visit} visit
+ */
+export function trial({ query }) {
+  const question = form(
+    [
+      fieldGrid(
+        attributeFields({ blank: "Some way", any: true, chosen: query }),
+        daysField(query.get("days")),
+        field("Subject (optional)", input("subject", { value: query.get("subject") ?? "" })),
+        field("Application (optional, with a subject)", input("process", { value: query.get("process") ?? "" })),
+      ),
+    ],
+    "Try it",
+    (values) => go(withQuery("#/try", values, { ask: "1" })),
   );
-  const question = form([policyFields(), scope], "Try it", async (values) => {
+  const values = valuesOf(question);
+  const answer = element(
+    "div",
+    {},
+    query.has("ask") &&
+      card(
+        "Answer",
+        region(() => (values.subject ? check(policyOf(values), values) : audience(policyOf(values)))),
+      ),
+  );
+  question.addEventListener("input", () => {
     fill(answer);
-    const policy = policyOf(values);
-    fill(answer, card("Answer", values.subject ? await check(policy, values) : await audience(policy)));
+    remember(valuesOf(question));
   });
   return [
     heading(
@@ -43,26 +64,47 @@ async function check(policy, { subject, process }) {
     method: "POST",
     body: { ...policy, userID: subject, process: process || undefined },
   });
-  return [row(verdict(result)), ...explainToController(result)];
+  const open = Object.keys(policy).length < 5;
+  return [
+    row(verdict(result)),
+    ...explainToController(result),
+    open && note("For one subject, what is left open comes from the application's policy, or else means “any”."),
+  ];
 }
 
 /** @param {Policy} policy */
 async function audience(policy) {
   /** @type {string[]} */
-  const first = [];
-  let total = 0;
-  await readLines(await send("v1/audience", { method: "POST", body: policy }), (line) => {
-    if (++total <= SHOWN) {
-      first.push(JSON.parse(line).userID);
-    }
+  const lines = [];
+  /** @type {Map<string, number>} */
+  const ways = new Map();
+  await readLines(await send("v1/audience?missing=some", { method: "POST", body: policy }), (line) => {
+    lines.push(`${line}\n`);
+    new Set(JSON.parse(line).ways.map(sentence)).forEach((way) => ways.set(way, (ways.get(way) ?? 0) + 1));
   });
+  const total = lines.length;
+  const open = Object.keys(policy).length < 5;
+  const commonest = [...ways].sort(([, a], [, b]) => b - a).slice(0, SHOWN);
   return [
     element(
       "p",
       { class: "figure" },
-      total ? `${count(total, "subject permits", "subjects permit")} this` : "Nobody permits this",
+      `${total ? count(total, "subject permits", "subjects permit") : "Nobody permits"} this${open ? " in some way" : ""}`,
     ),
     note(sentence(policy)),
-    row(first.map(subjectLink), total > SHOWN && `and ${formatNumber(total - SHOWN)} more`),
+    open &&
+      total > 0 &&
+      dataTable(
+        ["Way", "Subjects"],
+        commonest.map(([way, subjects]) => [way, formatNumber(subjects)]),
+      ),
+    row(
+      lines.slice(0, SHOWN).map((line) => subjectLink(JSON.parse(line).userID)),
+      total > SHOWN && `and ${formatNumber(total - SHOWN)} more`,
+    ),
+    total > 0 &&
+      row(
+        action("Download all of them", () => save(new Blob(lines, { type: "application/x-ndjson" }), "audience.jsonl")),
+      ),
   ];
 }

@@ -31,8 +31,8 @@ export function words(kind, value, joint = "or") {
     return value.allOf.map((part) => words(kind, part)).join(" that is also ");
   }
   if (value.location) {
-    const days =
-      typeof value.days === "number" ? `up to ${count(value.days, "day")}` : value.days && `${span(value.days)} days`;
+    const most = typeof value.days === "number" ? value.days : value.days?.min === 1 && value.days.max;
+    const days = most ? `up to ${count(most, "day")}` : typeof value.days === "object" && `${span(value.days)} days`;
     const duration = value.duration && words("duration", value.duration);
     return [words(kind, value.location, joint), duration, days && `for ${days}`].filter(Boolean).join(", ");
   }
@@ -59,7 +59,7 @@ export function headline({ processing, data, purpose }, joint) {
   return capitalise(
     [
       processing ? words("processing", processing, joint) : "use",
-      `of ${data ? words("data", data, joint) : "data"}`,
+      `${/conclusions$/.test(processing ? words("processing", processing) : "") ? "from" : "of"} ${data ? words("data", data, joint) : "data"}`,
       purpose && `for ${words("purpose", purpose, joint)}`,
     ]
       .filter(Boolean)

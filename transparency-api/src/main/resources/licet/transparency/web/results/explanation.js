@@ -5,7 +5,7 @@ import { ATTRIBUTES, sentence, words } from "../policy/words.js";
 import { facts, note } from "../widgets.js";
 import { REASONS, reasonName } from "./reasons.js";
 
-/** @import { Attribute, Explanation, Grant, Result } from "../types.js" */
+/** @import { Attribute, Explanation, Grant, Result, Verdict } from "../types.js" */
 
 /**
  * A verdict's grounds, for the person whose data it was.
@@ -19,15 +19,25 @@ export function explainToSubject(result) {
       ...attributeFacts(result),
       ...coveredBy.flatMap((grant) => grantFact(basisOf(grant), grant)),
       ...grantFact("Your objection", objection),
-      ...grantFact("Closest match", nearest),
+      ...grantFact("What you did allow", nearest),
       ...grantFact("Your earlier consent", ended?.grant),
     ]),
     revision(result),
   ];
 }
 
-/** @param {Result} result */
-function cause({ reason, explanation: { ended, specialData } }) {
+/**
+ * Why a use was allowed or not, for the person whose data it was.
+ * @param {Verdict} verdict
+ */
+export function cause({ reason, explanation: { ended, specialData, neverGranted, periodUnstated, coveredBy } }) {
+  if (periodUnstated) {
+    return "Your consent limits how long the data is kept, and no period was stated.";
+  }
+  const basis = coveredBy?.find(({ policy }) => policy?.legalBasis)?.policy?.legalBasis;
+  if (basis) {
+    return `This does not depend on your consent. Its legal basis is: ${basis.replace("-", " ")}.`;
+  }
   if (ended?.cause === "withdrawn" || ended?.cause === "expired") {
     const what =
       ended.cause === "expired" ? "Your consent expired" : `You withdrew ${ended.grant ? "this" : "your consent"}`;
@@ -37,7 +47,7 @@ function cause({ reason, explanation: { ended, specialData } }) {
     const data = capitalise(words("data", specialData.data, "and"));
     return `${data} is specially protected. Using it needs your consent or a condition set by law, and it had neither.`;
   }
-  return REASONS.get(reason)?.[1];
+  return REASONS.get(neverGranted ? "no-consent" : reason)?.[1];
 }
 
 /**

@@ -15,7 +15,7 @@ import { verdict } from "./reasons.js";
 export function resultList(filter, { own, none }) {
   /** @param {Result} result */
   const entry = (result) =>
-    disclosure([resultCaption(result, own), verdict(result)], () =>
+    disclosure([resultCaption(result, own), verdict(result, own)], () =>
       (own ? explainToSubject : explainToController)(result),
     );
   return pagedList("v1/events", filter, entry, none);

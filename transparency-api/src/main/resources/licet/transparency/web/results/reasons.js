@@ -1,5 +1,7 @@
 import { badge } from "../widgets.js";
 
+/** @import { Verdict } from "../types.js" */
+
 /** Each reason's name, and what it means to the person whose data it was. */
 export const REASONS = new Map([
   ["permitted", ["Permitted", "You had consented to this."]],
@@ -21,7 +23,15 @@ export function reasonName(reason) {
   return REASONS.get(reason)?.[0] ?? reason;
 }
 
-/** @param {{ reason: string, compliant: boolean }} result */
-export function verdict({ reason, compliant }) {
-  return badge(reasonName(reason), reason === "permitted" ? "good" : compliant ? "other" : "bad");
+/**
+ * @param {Verdict} result
+ * @param {boolean} [own] the reader is the subject, whose pages say only whether a use was allowed
+ */
+export function verdict({ reason, compliant, explanation }, own = false) {
+  const name = own
+    ? compliant
+      ? "Allowed"
+      : "Not allowed"
+    : reasonName(explanation.neverGranted ? "no-consent" : reason);
+  return badge(name, reason === "permitted" || (own && compliant) ? "good" : compliant ? "other" : "bad");
 }

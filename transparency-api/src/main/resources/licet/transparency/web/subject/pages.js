@@ -1,56 +1,76 @@
-import { json, subjectPath } from "../api.js";
+import { json, subjectPath, withQuery } from "../api.js";
 import { consentPanel } from "../consent/panel.js";
-import { element, fill } from "../dom.js";
 import { formatNumber } from "../format.js";
 import { field, select } from "../forms.js";
 import { restrictionCard } from "../measures.js";
+import { remember } from "../navigation.js";
 import { resultList } from "../results/list.js";
 import { rightsPanel } from "../rights.js";
-import { card, heading, region, tiles } from "../widgets.js";
+import { card, heading, note, region, tiles } from "../widgets.js";
+import { periodField } from "./periods.js";
+import { summary } from "./summary.js";
 
 /** @import { Page, Stats, Visit } from "../types.js" */
 
 /** @type {Page[]} */
 export const SUBJECT_PAGES = [
-  { path: "activity", title: "My data", render: activity },
+  { path: "summary", title: "My data", render: summary },
+  { path: "activity", title: "Every use", render: activity },
   {
     path: "consents",
     title: "My consents",
     render: ({ caller }) => [
       heading("My consents", "What you allow, and what you refuse. A change counts at once."),
-      consentPanel(caller.name),
+      consentPanel({ subject: caller.name, own: true }),
     ],
   },
   { path: "rights", title: "Copy and erase", render: rights },
 ];
 
 /** @param {Visit} visit */
-function activity({ caller }) {
-  const choice = select("show", [
-    ["", "Everything"],
-    ["compliant=false", "What was not allowed"],
-    ["type=sharing", "What was shared with others"],
-  ]);
-  const list = element("div");
-  const show = () => {
+function activity({ caller, query }) {
+  const period = periodField(query.get("period") ?? "all");
+  const process = query.get("process") ?? "";
+  const choice = select(
+    "show",
+    [
+      ["", "Everything"],
+      ["compliant=false", "What was not allowed"],
+      ["type=sharing", "What was shared with others"],
+    ],
+    query.get("show"),
+  );
+  const panel = region(async () => {
+    const filter = { ...period.filter(), process };
     const none = choice.value ? "Nothing of that kind has been recorded." : "No use of your data has been recorded.";
-    fill(list, resultList(new URLSearchParams(choice.value), { own: true, none }));
-  };
-  choice.addEventListener("change", show);
-  show();
+    return [
+      process && note(`This shows only the uses by ${process}.`),
+      counts(await json(withQuery(`${subjectPath(caller.name)}/stats`, filter))),
+      card(
+        "Uses of my data",
+        resultList({ ...filter, ...Object.fromEntries(new URLSearchParams(choice.value)) }, { own: true, none }),
+      ),
+    ];
+  });
+  for (const list of [period.list, choice]) {
+    list.addEventListener("change", () => {
+      remember({ period: period.list.value, show: choice.value, process });
+      panel.reload();
+    });
+  }
   return [
     heading(
-      "What happened to my data",
+      "Every use of my data",
       "Each use is checked against what you had agreed to at the time.",
+      period.node,
       field("Show", choice),
     ),
-    region(async () => summary(await json(`${subjectPath(caller.name)}/stats`))),
-    card("Uses of my data", list),
+    panel,
   ];
 }
 
 /** @param {Stats} stats */
-function summary({ events, passed, failed, sharingEvents }) {
+function counts({ events, passed, failed, sharingEvents }) {
   return tiles([
     { label: "Uses", value: formatNumber(events) },
     { label: "Allowed", value: formatNumber(passed), tone: "good" },
@@ -60,11 +80,10 @@ function summary({ events, passed, failed, sharingEvents }) {
 }
 
 /** @param {Visit} visit */
-function rights({ caller }) {
-  const panel = rightsPanel(caller.name, (receipt) => panel.replaceWith(receipt));
+function rights({ caller, signal }) {
   return [
     heading("Copy and erase", "You have the right to a copy of your records, and to have them erased."),
-    panel,
+    rightsPanel(caller.name, signal),
     restrictionCard(caller.name),
   ];
 }
