@@ -190,7 +190,7 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
                 .put("cluster.routing.allocation.disk.watermark.flood_stage", "500mb");
         overrides.forEach(settings::put);
         Files.writeString(config.resolve("elasticsearch.yml"), settings.toPrettyString());
-        List<String> options = new ArrayList<>(Jit.OPTIONS);
+        List<String> options = new ArrayList<>(Jit.forChild());
         // A heap dump would be one more place that holds personal data.
         options.addAll(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"));
         Files.write(config.resolve("jvm.options.d/licet.options"), options);

@@ -1,5 +1,7 @@
 package licet.launcher.embedded;
 
+import java.util.stream.Stream;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 
 /** How the JVMs that Licet starts compile their code. */
@@ -12,4 +14,9 @@ public final class Jit {
             List.of("-XX:InlineSmallCode=500", "-XX:FreqInlineSize=100", "-XX:MaxInlineLevel=9");
 
     private Jit() {}
+
+ /** For a child of this JVM. One that was told to do without the optimising compiler, to start sooner, passes that on. */
+ static List<String> forChild() {
+   return Stream.concat(OPTIONS.stream(), ManagementFactory.getRuntimeMXBean().getInputArguments().stream().filter(option -> option.startsWith("-XX:TieredStopAtLevel="))).toList();
+ }
 }

@@ -93,7 +93,9 @@ public final class Subscriber implements AutoCloseable {
             }
         } finally {
             joined = false;
-            consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
+ // A handler that was interrupted must still leave its group, or the others wait for its session to end.
+ Thread.interrupted();
+ consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
         }
     }
 

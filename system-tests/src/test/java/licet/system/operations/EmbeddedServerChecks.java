@@ -146,8 +146,8 @@ final class EmbeddedServerChecks {
     void assertPasswordsAreNotShown(LicetProcess licet) throws IOException {
         List<String> shown = new ArrayList<>(List.of(licet.err()));
         licet.process.descendants().forEach(child -> child.info().commandLine().ifPresent(shown::add));
-        try (Stream<Path> logs = Files.list(elasticsearch.folder().resolve("logs"))) {
-            for (Path log : logs.toList()) {
+        try (Stream<Path> logs = Files.walk(elasticsearch.folder().resolve("logs"))) {
+            for (Path log : logs.filter(Files::isRegularFile).toList()) {
                 shown.add(Files.readString(log, ISO_8859_1));
             }
         }
