@@ -70,6 +70,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The reasoner gave up on some events, which count as not permitted
+      - alert: LicetWebhookFailing
+        expr: max(licet_webhooks_failing) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A webhook's receiver does not learn of withdrawals and erasures
       - alert: LicetCasesOpen
         expr: max(licet_cases_open) > 0
         for: 1h

@@ -206,3 +206,12 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "Some cases of violations are open, and wait for a controller"}
+  - interval: 1m
+    input_series:
+      - {series: 'licet_webhooks_failing{instance="a"}', values: 1x20}
+    alert_rule_test:
+      - alertname: LicetWebhookFailing
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "A webhook's receiver does not learn of withdrawals and erasures"}

@@ -8,6 +8,11 @@ import licet.consent.api.CheckRoutes;
 import licet.consent.api.LogAppender;
 import licet.consent.api.SparqlRoute;
 import licet.consent.api.VersionRoutes;
+import licet.consent.notifications.AllowedAddresses;
+import licet.consent.notifications.ChangeFeed;
+import licet.consent.notifications.ChangeItems;
+import licet.consent.notifications.WebhookRoutes;
+import licet.consent.notifications.Webhooks;
 import licet.consent.replica.Replica;
 import licet.consent.replica.StoreSource;
 import licet.policy.Engine;
@@ -20,6 +25,7 @@ import licet.runtime.intake.ConsentRelay;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.Intake;
 import licet.runtime.intake.RecordParser;
+import licet.runtime.intake.SavedMappings;
 import licet.runtime.intake.VersionParser;
 import licet.runtime.intake.WaitingSubjects;
 import licet.runtime.kafka.Cluster;
@@ -28,6 +34,7 @@ import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import licet.runtime.registry.Facts;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -42,6 +49,9 @@ public final class ConsentStore implements Service {
     private final List<VersionRoutes> versions;
     private final CheckRoutes checks;
     private final SparqlRoute sparql;
+    private final SavedMappings mappings;
+    private final ChangeFeed feed;
+    private final Webhooks webhooks;
     private final ConsentRelay relay;
     private final Subscriber subscriber;
 
@@ -50,7 +60,10 @@ public final class ConsentStore implements Service {
      *
      * @param cacheSize how many versions and policies to keep compiled
      */
-    public ConsentStore(ServiceContext context, int cacheSize, Duration sparqlTimeLimit) throws IOException {
+    public ConsentStore(
+            ServiceContext context, Facts facts, int cacheSize, Duration sparqlTimeLimit, AllowedAddresses receivers)
+            throws IOException {
+        mappings = new SavedMappings(facts);
         cluster = context.cluster();
         Engine engine = context.engine();
         Erasures erasures = context.erasures();
@@ -74,6 +87,9 @@ public final class ConsentStore implements Service {
                 .toList();
         checks = new CheckRoutes(engine, intake(new EventParser(engine), context), replica);
         sparql = new SparqlRoute(replica.files(), replica, sparqlTimeLimit);
+        ChangeItems items = new ChangeItems(context, replica);
+        feed = new ChangeFeed(cluster, items);
+        webhooks = new Webhooks(context, facts, items, receivers);
         relay = new ConsentRelay(
                 intake(new VersionParser(engine, Kind.CONSENT), context).ofTopic(), erasures::covers);
         subscriber = new Subscriber(
@@ -84,8 +100,8 @@ public final class ConsentStore implements Service {
                 (batch, worker) -> relay(batch));
     }
 
-    private static <T> Intake<T> intake(RecordParser<T> parser, ServiceContext context) {
-        return new Intake<>(parser, context.reading(), context.metrics());
+    private <T> Intake<T> intake(RecordParser<T> parser, ServiceContext context) {
+        return new Intake<>(parser, context.reading(), context.metrics(), mappings);
     }
 
     @Override
@@ -98,6 +114,9 @@ public final class ConsentStore implements Service {
         versions.forEach(kind -> kind.addTo(routes));
         checks.addTo(routes);
         sparql.addTo(routes);
+        mappings.addTo(routes);
+        feed.addTo(routes);
+        new WebhookRoutes(cluster, webhooks).addTo(routes);
     }
 
     private void relay(ConsumerRecords<byte[], byte[]> batch) {
@@ -113,6 +132,7 @@ public final class ConsentStore implements Service {
     public void start() {
         replica.start();
         subscriber.start();
+        webhooks.start();
     }
 
     @Override
@@ -127,6 +147,7 @@ public final class ConsentStore implements Service {
 
     @Override
     public void close() {
+        webhooks.close();
         subscriber.close();
         replica.close();
     }

@@ -32,7 +32,9 @@ final class Read implements RecordSink {
     final List<Version> versions = new ArrayList<>();
     final List<String> refusals = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
+    final List<String> passedOver = new ArrayList<>();
     private final InputOptions options;
+    private String envelope = "";
 
     Read(byte[] input, InputOptions options) {
         this.options = options;
@@ -86,7 +88,17 @@ final class Read implements RecordSink {
 
     @Override
     public void refused(long line, String reason) {
-        refusals.add(line + ": " + reason);
+        refusals.add(line + ": " + envelope + reason);
+    }
+
+    @Override
+    public void within(String part) {
+        envelope = part;
+    }
+
+    @Override
+    public void passedOver(long line, String why) {
+        passedOver.add(line + ": " + why);
     }
 
     @Override

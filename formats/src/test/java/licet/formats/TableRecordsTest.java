@@ -79,7 +79,7 @@ class TableRecordsTest {
             userID,purpose,until~ana,news,2030~ # 1: unknown column "until"; map with --column
             userID,purpose~ana,~ # 2: the row states no policy
             userID,purpose,status~ana,news,granted~ # 2: simplePolicies[0]: "data" is missing
-            userID,purpose,status~ana,news,pending~ # 2: status: "pending" under "status" is not clearly
+            userID,purpose,status~ana,news,unsure~ # 2: status: "unsure" under "status" is not clearly
             userID,purpose,status~ana,news,-1~ # 2: status: "-1" under "status" is not clearly
             status,userID~withdrawn,an # 2: the last row has no line break, so its userID may have been cut short
             """)

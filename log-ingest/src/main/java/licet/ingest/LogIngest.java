@@ -2,10 +2,10 @@ package licet.ingest;
 
 import java.util.List;
 import java.util.Set;
-import licet.formats.input.InputOptions;
 import licet.runtime.auth.Role;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
 import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.EventParser;
@@ -55,17 +55,25 @@ public final class LogIngest implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
-        routes.post(
-                "/v1/events", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, InputOptions.PARAMETERS, call -> {
-                    HttpIntake<EventParser.Parsed> body = intake.of(call);
-                    Outbox outbox = outbox(body.isLarge());
-                    EventForwarder forwarder = into(outbox);
-                    RecordHandler<EventParser.Parsed> own = (parsed, arrival, warn) -> {
-                        call.caller().requireOwn(parsed.event().application());
-                        forwarder.handle(parsed, arrival, warn);
-                    };
-                    body.acceptMany(body.arrival(), own, fields -> outbox.awaitStored());
-                });
+        routes.post("/v1/events", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, Intake.PARAMETERS, call -> {
+            HttpIntake<EventParser.Parsed> body = intake.of(call);
+            Outbox outbox = outbox(body.isLarge());
+            body.acceptMany(body.arrival(), own(call, outbox), fields -> outbox.awaitStored());
+        });
+        routes.post("/v1/logs", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+            HttpIntake<EventParser.Parsed> body = intake.of(call);
+            Outbox outbox = outbox(body.isLarge());
+            body.acceptLogs(own(call, outbox), outbox::awaitStored);
+        });
+    }
+
+    /** Forwards the events that the caller may speak for. */
+    private RecordHandler<EventParser.Parsed> own(Call call, Outbox outbox) {
+        EventForwarder forwarder = into(outbox);
+        return (parsed, arrival, warn) -> {
+            call.caller().requireOwn(parsed.event().application());
+            forwarder.handle(parsed, arrival, warn);
+        };
     }
 
     private void relay(ConsumerRecords<byte[], byte[]> batch) {

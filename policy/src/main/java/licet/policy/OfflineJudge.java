@@ -1,11 +1,12 @@
 package licet.policy;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import licet.policy.model.Event;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
@@ -35,12 +36,18 @@ public final class OfflineJudge {
     }
 
     public Result judge(Event event, long now) {
-        return judge.judge(event, timeline(Version.Kind.CONSENT, event.subject()), timeline(Version.Kind.APPLICATION, event.application()), now);
+        return judge.judge(
+                event,
+                timeline(Version.Kind.CONSENT, event.subject()),
+                timeline(Version.Kind.APPLICATION, event.application()),
+                now);
     }
 
     /** Those who have a version of a consent. */
     public Stream<String> subjects() {
-        return versions.keySet().stream().filter(owner -> owner.kind == Version.Kind.CONSENT).map(owner -> requireNonNull(owner.name));
+        return versions.keySet().stream()
+                .filter(owner -> owner.kind == Version.Kind.CONSENT)
+                .map(owner -> requireNonNull(owner.name));
     }
 
     public CompiledTimeline timeline(Version.Kind kind, @Nullable String name) {

@@ -1,30 +1,31 @@
 package licet.policy;
 
-import licet.policy.model.Refusal;
-import licet.policy.json.Json;
-import licet.policy.verdict.Reason;
-import java.util.Map;
-import licet.policy.verdict.Judge;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import licet.policy.verdict.CompiledTimeline;
-import java.util.function.Consumer;
-import licet.policy.reasoner.Patience;
-import java.util.ArrayList;
-import licet.policy.model.Event;
-import java.util.function.Predicate;
-import licet.policy.json.PolicyJson;
-import licet.policy.timeline.Timeline;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.TreeMap;
-import licet.policy.json.Times;
 import java.time.Duration;
-import licet.policy.model.Version;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import licet.policy.model.Terms;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import licet.policy.json.Arrival;
+import licet.policy.json.Json;
+import licet.policy.json.PolicyJson;
+import licet.policy.json.Times;
+import licet.policy.model.Event;
+import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
+import licet.policy.model.Version;
+import licet.policy.reasoner.Patience;
+import licet.policy.timeline.Timeline;
+import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Judge;
+import licet.policy.verdict.Reason;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Works out what a new policy for an application would change: whom it covers, and how past events would have been judged
  * under it. It is shown each subject and each event once. For one thread.
@@ -61,7 +62,8 @@ public final class PolicyPreview {
     private final Tally covered = new Tally();
     private final Tally lost = new Tally();
     private final Tally gained = new Tally();
-    private final Map<Change, Long> events = new TreeMap<>(Comparator.comparing(Change::from).thenComparing(Change::to));
+    private final Map<Change, Long> events =
+            new TreeMap<>(Comparator.comparing(Change::from).thenComparing(Change::to));
     private long subjects;
     private int waits;
 
@@ -71,7 +73,8 @@ public final class PolicyPreview {
         this.current = current;
         this.now = current.timeline().now(now);
         application = proposal.owner();
-        proposed = judge.compile(Timeline.of(List.of(proposal.timed(Times.EARLIEST, null, new Version.Receipt(Times.EARLIEST, "", false)))));
+        proposed = judge.compile(Timeline.of(
+                List.of(proposal.timed(Times.EARLIEST, null, new Version.Receipt(Times.EARLIEST, "", false)))));
     }
 
     /**
@@ -79,12 +82,20 @@ public final class PolicyPreview {
      *
      * @throws Refusal if it is not acceptable, or is another application's
      */
-    public static Version proposal(Engine engine, @Nullable String application, JsonNode record, long now, Consumer<String> warn) {
-        boolean bare = !record.has("simplePolicies") && record.propertyStream().anyMatch(member -> PolicyJson.isAttribute(member.getKey()));
-        JsonNode whole = bare ? Json.object().set("simplePolicies", Json.MAPPER.createArrayNode().add(record)) : record;
-        Version version = engine.version(Version.Kind.APPLICATION, whole, Arrival.of(now, "preview").withOwner(application), warn);
+    public static Version proposal(
+            Engine engine, @Nullable String application, JsonNode record, long now, Consumer<String> warn) {
+        boolean bare = !record.has("simplePolicies")
+                && record.propertyStream().anyMatch(member -> PolicyJson.isAttribute(member.getKey()));
+        JsonNode whole = bare
+                ? Json.object()
+                        .set("simplePolicies", Json.MAPPER.createArrayNode().add(record))
+                : record;
+        Version version = engine.version(
+                Version.Kind.APPLICATION, whole, Arrival.of(now, "preview").withOwner(application), warn);
         if (application != null && !version.owner().equals(application)) {
-            throw new Refusal("process", Refusal.quote(version.owner()) + " is not the application " + Refusal.quote(application));
+            throw new Refusal(
+                    "process",
+                    Refusal.quote(version.owner()) + " is not the application " + Refusal.quote(application));
         }
         return version;
     }
@@ -106,7 +117,8 @@ public final class PolicyPreview {
 
     private Reason reason(Event event, CompiledTimeline consent, CompiledTimeline policy) {
         try {
-            return judge.judge(event, consent, policy, now, Patience.of(waits < MAX_WAITS ? PATIENCE : Duration.ZERO)).reason();
+            return judge.judge(event, consent, policy, now, Patience.of(waits < MAX_WAITS ? PATIENCE : Duration.ZERO))
+                    .reason();
         } catch (Patience.Exhausted e) {
             waits++;
             return Reason.UNDECIDED;
@@ -117,7 +129,10 @@ public final class PolicyPreview {
     public ObjectNode json(long unexamined) {
         ObjectNode preview = Json.object().put("process", application);
         ObjectNode people = preview.putObject("subjects")
-                .put("total", subjects).put("covered", covered.count).put("lost", lost.count).put("gained", gained.count);
+                .put("total", subjects)
+                .put("covered", covered.count)
+                .put("lost", lost.count)
+                .put("gained", gained.count);
         covered.named.forEach(people.putArray("coveredIDs")::add);
         lost.named.forEach(people.putArray("lostIDs")::add);
         gained.named.forEach(people.putArray("gainedIDs")::add);
@@ -130,13 +145,19 @@ public final class PolicyPreview {
                 .putArray("changes");
         events.forEach((change, count) -> {
             if (change.from != change.to) {
-                changes.addObject().put("from", change.from.key()).put("to", change.to.key()).put("events", count);
+                changes.addObject()
+                        .put("from", change.from.key())
+                        .put("to", change.to.key())
+                        .put("events", count);
             }
         });
         return preview;
     }
 
     private long count(Predicate<Change> wanted) {
-        return events.entrySet().stream().filter(entry -> wanted.test(entry.getKey())).mapToLong(Map.Entry::getValue).sum();
+        return events.entrySet().stream()
+                .filter(entry -> wanted.test(entry.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
     }
 }

@@ -25,7 +25,10 @@ public final class BeFit {
 
     /** One thing that the product does, and the share of people who agree to it. */
     private enum Feature {
-        TRACKING("coaching", 1.0, 48,
+        TRACKING(
+                "coaching",
+                1.0,
+                48,
                 "befit-tracker",
                 "svpr:Collect",
                 "svpu:Health",
@@ -74,8 +77,8 @@ public final class BeFit {
                 "svd:Location svd:Profile"),
         BILLING("", 0, 4, "befit-billing", "svpr:Query", "svpu:Payment", "svr:Ours", "svl:EU", "svd:Financial"),
         /** People's consent to coaching covers it, but the application has not declared it. */
- PEEKING("", 0, 2, "befit-social", "svpr:Analyse", "svpu:Health", "svr:Ours", "svl:EU", "svd:PhysicalActivity"),
- /** A backup job that nobody agreed to. */
+        PEEKING("", 0, 2, "befit-social", "svpr:Analyse", "svpu:Health", "svr:Ours", "svl:EU", "svd:PhysicalActivity"),
+        /** A backup job that nobody agreed to. */
         BACKUP("", 0, 1, "befit-coach", "svpr:Copy", "svpu:Health", "svr:Ours", "svl:OtherCountries", "svd:Health");
 
         final String consentId;

@@ -1,29 +1,28 @@
 package licet.transparency;
 
-import licet.runtime.registry.Facts;
-import licet.transparency.repair.VersionEffects;
-import licet.transparency.applications.PreviewRoute;
-import licet.transparency.applications.Inventory;
-import licet.transparency.cases.Cases;
-import licet.transparency.applications.RecordRoutes;
-import licet.transparency.applications.Descriptions;
-import java.util.List;
-import licet.transparency.cases.CaseFiles;
-import licet.transparency.cases.CaseRoutes;
-import licet.transparency.applications.SummaryRoute;
-import licet.transparency.reports.ReportRoute;
-import licet.transparency.applications.Declarations;
-import java.util.function.Consumer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import licet.policy.Engine;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
+import licet.runtime.registry.Facts;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
+import licet.transparency.applications.Declarations;
+import licet.transparency.applications.Descriptions;
+import licet.transparency.applications.Inventory;
+import licet.transparency.applications.PreviewRoute;
+import licet.transparency.applications.RecordRoutes;
+import licet.transparency.applications.SummaryRoute;
+import licet.transparency.cases.CaseFiles;
+import licet.transparency.cases.CaseRoutes;
+import licet.transparency.cases.CaseWatch;
+import licet.transparency.cases.Cases;
 import licet.transparency.erasure.Eraser;
 import licet.transparency.erasure.ErasureFlow;
 import licet.transparency.erasure.ErasureRoutes;
@@ -42,6 +41,8 @@ import licet.transparency.maintenance.Retention;
 import licet.transparency.query.QueryRoutes;
 import licet.transparency.repair.Repair;
 import licet.transparency.repair.RepairProgress;
+import licet.transparency.repair.VersionEffects;
+import licet.transparency.reports.ReportRoute;
 import licet.transparency.web.WebRoutes;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +55,10 @@ public final class TransparencyApi implements Service {
     private final Subscriber repairer;
     private final SubjectLog subjects;
     private final Eraser eraser;
-    
-    
-    
-    
+
     private final LiveResults live;
     private final List<Consumer<Routes>> routeSets;
- private final Worker caseCounter;
+    private final Worker caseWatch;
     private final Optional<Worker> sweeper;
     private final Worker reindexTargets;
     private final Worker comingMonths;
@@ -72,8 +70,12 @@ public final class TransparencyApi implements Service {
      * @param retention how long a month's indices are kept after it ends; null for ever
      */
     public TransparencyApi(
-            ServiceContext context, Facts facts, ElasticsearchSettings elasticsearch, int shards, @Nullable Duration retention) {
-        
+            ServiceContext context,
+            Facts facts,
+            ElasticsearchSettings elasticsearch,
+            int shards,
+            @Nullable Duration retention) {
+
         Cluster cluster = context.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
         Engine engine = context.engine();
@@ -83,7 +85,11 @@ public final class TransparencyApi implements Service {
         eraser = new Eraser(context, indices, reattribution);
         RepairProgress progress = new RepairProgress(cluster);
         Descriptions descriptions = new Descriptions(facts);
- ErasureRoutes erasure = new ErasureRoutes(context, subjects, eraser, () -> descriptions.controller().path("name").asText());
+        ErasureRoutes erasure = new ErasureRoutes(
+                context,
+                subjects,
+                eraser,
+                () -> descriptions.controller().path("name").asText());
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
@@ -101,19 +107,25 @@ public final class TransparencyApi implements Service {
         QueryRoutes queries = new QueryRoutes(cluster, context.secret(), engine, indices, progress);
         ExportRoutes exports = new ExportRoutes(engine, context.secret(), context.subjectPrefix(), indices, documents);
         live = new LiveResults(cluster, context.erasures(), engine, context.metrics(), documents);
-        
+
         Declarations declarations = new Declarations(cluster, engine.judge());
- CaseFiles caseFiles = new CaseFiles(facts);
- CaseRoutes cases = new CaseRoutes(new Cases(indices, engine, caseFiles), caseFiles, context.metrics());
- caseCounter = new Worker("licet-cases", cases);
- routeSets = List.of(
-   // The record has a path below that of the pages' files, so it comes first.
- new RecordRoutes(new Inventory(indices, engine, declarations, descriptions), descriptions)::addTo,
- new WebRoutes(engine.vocabulary())::addTo, queries::addTo, erasure::addTo, exports::addTo, new StreamRoute(engine.vocabulary(), live)::addTo, cases::addTo,
-   new PreviewRoute(indices, engine, context.erasures(), declarations)::addTo,
-   new SummaryRoute(indices, engine, declarations, subjects::consent)::addTo,
-   new ReportRoute(indices, engine.vocabulary(), context.erasures(), caseFiles, descriptions)::addTo);
- reindexTargets = new Worker(
+        CaseFiles caseFiles = new CaseFiles(facts);
+        Cases cases = new Cases(indices, engine, caseFiles);
+        CaseWatch watch = new CaseWatch(context, facts, cases, caseFiles);
+        caseWatch = new Worker("licet-cases", watch);
+        routeSets = List.of(
+                // The record has a path below that of the pages' files, so it comes first.
+                new RecordRoutes(new Inventory(indices, engine, declarations, descriptions), descriptions)::addTo,
+                new WebRoutes(engine.vocabulary())::addTo,
+                queries::addTo,
+                erasure::addTo,
+                exports::addTo,
+                new StreamRoute(engine.vocabulary(), live)::addTo,
+                new CaseRoutes(cases, caseFiles, watch)::addTo,
+                new PreviewRoute(indices, engine, context.erasures(), declarations)::addTo,
+                new SummaryRoute(indices, engine, declarations, subjects::consent)::addTo,
+                new ReportRoute(indices, engine.vocabulary(), context.erasures(), caseFiles, descriptions)::addTo);
+        reindexTargets = new Worker(
                 "licet-drafts", new ReindexTargets(indices, cluster.settings().prefix()));
         comingMonths = new Worker("licet-months", new ComingMonths(indices, context.erasures()));
         sweeper = Optional.ofNullable(retention)
@@ -129,7 +141,7 @@ public final class TransparencyApi implements Service {
     @Override
     public void addRoutes(Routes routes) {
         routeSets.forEach(set -> set.accept(routes));
-}
+    }
 
     @Override
     public void start() {
@@ -138,7 +150,7 @@ public final class TransparencyApi implements Service {
         eraser.start();
         reindexTargets.start();
         comingMonths.start();
- caseCounter.start();
+        caseWatch.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -156,8 +168,8 @@ public final class TransparencyApi implements Service {
     public void close() {
         live.close();
         sweeper.ifPresent(Worker::close);
-        caseCounter.abandon();
- comingMonths.close();
+        caseWatch.abandon();
+        comingMonths.close();
         reindexTargets.close();
         eraser.close();
         repairer.close();

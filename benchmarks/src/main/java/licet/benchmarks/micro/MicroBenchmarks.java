@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             CheckerBenchmark.class,
             CheckRouteBenchmark.class,
+            ConnectionsBenchmark.class,
             DurabilityBenchmark.class,
             HistoryBenchmark.class,
             StoreBenchmark.class,

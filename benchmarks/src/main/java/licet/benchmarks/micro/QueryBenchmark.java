@@ -1,12 +1,12 @@
 package licet.benchmarks.micro;
 
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
  */
 @Command(
         name = "queries",
-        description = "Q1 to Q14 at two sizes, through the API and straight to Elasticsearch; cases, the report and an export.",
+        description =
+                "Q1 to Q14 at two sizes, through the API and straight to Elasticsearch; cases, the report and an export.",
         showDefaultValues = true)
 final class QueryBenchmark implements Callable<Integer> {
     /**
@@ -34,9 +35,10 @@ final class QueryBenchmark implements Callable<Integer> {
      */
     private static final int ASKERS = 8;
 
-    private static final List<String> CONTROLLERS_QUERIES = List.of("/v1/cases?state=open", "/v1/report?from=2024-03-01T00:00Z&to=2024-04-01T00:00Z");
+    private static final List<String> CONTROLLERS_QUERIES =
+            List.of("/v1/cases?state=open", "/v1/report?from=2024-03-01T00:00Z&to=2024-04-01T00:00Z");
 
- @Option(names = "--small", description = "Events at first.")
+    @Option(names = "--small", description = "Events at first.")
     int small = 1_000_000;
 
     @Option(names = "--large", description = "Events in the end.")
@@ -130,19 +132,22 @@ final class QueryBenchmark implements Callable<Integer> {
             ConsoleFigures.print(label + ": Elasticsearch, median", median.direct(), "ms");
             ConsoleFigures.print(label + ": API to Elasticsearch", median.api() / median.direct(), "times");
         });
-        for (String path : CONTROLLERS_QUERIES) { time(admin, path); }
- return medians; }
+        for (String path : CONTROLLERS_QUERIES) {
+            time(admin, path);
+        }
+        return medians;
+    }
 
- private static void time(HttpEndpoint api, String path) throws IOException {
-   double[] seconds = new double[9];
-   for (int i = -3; i < seconds.length; i++) {
-     long start = System.nanoTime();
-     api.json(path);
-     seconds[Math.max(0, i)] = ConsoleFigures.secondsSince(start);
-   }
-   Arrays.sort(seconds);
-   ConsoleFigures.print(path + ": median", 1_000 * seconds[seconds.length / 2], "ms");
- }
+    private static void time(HttpEndpoint api, String path) throws IOException {
+        double[] seconds = new double[9];
+        for (int i = -3; i < seconds.length; i++) {
+            long start = System.nanoTime();
+            api.json(path);
+            seconds[Math.max(0, i)] = ConsoleFigures.secondsSince(start);
+        }
+        Arrays.sort(seconds);
+        ConsoleFigures.print(path + ": median", 1_000 * seconds[seconds.length / 2], "ms");
+    }
 
     private void export(HttpEndpoint api, String format) throws IOException {
         long start = System.nanoTime();

@@ -1,7 +1,5 @@
 package licet.benchmarks.micro;
 
-import licet.policy.json.Violation;
-import licet.policy.verdict.Result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,9 +18,11 @@ import licet.policy.json.Arrival;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
+import licet.policy.json.Violation;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.Version;
+import licet.policy.verdict.Result;
 import licet.policy.vocabulary.Spelling;
 
 /**
@@ -115,9 +115,13 @@ final class ResultLoader {
                     .forEachTerm(attribute.property(), (property, term) -> terms.add(Spelling.shorten(term.name())));
         }
         Result judged = ledger.judge(event, event.timestamp());
- byte[] result = ResultJson.write(judged);
- search.put("use", event.terms().groupKey(event.application(), null));
- if (!judged.reason().compliant()) { search.put("case", Violation.of(Json.parseOwn(result), engine.vocabulary()).id()); }
+        byte[] result = ResultJson.write(judged);
+        search.put("use", event.terms().groupKey(event.application(), null));
+        if (!judged.reason().compliant()) {
+            search.put(
+                    "case",
+                    Violation.of(Json.parseOwn(result), engine.vocabulary()).id());
+        }
         bulk.writeBytes(("{\"index\":{\"routing\":\"" + routing(event.subject()) + "\"}}\n").getBytes(UTF_8));
         bulk.write(result, 0, result.length - 1);
         bulk.writeBytes(",\"search\":".getBytes(UTF_8));

@@ -1,24 +1,24 @@
 package licet.consent.api;
 
-import licet.policy.verdict.Result;
-import licet.policy.json.Json;
-import licet.policy.verdict.Reason;
-import java.io.OutputStream;
-import licet.policy.verdict.CompiledTimeline;
-import licet.consent.replica.ConsentView;
-import java.io.IOException;
-import licet.policy.reasoner.Patience;
-import java.util.ArrayList;
-import licet.policy.model.Policy;
-import licet.policy.model.Event;
-import licet.policy.json.PolicyJson;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import licet.consent.replica.ConsentView;
+import licet.policy.json.Json;
+import licet.policy.json.PolicyJson;
+import licet.policy.model.Event;
+import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version.Kind;
+import licet.policy.reasoner.Patience;
+import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Reason;
+import licet.policy.verdict.Result;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the subjects who permit a use, a line each. Those whose consent is slow to reason about come last, and are left out if
@@ -71,7 +71,8 @@ final class Audience {
     }
 
     /** Returns false, and writes nothing, if the patience runs out. */
-    private boolean write(String subject, CompiledTimeline consent, Patience patience, OutputStream out) throws IOException {
+    private boolean write(String subject, CompiledTimeline consent, Patience patience, OutputStream out)
+            throws IOException {
         List<Terms> ways = new ArrayList<>();
         boolean doubt = false;
         for (Terms way : stated == null ? List.of(use.terms()) : judge.ways(stated, consent)) {
@@ -89,7 +90,10 @@ final class Audience {
         }
         ObjectNode line = Json.object().put("userID", subject);
         if (stated != null) {
-            line.putArray("ways").addAll(ways.stream().map(way -> PolicyJson.tree(Policy.of(way))).toList());
+            line.putArray("ways")
+                    .addAll(ways.stream()
+                            .map(way -> PolicyJson.tree(Policy.of(way)))
+                            .toList());
         }
         out.write(Json.bytes(line));
         out.write('\n');

@@ -1,13 +1,13 @@
 package licet.consent.api;
 
-import java.util.List;
-import licet.policy.model.Terms;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import licet.consent.replica.ConsentView;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
 import licet.policy.model.Event;
+import licet.policy.model.Terms;
 import licet.policy.model.Version.Kind;
 import licet.policy.reasoner.Patience;
 import licet.policy.verdict.CompiledTimeline;
@@ -70,7 +70,9 @@ final class CheckJudge {
     /** A use as each of a subject's policies would complete it. */
     List<Terms> ways(Terms stated, CompiledTimeline consent) {
         return judge.policiesAtOnce(consent, consent.timeline().now(System.currentTimeMillis())).stream()
-                .map(policy -> stated.filledFrom(policy.terms()).filledWithAny()).distinct().toList();
+                .map(policy -> stated.filledFrom(policy.terms()).filledWithAny())
+                .distinct()
+                .toList();
     }
 
     private Result atOnce(Event event, CompiledTimeline consent) {

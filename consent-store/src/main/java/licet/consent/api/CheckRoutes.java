@@ -1,26 +1,29 @@
 package licet.consent.api;
 
-import licet.policy.model.Terms;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import licet.consent.replica.ConsentView;
-import licet.formats.input.InputOptions;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
+import licet.policy.json.Names;
 import licet.policy.json.PolicyJson;
 import licet.policy.model.Event;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
+import licet.policy.model.Terms;
 import licet.policy.model.Version.Kind;
 import licet.policy.reasoner.Patience;
+import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
 import licet.runtime.auth.Role;
@@ -59,9 +62,15 @@ public final class CheckRoutes {
                 Set.of(Role.APPLICATION, Role.CONTROLLER),
                 Audit.CHECK,
                 Load.ORDINARY,
-                InputOptions.PARAMETERS,
+                Intake.PARAMETERS,
                 this::check);
-        routes.post("/v1/audience", Set.of(Role.CONTROLLER), Audit.READ, Load.LONG_READ, Set.of("missing"), this::audience);
+        routes.post(
+                "/v1/audience",
+                Set.of(Role.APPLICATION, Role.CONTROLLER),
+                Audit.READ,
+                Load.LONG_READ,
+                Set.of("missing", "process"),
+                this::audience);
     }
 
     private void check(Call call) throws IOException {
@@ -96,23 +105,52 @@ public final class CheckRoutes {
         }
     }
 
+    /** Otherwise an application could learn what people have agreed to with others, such as the use of their health data. */
+    private void requireDeclared(Call call, Event use) {
+        if (call.caller().role() == Role.APPLICATION) {
+            CompiledTimeline policy = view.timeline(Kind.APPLICATION, use.application());
+            if (!engine.judge()
+                    .isDeclared(
+                            use.terms(),
+                            policy,
+                            policy.timeline().now(System.currentTimeMillis()),
+                            Patience.endless())) {
+                throw new Problem(
+                        403, "an application's token may ask only about what that application's policy declares");
+            }
+        }
+    }
+
     private void audience(Call call) throws IOException {
-        JsonNode body = call.json();
-        Event use = new Event(Arrival.UNTIMED, null, "", null, null, PolicyJson.readUse(body));
+        byte[] bytes = call.body().readNBytes(Limits.RECORD_BYTES + 1);
+        Optional<String> asked = call.query("process");
+        JsonNode body = bytes.length == 0 && asked.isPresent() ? Json.object() : Json.parse(bytes);
+        String named = body instanceof ObjectNode policy ? Names.optional("process", policy.remove("process")) : null;
+        String application = asked.map(name -> Names.of("process", name)).orElse(named);
+        call.caller().requireOwn(application);
+        String missing = call.query("missing").orElse("any");
+        if (!missing.equals("any") && !(missing.equals("some") && application == null)) {
+            throw new Refusal("missing", "is any or, without a process, some");
+        }
+        Set<String> waiting = view.awaitFresh(any -> true);
+        Terms whole = PolicyJson.readUse(body);
+        Terms stated = PolicyJson.readTerms(body);
+        Event use = new Event(Arrival.UNTIMED, null, "", application, null, application == null ? whole : stated);
+        requireDeclared(call, use);
         CheckJudge judge = new CheckJudge(engine, view, longWaits);
         Result nobody = judge.within(Patience.endless(), use, view.timeline(Kind.CONSENT, null));
         Reason reason = requireNonNull(nobody).reason();
-        if (reason != Reason.NO_CONSENT) {
+        if (reason != Reason.NO_CONSENT && reason != Reason.OTHER_BASIS) {
             throw new Refusal(
-                    reason == Reason.CONTRADICTORY
-                            ? "the policy contradicts itself, so nobody can permit it"
-                            : "the policy is too complex for the reasoner's limits");
+                    switch (reason) {
+                        case CONTRADICTORY -> "the policy contradicts itself, so nobody can permit it";
+                        case UNKNOWN_APPLICATION -> "process: that application has no policy in force";
+                        default -> "the policy is too complex for the reasoner's limits";
+                    });
         }
-        String missing = call.query("missing").orElse("any");
- if (!missing.equals("any") && !missing.equals("some")) { throw new Refusal("missing", Refusal.quote(missing) + " is neither any nor some"); }
- Terms stated = missing.equals("some") ? PolicyJson.readTerms(body) : null;
- Set<String> waiting = view.awaitFresh(any -> true);
         call.stream(
-                "application/x-ndjson", out -> leftOut.increment(new Audience(judge, view, use, stated, waiting).writeTo(out)));
+                "application/x-ndjson",
+                out -> leftOut.increment(
+                        new Audience(judge, view, use, missing.equals("some") ? stated : null, waiting).writeTo(out)));
     }
 }

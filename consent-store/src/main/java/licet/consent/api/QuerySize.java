@@ -44,11 +44,13 @@ final class QuerySize {
                 }
             }
         } catch (TokenMgrError e) { // The parser stops at the same place, and says why.
- } catch (Error e) {
-   // RDF4J has no class of its own for a faulty escape.
-   if (e.getClass() != Error.class) { throw e; }
-   throw new Refusal("query", String.valueOf(e.getMessage()));
- }
+        } catch (Error e) {
+            // RDF4J has no class of its own for a faulty escape.
+            if (e.getClass() != Error.class) {
+                throw e;
+            }
+            throw new Refusal("query", String.valueOf(e.getMessage()));
+        }
         // A prefix is copied into each name that uses it, and a path is copied for each of its objects.
         if (Math.max(tokens, steps * commas) > MAX_TOKENS || names * longestIri > MAX_EXPANDED_CHARACTERS) {
             throw new Problem(

@@ -59,13 +59,18 @@ final class StandingJson {
         ArrayNode grants = reply.putArray("grants");
         Iterator<List<Terms>> excepted = judge.exceptions(standing).iterator();
         Iterator<List<Integer>> wider = judge.widerGrants(standing).iterator();
- for (Standing.Grant grant : standing.grants()) { List<Terms> exceptions = excepted.next();
+        for (Standing.Grant grant : standing.grants()) {
+            List<Terms> exceptions = excepted.next();
             withdrawn.addAll(exceptions);
             ObjectNode shown = grants.addObject().put("version", grant.version());
- shown.putArray("except").addAll(exceptions.stream().map(StandingJson::show).toList());
- shown.putArray("objected").addAll(judge.objectionsTo(grant.policy().terms(), standing).stream().map(StandingJson::show).toList());
- wider.next().forEach(shown.putArray("within")::add);
-}
+            shown.putArray("except")
+                    .addAll(exceptions.stream().map(StandingJson::show).toList());
+            shown.putArray("objected")
+                    .addAll(judge.objectionsTo(grant.policy().terms(), standing).stream()
+                            .map(StandingJson::show)
+                            .toList());
+            wider.next().forEach(shown.putArray("within")::add);
+        }
         reply.putArray("withdraws")
                 .addAll(withdrawn.stream().map(StandingJson::show).toList());
     }

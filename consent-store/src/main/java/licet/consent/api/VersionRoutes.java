@@ -1,7 +1,5 @@
 package licet.consent.api;
 
-import licet.policy.timeline.Meaning;
-import licet.policy.json.MeaningJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -15,14 +13,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import licet.consent.replica.ConsentView;
-import licet.formats.input.InputOptions;
 import licet.formats.rdf.VersionWriter;
 import licet.policy.json.Json;
+import licet.policy.json.MeaningJson;
 import licet.policy.json.Names;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.policy.model.Version.Kind;
+import licet.policy.timeline.Meaning;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
@@ -84,7 +83,7 @@ public final class VersionRoutes {
                 consents ? Set.of(Role.APPLICATION, Role.CONTROLLER) : controller,
                 Audit.WRITE,
                 Load.ORDINARY,
-                InputOptions.PARAMETERS,
+                Intake.PARAMETERS,
                 this::post);
         routes.get(
                 all, controller, consents ? Audit.EXPORT : Audit.NONE, Load.LONG_READ, Set.of("format"), this::export);
@@ -97,7 +96,7 @@ public final class VersionRoutes {
                 this::current);
         routes.get(
                 one + "/history", readers, consents ? Audit.READ : Audit.NONE, Load.ORDINARY, Set.of(), this::history);
-        routes.put(one, writers, Audit.WRITE, Load.ORDINARY, InputOptions.PARAMETERS, this::put);
+        routes.put(one, writers, Audit.WRITE, Load.ORDINARY, Intake.PARAMETERS, this::put);
         routes.delete(
                 one, writers, Audit.WRITE, Load.ORDINARY, consents ? Set.of("consentID") : Set.of(), this::withdraw);
         if (consents) {
@@ -170,14 +169,14 @@ public final class VersionRoutes {
 
     private void history(Call call) throws IOException {
         Timeline timeline = timeline(owner(call));
- MeaningJson meanings = new MeaningJson(judge.vocabulary());
- call.stream("application/json", out -> {
+        MeaningJson meanings = new MeaningJson(judge.vocabulary());
+        call.stream("application/json", out -> {
             out.write("{\"items\":[".getBytes(UTF_8));
             String comma = "";
             for (Meaning meaning : judge.meanings(timeline)) {
                 out.write(comma.getBytes(UTF_8));
                 out.write(Json.bytes(meanings.show(meaning)));
-comma = ",";
+                comma = ",";
             }
             out.write(("],\"total\":" + timeline.entries().size() + "}").getBytes(UTF_8));
         });

@@ -23,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import licet.formats.input.ColumnMapping;
+import licet.policy.json.EventJson;
 import licet.policy.json.FilledIn;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
@@ -118,7 +119,8 @@ final class Cells {
                     "legalBasis",
                     "condition",
                     "explanation",
-                    "identity" -> TextNode.valueOf(cell);
+                    "identity",
+                    EventJson.TRACE_ID -> TextNode.valueOf(cell);
             case "typeInferred" -> TextNode.valueOf(cell.equals("t") ? "true" : cell.toLowerCase(Locale.ROOT));
             case FilledIn.KEY -> filledIn(cell);
             case "evidence" -> isJson(cell) ? json(field, cell) : TextNode.valueOf(cell);
@@ -195,7 +197,7 @@ final class Cells {
         return span.group(2).isEmpty() ? days : days.put("max", span.group(2));
     }
 
-    private String time(String field, String cell) {
+    String time(String field, String cell) {
         if (cell.isEmpty()) {
             throw new Refusal(field, "the cell is blank, so the time cannot be read");
         }

@@ -30,16 +30,19 @@ final class Columns {
     /** The indices of the unknown columns of a table of events. */
     private final List<Integer> dropped = new ArrayList<>();
 
+    /** The indices of the columns that the user has said to pass over with all others. They still tell events apart. */
+    private final List<Integer> ignored = new ArrayList<>();
+
     /** Refuses a header that leaves doubt about the rows. */
-    Columns(Header header, ColumnMapping mapping, RecordSink sink) {
+    Columns(List<String> names, long line, ColumnMapping mapping, RecordSink sink) {
         this.mapping = mapping;
-        names = header.names();
+        this.names = names;
         defaults = new LinkedHashMap<>(mapping.defaults());
         List<String> unmatched = mapping.unmatched(names);
         if (!unmatched.isEmpty()) {
             throw new Refusal("the header lacks the column that is mapped to " + unmatched.get(0));
         }
-        Consumer<String> warn = warning -> sink.warning(header.line(), warning);
+        Consumer<String> warn = warning -> sink.warning(line, warning);
         if (names.stream().anyMatch(name -> name.indexOf(InputText.UNDECODABLE) >= 0)) {
             throw new Refusal(InputText.UNDECODABLE_REASON);
         }
@@ -114,7 +117,7 @@ final class Columns {
      * @throws Refusal if the verdict might depend on one
      */
     void dropUnknown(List<String> cells, ObjectNode event) {
-        if (dropped.isEmpty()) {
+        if (dropped.isEmpty() && ignored.isEmpty()) {
             return;
         }
         DroppedKeys keys = new DroppedKeys(event);
@@ -123,6 +126,7 @@ final class Columns {
                 keys.drop(names.get(index), Cells.unknown(cells.get(index)));
             }
         }
+        ignored.forEach(index -> keys.ignore(names.get(index), Cells.unknown(cells.get(index))));
         String digest = event.has("eventID") || EventJson.isUnchangedResult(event) ? null : keys.eventId();
         if (digest != null) {
             event.put("eventID", digest);
@@ -136,6 +140,14 @@ final class Columns {
 
     boolean has(String field) {
         return fields.contains(field) || defaults.containsKey(field);
+    }
+
+    /** Whether the rows say of a purpose that it is granted or withdrawn. */
+    boolean hasStatus() {
+        return has(ColumnMapping.STATUS)
+                || has(ColumnMapping.GRANTED_AT)
+                || has(ColumnMapping.WITHDRAWN_AT)
+                || !mapping.purposes().isEmpty();
     }
 
     /** The field of the column at an index; null if it is not read. */
@@ -175,7 +187,9 @@ final class Columns {
             String hint = events && EventJson.isOtherTimeKey(name)
                     ? ""
                     : NearMiss.hint(name, events ? lacking : mapping.fields());
-            if (!events || !hint.isEmpty()) {
+            if (mapping.ignoresOthers()) {
+                ignored.add(index);
+            } else if (!events || !hint.isEmpty()) {
                 doubtful.add(Refusal.quote(name) + hint.replaceFirst("; (.+)", " ($1)"));
             } else {
                 dropped.add(index);
@@ -186,7 +200,8 @@ final class Columns {
             String option = mapping.content() == Content.EVENTS ? "event-column" : "column";
             throw new Refusal((doubtful.size() == 1 ? "unknown column " : "unknown columns ")
                     + String.join(", ", doubtful.subList(0, Math.min(20, doubtful.size())))
-                    + "; map with --" + option + " or ?columns=, or pass over with --ignore-column or ?ignore=");
+                    + "; map with --" + option
+                    + " or ?columns=, or pass over with --ignore-column, --ignore-other-columns or ?ignore=");
         }
     }
 }

@@ -2,6 +2,7 @@ package licet.formats.csv;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -38,6 +39,20 @@ public record Header(List<String> above, char delimiter, List<String> names) {
             }
         }
         return null;
+    }
+
+    /** The names in the first line that has several, for a table that has no known column. */
+    static List<String> guess(String head) {
+        return head.lines()
+                .limit(MAX_LINES_ABOVE + 1)
+                .flatMap(line -> ",;\t|"
+                                .chars()
+                                .mapToObj(delimiter -> split(line, (char) delimiter))
+                                .max(Comparator.comparingInt(List::size))
+                                .stream())
+                .filter(names -> names.size() > 1)
+                .findFirst()
+                .orElse(List.of());
     }
 
     CSVFormat format() {

@@ -37,7 +37,9 @@ public final class ResultCsv implements ResultWriter {
             "identity",
             FilledIn.KEY,
             "sender",
-            "receivedAt");
+            "receivedAt",
+            EventJson.GROUP,
+            EventJson.TRACE_ID);
 
     private final OutputStream out;
 

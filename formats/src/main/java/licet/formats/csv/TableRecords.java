@@ -2,12 +2,10 @@ package licet.formats.csv;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,15 +17,12 @@ import licet.formats.input.InputOptions;
 import licet.formats.input.InputOptions.Content;
 import licet.formats.input.InputText;
 import licet.formats.input.RecordSink;
-import licet.policy.json.EventJson;
-import licet.policy.json.FilledIn;
 import licet.policy.json.Json;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Reads CSV and TSV. */
 public final class TableRecords {
@@ -38,24 +33,13 @@ public final class TableRecords {
     private final InputText text;
     private final RecordSink sink;
     private final Header header;
-    private final Columns columns;
-    private final Cells cells;
-    private final @Nullable VersionRows versions;
+    private final TableRows table;
 
-    private TableRecords(
-            InputText text,
-            RecordSink sink,
-            Header header,
-            ColumnMapping mapping,
-            Cells cells,
-            ExpansionLimit unfolding) {
+    private TableRecords(InputText text, RecordSink sink, Header header, TableRows table) {
         this.text = text;
         this.sink = sink;
         this.header = header;
-        this.cells = cells;
-        columns = new Columns(header, mapping, sink);
-        versions =
-                mapping.content() == Content.EVENTS ? null : new VersionRows(mapping, columns, cells, sink, unfolding);
+        this.table = table;
     }
 
     public static void read(InputText text, InputOptions options, RecordSink sink, ExpansionLimit unfolding)
@@ -64,6 +48,7 @@ public final class TableRecords {
         Cells cells = new Cells(mapping, options.parameters().get("timeFormat"));
         Header header = Header.find(text.head(), mapping);
         if (header == null) {
+            MappingAdvice.give(Header.guess(text.head()), mapping, sink);
             refuseHeadless(text, options.content(), sink);
             return;
         }
@@ -77,14 +62,15 @@ public final class TableRecords {
                 sink.warning(i + 1L, Refusal.quote(line) + " stands above the header, and was skipped");
             }
         }
-        TableRecords table;
+        TableRows table;
         try {
-            table = new TableRecords(text, sink, header, mapping, cells, unfolding);
+            table = new TableRows(header, header.line(), mapping, cells, sink, unfolding);
         } catch (Refusal e) {
+            MappingAdvice.give(header.names(), mapping, sink);
             sink.refused(header.line(), e.reason());
             return;
         }
-        table.rows();
+        new TableRecords(text, sink, header, table).rows();
     }
 
     private static void refuseHeadless(InputText text, Content content, RecordSink sink) throws IOException {
@@ -128,18 +114,14 @@ public final class TableRecords {
             ration.renew();
             row(line, rows.next());
         }
-        if (versions != null) {
-            versions.finish();
-        }
+        table.finish();
     }
 
     private void stop(long line, IOException cause) throws IOException {
         if (!(cause instanceof BrokenInput || cause instanceof CSVException)) {
             throw cause;
         }
-        if (versions != null) {
-            versions.abandon();
-        }
+        table.abandon();
         String reason = cause instanceof BrokenInput broken
                 ? broken.reason()
                 : "a quoted cell is never closed, or has text after its closing quote";
@@ -152,73 +134,33 @@ public final class TableRecords {
                 || values.equals(header.names())) {
             return;
         }
-        ObjectNode event = Json.object();
+        long breaks = written.stream()
+                .flatMapToInt(String::chars)
+                .filter(c -> c == '\n')
+                .count();
         try {
-            Map<String, String> row = columns.row(values);
-            if (versions != null) {
-                requireText(row, "userID");
-                requireText(row, "consentID");
-                long breaks = written.stream()
-                        .flatMapToInt(String::chars)
-                        .filter(c -> c == '\n')
-                        .count();
-                if (line + breaks == text.line()) {
-                    requireWhole(line, values);
-                }
-                versions.add(line, row);
-                return;
+            if (table.hasVersions() && line + breaks == text.line()) {
+                // A row with too few cells has a plainer fault, which this reports.
+                table.columns().row(values);
+                requireWhole(line, values);
             }
-            cells.copy(
-                    row,
-                    event,
-                    "timestamp",
-                    "eventID",
-                    "userID",
-                    "process",
-                    "type",
-                    "typeInferred",
-                    FilledIn.KEY,
-                    "identity");
-            cells.attributes(row, event);
-            checkIds(line, row, event);
-            columns.dropUnknown(values, event);
+            table.add(line, values);
         } catch (Refusal e) {
             sink.refused(line, e.reason());
-            return;
-        }
-        sink.record(line, event);
-    }
-
-    /** A result that Licet exported shows by its identity that its IDs are as they were stored. */
-    private void checkIds(long line, Map<String, String> row, ObjectNode event) {
-        boolean eventId = Cells.isSavedAsNumber(row.getOrDefault("eventID", ""));
-        if ((eventId || Cells.isSavedAsNumber(row.getOrDefault("userID", ""))) && !EventJson.isUnchangedResult(event)) {
-            requireText(row, "userID");
-            sink.warning(line, "eventID: a spreadsheet seems to have saved it as a number; it is read as it stands");
-        }
-    }
-
-    /** A withdrawal under an altered ID would miss its grant, and rounding can make one ID of several. */
-    private static void requireText(Map<String, String> row, String field) {
-        String id = row.getOrDefault(field, "");
-        if (Cells.isSavedAsNumber(id)) {
-            throw new Refusal(
-                    field,
-                    Refusal.quote(id)
-                            + " seems to have been saved as a number by a spreadsheet; format the column as text"
-                            + " and export it again or, if that is the ID, send the record as JSON");
         }
     }
 
     /** A last row without a line break may have lost the end of its last cell: an expiry, say, or half of an ID. */
     private void requireWhole(long line, List<String> values) {
-        String field = columns.field(values.size() - 1);
+        String field = table.columns().field(values.size() - 1);
         String cell = values.get(values.size() - 1);
         if (field == null || field.equals("evidence") || field.equals("explanation")) {
             return;
         }
-        boolean time = field.equals("timestamp") || field.equals("expires");
+        boolean time = Set.of("timestamp", "expires", ColumnMapping.GRANTED_AT, ColumnMapping.WITHDRAWN_AT)
+                .contains(field);
         if (field.equals(ColumnMapping.STATUS)
+                || (field.startsWith(ColumnMapping.PURPOSE) && !cell.isEmpty())
                 || field.equals("legalBasis")
                 || (field.equals("condition") && !cell.isEmpty())
                 || Cells.isJson(cell)

@@ -9,10 +9,7 @@ import java.text.Normalizer;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.formats.input.ColumnMapping;
@@ -39,38 +36,6 @@ final class VersionRows {
 
     private static final int CHARACTERS_PER_CELL = 10;
     private static final int REMEMBERED = 1 << 19;
-    private static final Set<String> GRANTED = Set.of(
-            "granted",
-            "grant",
-            "given",
-            "accepted",
-            "agreed",
-            "allowed",
-            "consented",
-            "optin",
-            "optedin",
-            "subscribed",
-            "active");
-    private static final Set<String> WITHDRAWN = Set.of(
-            "withdrawn",
-            "withdraw",
-            "revoked",
-            "denied",
-            "declined",
-            "refused",
-            "rejected",
-            "optout",
-            "optedout",
-            "unsubscribed");
-    private static final Set<String> YES = Set.of("yes", "y", "true", "t", "1");
-    private static final Set<String> NO = Set.of("no", "n", "false", "f", "0");
-
-    /** Under such a heading, "active" or "accepted" may be said of the refusal. */
-    private static final Pattern NEGATIVE_NAME = Pattern.compile(
-            "withdr|revo[kc]|opt(ed)?out|unsub|denied|declin|refus|reject|object|donot|block|blacklist|denylist|suppress");
-
-    private static final Set<String> GRANTED_UNDER_ANY_NAME = Set.of("consented", "optin", "optedin", "subscribed");
-    private static final Pattern WITHIN_WORD = Pattern.compile("(?<=\\p{L})[ _-]");
 
     private static final class Open {
         final long line;
@@ -86,31 +51,40 @@ final class VersionRows {
     private final ColumnMapping mapping;
     private final Columns columns;
     private final Cells cells;
+    private final Decisions decisions;
     private final RecordSink sink;
     private final ExpansionLimit unfolding;
     private final boolean byPurpose;
     private final Map<String, Open> open = new LinkedHashMap<>();
     private @Nullable String latest;
     private long held;
+    private long alone;
     private boolean warned;
 
     /** Hashes of the keys of closed versions, each overwriting the last in its slot: enough to notice a sorted file. */
     private long @Nullable [] closed;
 
-    VersionRows(ColumnMapping mapping, Columns columns, Cells cells, RecordSink sink, ExpansionLimit unfolding) {
+    VersionRows(
+            ColumnMapping mapping,
+            Columns columns,
+            Cells cells,
+            Decisions decisions,
+            RecordSink sink,
+            ExpansionLimit unfolding) {
+        this.decisions = decisions;
         this.unfolding = unfolding;
         this.mapping = mapping;
         this.columns = columns;
         this.cells = cells;
         this.sink = sink;
-        byPurpose = mapping.content() == Content.CONSENTS && columns.has(ColumnMapping.STATUS);
+        byPurpose = mapping.content() == Content.CONSENTS && columns.hasStatus();
     }
 
     /** Refuses a row that is malformed, or at odds with the others of its version. */
     void add(long line, Map<String, String> row) {
         boolean scoped = row.containsKey("withdraws");
-        boolean byStatus = scoped ? row.containsKey(ColumnMapping.STATUS) : columns.has(ColumnMapping.STATUS);
-        boolean granted = byStatus ? granted(row.getOrDefault(ColumnMapping.STATUS, "")) : !scoped;
+        boolean byStatus = scoped ? row.containsKey(ColumnMapping.STATUS) : columns.hasStatus();
+        boolean granted = byStatus ? decisions.isGranted(row) : !scoped;
         ObjectNode policy = Json.object();
         cells.attributes(row, policy);
         ObjectNode record = Json.object();
@@ -190,7 +164,7 @@ final class VersionRows {
         unfolding.add(size);
         Open version = new Open(line, record);
         version.characters = size;
-        open.put(Long.toString(line), version);
+        open.put(Long.toString(alone++), version);
         held += size;
         closeOldest();
     }
@@ -258,29 +232,6 @@ final class VersionRows {
             closed[slot(version.getKey())] = hash(version.getKey());
             sink.record(version.getValue().line, version.getValue().record);
         }
-    }
-
-    private boolean granted(String cell) {
-        String meant = mapping.meaning(cell);
-        String word = WITHIN_WORD.matcher(meant).replaceAll("").toLowerCase(Locale.ROOT);
-        String column = columns.name(ColumnMapping.STATUS);
-        if (WITHDRAWN.contains(word)) {
-            return false;
-        }
-        if (GRANTED.contains(word)
-                && (mapping.explains(cell)
-                        || GRANTED_UNDER_ANY_NAME.contains(word)
-                        || !NEGATIVE_NAME.matcher(ColumnMapping.plain(column)).find())) {
-            return true;
-        }
-        if ((YES.contains(word) || NO.contains(word))
-                && (ColumnMapping.isAffirmative(column) || mapping.explains(cell))) {
-            return YES.contains(word);
-        }
-        throw new Refusal(
-                ColumnMapping.STATUS,
-                Refusal.quote(cell) + " under " + Refusal.quote(column)
-                        + " is not clearly \"granted\" or \"withdrawn\"; say which with --value or ?values=");
     }
 
     /** The purpose's usual spelling, so that a later grant replaces an earlier one however each was written. */

@@ -3,6 +3,7 @@ package licet.formats.input;
 import static java.util.Objects.requireNonNull;
 
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,11 +26,17 @@ import org.jspecify.annotations.Nullable;
 /** How the user says that a table is to be read: which column is which field, and what the table leaves out. */
 public final class ColumnMapping {
     public static final String STATUS = "status";
+    public static final String GRANTED_AT = "grantedAt";
+    public static final String WITHDRAWN_AT = "withdrawnAt";
+
+    /** Starts the field of a column that says whether one purpose is granted. The purpose follows. */
+    public static final String PURPOSE = "purpose=";
 
     private static final List<String> SHARED =
             List.of("timestamp", "data", "processing", "purpose", "recipient", "storage", "duration", "days");
     private static final Map<Content, List<String>> OWN = Map.of(
-            Content.EVENTS, List.of("userID", "eventID", "process", "type", "typeInferred", FilledIn.KEY),
+            Content.EVENTS,
+                    List.of("userID", "eventID", "process", "type", "typeInferred", FilledIn.KEY, EventJson.TRACE_ID),
             Content.CONSENTS,
                     List.of(
                             "userID",
@@ -37,6 +44,8 @@ public final class ColumnMapping {
                             "objections",
                             "withdraws",
                             STATUS,
+                            GRANTED_AT,
+                            WITHDRAWN_AT,
                             "expires",
                             "evidence",
                             "also",
@@ -75,6 +84,8 @@ public final class ColumnMapping {
     private final Map<String, String> defaults = new LinkedHashMap<>();
     private final Map<String, String> values = new HashMap<>();
     private final Set<String> ignored = new HashSet<>();
+    private final List<String> paths = new ArrayList<>();
+    private final boolean ignoresOthers;
 
     /** Refuses a malformed parameter. */
     public ColumnMapping(InputOptions options) {
@@ -83,17 +94,47 @@ public final class ColumnMapping {
                 .forEach(field -> fields.put(plain(field), field));
         ALIASES.forEach((alias, field) -> fields.computeIfAbsent(alias, key -> fields.get(plain(field))));
         Attribute.ALL.forEach(attribute -> fields.put(attribute.key() + "collection", attribute.key()));
-        pairs(options, "columns", (field, column) -> {
-            if (columns.put(plain(column), known("columns", field)) != null) {
-                throw new Refusal("columns", Refusal.quote(column) + " is mapped twice");
-            }
-        });
+        pairs(options, "columns", (field, column) -> map("columns", column, known("columns", field)));
+        pairs(options, "purposes", (column, purpose) -> map("purposes", column, PURPOSE + purpose));
+        if (content != Content.CONSENTS && !purposes().isEmpty()) {
+            throw new Refusal("purposes", "is for consents only");
+        }
         pairs(options, "defaults", (field, value) -> defaults.put(known("defaults", field), value));
         pairs(options, "values", (written, meant) -> values.put(folded(written), meant));
-        Pattern.compile(",")
+        List<String> passedOver = Pattern.compile(",")
                 .splitAsStream(options.parameters().getOrDefault("ignore", ""))
-                .filter(name -> !name.isBlank())
-                .forEach(name -> ignored.add(plain(name)));
+                .map(String::strip)
+                .toList();
+        ignoresOthers = passedOver.contains("*");
+        passedOver.stream().filter(name -> !name.isEmpty()).forEach(name -> ignored.add(plain(name)));
+    }
+
+    private void map(String parameter, String column, String field) {
+        if (columns.put(plain(column), field) != null) {
+            throw new Refusal(parameter, Refusal.quote(column) + " is mapped twice");
+        }
+        paths.add(column);
+    }
+
+    /** The columns that the user has mapped, as they were written. */
+    public List<String> paths() {
+        return paths;
+    }
+
+    public boolean isMapped(String field) {
+        return columns.containsValue(field);
+    }
+
+    /** The fields of the columns that each stand for one purpose. */
+    public List<String> purposes() {
+        return columns.values().stream()
+                .filter(field -> field.startsWith(PURPOSE))
+                .toList();
+    }
+
+    /** Whether the user has said to pass over every column that holds no field. */
+    public boolean ignoresOthers() {
+        return ignoresOthers;
     }
 
     public Content content() {

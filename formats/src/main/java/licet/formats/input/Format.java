@@ -8,7 +8,14 @@ import java.util.Optional;
 /** The formats in which records arrive. */
 public enum Format {
     /** One object, a list of objects, or one object a line. */
-    JSON("application/json", "application/x-ndjson", "application/jsonl"),
+    JSON(
+            "application/json",
+            "application/x-ndjson",
+            "application/jsonl",
+            "application/cloudevents+json",
+            "application/cloudevents-batch+json"),
+    /** OpenTelemetry's logs in Protobuf. In JSON they are an envelope like the others. */
+    OTLP("application/x-protobuf"),
     /** A table, whose header shows whether commas, semicolons, tabs or bars part its cells. */
     CSV("text/csv", "text/tab-separated-values"),
     TURTLE("text/turtle", "application/n-triples"),

@@ -25,10 +25,14 @@ public record InputOptions(Content content, @Nullable Format format, Map<String,
             "defaults",
             "values",
             "ignore",
+            "purposes",
             "subject",
             "application",
             "timestamp",
             "consentID");
+
+    /** Starts the name of a parameter that is an attribute of the CloudEvent whose data the input is. */
+    public static final String CLOUD_EVENT = "ce-";
 
     public static final String DEFAULT_SUBJECT_PREFIX = "http://www.example.com/users/";
 

@@ -12,6 +12,11 @@ public interface RecordSink {
 
     void warning(long line, String warning);
 
+    /** Something that was read, and rightly gives no record, such as a log line that is about nobody. */
+    default void passedOver(long line, String why) {
+        warning(line, why);
+    }
+
     /**
      * Is offered each leading line of JSON Lines that looks like one whole object, which it may read quicker from the bytes.
      * From the first line that it does not take, the input is read as usual. The bytes are valid only during the call.
@@ -19,6 +24,9 @@ public interface RecordSink {
     default boolean takeLine(long line, byte[] bytes, int from, int to) {
         return false;
     }
+
+    /** Gives the start for the reasons of refusals from now on. It names the envelope that the records are in, and is empty outside one. */
+    default void within(String envelope) {}
 
     /** Something that the reader found out about the input, such as its format or what a column holds. */
     default void note(String note) {}

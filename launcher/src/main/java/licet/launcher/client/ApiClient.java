@@ -1,11 +1,14 @@
 package licet.launcher.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -86,6 +89,11 @@ public final class ApiClient {
                             .orElse("no answer from " + request.uri() + ": " + e.getMessage()),
                     e);
         }
+    }
+
+    /** The path of an application. */
+    static String application(String name) {
+        return "/v1/applications/" + URLEncoder.encode(name, UTF_8).replace("+", "%20");
     }
 
     /** A reply's JSON; an empty object if it is something else. */

@@ -13,9 +13,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import licet.formats.input.InputOptions;
 import licet.formats.input.InputOptions.Content;
 import licet.launcher.options.ExitStatus;
 import licet.launcher.options.InputFile;
@@ -26,6 +28,7 @@ import licet.policy.Engine;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
+import licet.runtime.intake.SavedMappings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -53,6 +56,13 @@ public final class ImportCommand implements Callable<Integer> {
     @Nullable
     Path events;
 
+    @Option(
+            names = "--mapping",
+            paramLabel = "APPLICATION",
+            description = "Read the events by the mapping that is saved for this application.")
+    @Nullable
+    String mapping;
+
     @Mixin
     ApiClientOptions remote;
 
@@ -79,7 +89,7 @@ public final class ImportCommand implements Callable<Integer> {
             Path path =
                     content == Content.APPLICATIONS ? applications : content == Content.CONSENTS ? consents : events;
             if (path != null) {
-                files.add(new InputFile(path, reading.of(content), System.currentTimeMillis(), err::println));
+                files.add(new InputFile(path, options(content), System.currentTimeMillis(), err::println));
             }
         }
         if (files.isEmpty()) {
@@ -96,6 +106,19 @@ public final class ImportCommand implements Callable<Integer> {
             send(files, err);
         }
         return files.stream().anyMatch(file -> file.refusals() > 0) ? ExitStatus.REFUSED : ExitStatus.DONE;
+    }
+
+    private InputOptions options(Content content) throws IOException {
+        InputOptions own = reading.of(content);
+        if (mapping == null || content != Content.EVENTS) {
+            return own;
+        }
+        Map<String, String> parameters = SavedMappings.parameters(
+                mapping,
+                remote.connect().json("GET", ApiClient.application(mapping) + "/mapping", new byte[0]),
+                content);
+        parameters.putAll(own.parameters());
+        return new InputOptions(content, null, parameters);
     }
 
     private void show(InputFile file, Engine engine, ProgressLine err) throws IOException {

@@ -1,5 +1,7 @@
 package licet.launcher.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,7 +43,9 @@ final class Upload implements InputFile.Handler {
     /** A line whose brackets close at its end stays one record whatever else is wrong with it, so only the installation parses it. */
     @Override
     public boolean takeLine(long line, byte[] bytes, int from, int to) {
-        boolean whole = PlainText.valueEnd(bytes, from, to, Limits.DEPTH) == to;
+        // Any other line may be an envelope with no record or with many, which is opened here so that the counts agree.
+        boolean whole = PlainText.valueEnd(bytes, from, to, Limits.DEPTH) == to
+                && new String(bytes, from, to - from, ISO_8859_1).contains("\"userID\"");
         if (whole) {
             add(line, bytes, from, to);
         }
@@ -114,6 +118,7 @@ final class Upload implements InputFile.Handler {
         long unlisted = lines.size()
                 - taken
                 - reply.path("dropped").asLong()
+                - reply.path("skipped").asLong()
                 - reply.path("rejected").size();
         if (unlisted > 0) {
             file.refuse(

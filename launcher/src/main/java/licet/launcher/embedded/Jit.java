@@ -1,8 +1,8 @@
 package licet.launcher.embedded;
 
-import java.util.stream.Stream;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How the JVMs that Licet starts compile their code. */
 public final class Jit {
@@ -15,8 +15,12 @@ public final class Jit {
 
     private Jit() {}
 
- /** For a child of this JVM. One that was told to do without the optimising compiler, to start sooner, passes that on. */
- static List<String> forChild() {
-   return Stream.concat(OPTIONS.stream(), ManagementFactory.getRuntimeMXBean().getInputArguments().stream().filter(option -> option.startsWith("-XX:TieredStopAtLevel="))).toList();
- }
+    /** For a child of this JVM. One that was told to do without the optimising compiler, to start sooner, passes that on. */
+    static List<String> forChild() {
+        return Stream.concat(
+                        OPTIONS.stream(),
+                        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                                .filter(option -> option.startsWith("-XX:TieredStopAtLevel=")))
+                .toList();
+    }
 }

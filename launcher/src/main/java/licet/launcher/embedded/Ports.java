@@ -1,11 +1,11 @@
 package licet.launcher.embedded;
 
-import java.util.concurrent.ThreadLocalRandom;
-import java.net.BindException;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
 import licet.policy.model.Refusal;
 
 /** Finds and checks TCP ports. */
@@ -20,7 +20,8 @@ public final class Ports {
      */
     public static int free() throws IOException {
         for (int attempt = 1; ; attempt++) {
-            try (ServerSocket socket = new ServerSocket(ThreadLocalRandom.current().nextInt(12_000, 32_000), 1, InetAddress.getLoopbackAddress())) {
+            try (ServerSocket socket = new ServerSocket(
+                    ThreadLocalRandom.current().nextInt(12_000, 32_000), 1, InetAddress.getLoopbackAddress())) {
                 return socket.getLocalPort();
             } catch (BindException e) {
                 if (attempt == 100) {
@@ -30,7 +31,7 @@ public final class Ports {
         }
     }
 
-/** Fails, naming the option to change, if the port cannot be listened on. */
+    /** Fails, naming the option to change, if the port cannot be listened on. */
     public static void requireFree(String host, int port, String option) throws IOException {
         if (port < 0 || port > 65_535) {
             throw new Refusal(option, port + " is not a port");

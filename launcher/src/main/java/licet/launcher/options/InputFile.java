@@ -97,13 +97,15 @@ public final class InputFile {
 
     public void read(InputStream in, Consumer<String> notes, Handler handler) throws IOException {
         RecordReader.read(in, options, new RecordSink() {
+            private String envelope = "";
+
             @Override
             public void record(long line, JsonNode record) {
                 empty = false;
                 try {
                     handler.handle(line, record);
                 } catch (Refusal e) {
-                    refuse(line, e.reason());
+                    refused(line, e.reason());
                 }
             }
 
@@ -116,7 +118,12 @@ public final class InputFile {
 
             @Override
             public void refused(long line, String reason) {
-                refuse(line, reason);
+                refuse(line, envelope + reason);
+            }
+
+            @Override
+            public void within(String part) {
+                envelope = part;
             }
 
             @Override

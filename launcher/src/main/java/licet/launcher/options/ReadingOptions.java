@@ -44,13 +44,13 @@ public final class ReadingOptions {
     @Option(
             names = "--column",
             paramLabel = "FIELD=COLUMN",
-            description = "Where a table of consents has a field, as in userID=Email. Repeatable.")
+            description = "Where a table or JSON of consents has a field, as in userID=Email. Repeatable.")
     List<String> columns = List.of();
 
     @Option(
             names = "--event-column",
             paramLabel = "FIELD=COLUMN",
-            description = "The same for a table of events. Repeatable.")
+            description = "The same for events, as in userID=user.id. Repeatable.")
     List<String> eventColumns = List.of();
 
     @Option(
@@ -67,6 +67,21 @@ public final class ReadingOptions {
 
     @Option(names = "--ignore-column", paramLabel = "COLUMN", description = "A column to pass over. Repeatable.")
     List<String> ignored = List.of();
+
+    @Option(names = "--ignore-other-columns", description = "Pass over every column that holds no field.")
+    boolean ignoreOthers;
+
+    @Option(
+            names = "--purpose-column",
+            paramLabel = "COLUMN=PURPOSE",
+            description = "A column in which yes grants one purpose, as in Analytics=svpu:Develop. Repeatable.")
+    List<String> purposes = List.of();
+
+    @Option(
+            names = "--event-default",
+            paramLabel = "FIELD=VALUE",
+            description = "A field that mapped events lack, as in process=shop. Repeatable.")
+    List<String> eventDefaults = List.of();
 
     @Option(names = "--owl-subject", paramLabel = "ID", description = "Whose consent an OWL document is.")
     @Nullable
@@ -99,12 +114,14 @@ public final class ReadingOptions {
         put.accept("charset", charset);
         put.accept("subjectPrefix", subjectPrefix);
         put.accept("values", String.join(",", values));
-        put.accept("ignore", String.join(",", ignored));
+        put.accept("ignore", String.join(",", ignored) + (ignoreOthers ? ",*" : ""));
         if (content == Content.EVENTS) {
             put.accept("columns", String.join(",", eventColumns));
+            put.accept("defaults", String.join(",", eventDefaults));
         } else if (content == Content.CONSENTS) {
             put.accept("columns", String.join(",", columns));
             put.accept("defaults", String.join(",", defaults));
+            put.accept("purposes", String.join(",", purposes));
             put.accept("subject", subject);
             put.accept("consentID", consentId);
         } else {

@@ -71,19 +71,30 @@ public final class DemoCommand implements Callable<Integer> {
             }
             events.add(beFit.event(time));
         }
-        licet.json("PUT", "/v1/records-of-processing/controller", Json.bytes(Json.object().put("name", "BeFit").put("contact", "privacy@befit.example")));
- for (ObjectNode application : beFit.applications(start)) {
-   licet.json("PUT", "/v1/records-of-processing/applications/" + application.path("process").asText(), Json.bytes(Json.object()
-      .put("owner", "Product team").put("subjectCategories", "Users of the tracker").put("retention", "Until the account is closed").put("security", "Encrypted at rest and in transit")));
- }
- send(licet, "/v1/applications", beFit.applications(start));
+        licet.json(
+                "PUT",
+                "/v1/records-of-processing/controller",
+                Json.bytes(Json.object().put("name", "BeFit").put("contact", "privacy@befit.example")));
+        for (ObjectNode application : beFit.applications(start)) {
+            licet.json(
+                    "PUT",
+                    "/v1/records-of-processing/applications/"
+                            + application.path("process").asText(),
+                    Json.bytes(Json.object()
+                            .put("owner", "Product team")
+                            .put("subjectCategories", "Users of the tracker")
+                            .put("retention", "Until the account is closed")
+                            .put("security", "Encrypted at rest and in transit")));
+        }
+        send(licet, "/v1/applications", beFit.applications(start));
         send(licet, "/v1/consents", consents);
         send(licet, "/v1/events", events);
     }
 
     /** No consent changes here, since that could undo what a visitor has decided. */
- private void feedPresent(ApiClient licet) { try {
-send(licet, "/v1/events", List.of(beFit.event(System.currentTimeMillis())));
+    private void feedPresent(ApiClient licet) {
+        try {
+            send(licet, "/v1/events", List.of(beFit.event(System.currentTimeMillis())));
         } catch (IOException e) {
             spec.commandLine().getErr().println("licet: a demo record was not stored: " + e.getMessage());
         }

@@ -22,7 +22,7 @@ final class OptionGroups implements IModelTransformer {
             group("Common options", "data host port vocabulary config-file help version"),
             group("Keeping and erasing data", "retention erasure-period"),
             group("Reading input", "time-zone subject-prefix"),
-            group("HTTPS and limits", "tls-.* rate-limit sparql-time-limit"),
+            group("HTTPS and limits", "tls-.* rate-limit sparql-time-limit webhook-allow"),
             group("Sign-in with OpenID Connect", "oidc-issuer oidc-.*"),
             group("Embedded servers", "kafka-port elasticsearch-heap"),
             group("Several processes", "services secret-file prefix"),

@@ -1,6 +1,5 @@
 package licet.launcher.serve;
 
-import licet.runtime.registry.Facts;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -28,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import licet.checker.ComplianceChecker;
 import licet.consent.ConsentStore;
+import licet.consent.notifications.AllowedAddresses;
 import licet.ingest.LogIngest;
 import licet.launcher.embedded.BrokerLogin;
 import licet.launcher.embedded.EmbeddedElasticsearch;
@@ -48,11 +48,13 @@ import licet.runtime.http.Https;
 import licet.runtime.http.Route;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.Intake;
+import licet.runtime.intake.SavedMappings;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaAccess;
 import licet.runtime.kafka.KafkaSettings;
 import licet.runtime.monitoring.KafkaWatch;
 import licet.runtime.monitoring.Monitor;
+import licet.runtime.registry.Facts;
 import licet.runtime.registry.Membership;
 import licet.runtime.service.HttpServer;
 import licet.runtime.service.Service;
@@ -223,15 +225,25 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    private void startServices(ServiceContext context, Facts facts, Optional<ElasticsearchSettings> index) throws IOException {
+    private void startServices(ServiceContext context, Facts facts, Optional<ElasticsearchSettings> index)
+            throws IOException {
         if (options.runs(LogIngest.NAME)) {
             start(new LogIngest(
                     context.cluster(),
                     context.erasures(),
-                    new Intake<>(new EventParser(context.engine()), context.reading(), context.metrics())));
+                    new Intake<>(
+                            new EventParser(context.engine()),
+                            context.reading(),
+                            context.metrics(),
+                            new SavedMappings(facts))));
         }
         if (options.runs(ConsentStore.NAME)) {
-            start(new ConsentStore(context, options.cacheSize, options.sparqlTimeLimit));
+            start(new ConsentStore(
+                    context,
+                    facts,
+                    options.cacheSize,
+                    options.sparqlTimeLimit,
+                    new AllowedAddresses(options.webhookAllow)));
         }
         if (options.runs(ComplianceChecker.NAME)) {
             start(new ComplianceChecker(context, options.checkerThreads, options.cacheSize, options.auditInterval));

@@ -110,6 +110,13 @@ public final class ServeOptions {
     Duration retention;
 
     @Option(
+            names = "--webhook-allow",
+            paramLabel = "CIDR",
+            split = ",",
+            description = "Private or loopback addresses that webhooks may reach, such as 10.1.0.0/16. Repeatable.")
+    List<String> webhookAllow = List.of();
+
+    @Option(
             names = "--checker-threads",
             paramLabel = "N",
             defaultValue = "1",

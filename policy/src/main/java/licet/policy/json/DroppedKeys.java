@@ -26,6 +26,7 @@ public final class DroppedKeys {
     private static final Pattern ATTRIBUTE = Pattern.compile(
             "(?:.*\\.)?(?:(?:data|processing|purpose|recipient|storage)(?:s|[ _-]?collection)?|storage\\.(?:location|duration|days))");
 
+    private static final String DIGEST = "digest-";
     private static final int DIGEST_DIGITS = 32;
 
     private final ObjectNode dropped = Json.object();
@@ -61,6 +62,11 @@ public final class DroppedKeys {
                     "unknown key " + Refusal.quote(key) + " holds the attribute " + Refusal.quote(attribute)
                             + ", so dropping it could change the verdict; state attributes in the event itself, or remove the key");
         }
+        ignore(key, value);
+    }
+
+    /** Drops a key that the user has said plays no part. */
+    public void ignore(String key, JsonNode value) {
         // A table has neither nulls nor numbers, and the digest must not depend on the format.
         if (value.isContainerNode()) {
             dropped.set(key, value);
@@ -76,7 +82,11 @@ public final class DroppedKeys {
 
     /** The event ID for a canonical text of what was dropped. */
     public static String digest(String canonical) {
-        return "digest-" + DigestUtils.sha256Hex(canonical).substring(0, DIGEST_DIGITS);
+        return DIGEST + DigestUtils.sha256Hex(canonical).substring(0, DIGEST_DIGITS);
+    }
+
+    public static boolean isDigest(String eventId) {
+        return eventId.startsWith(DIGEST) && eventId.length() == DIGEST.length() + DIGEST_DIGITS;
     }
 
     private static @Nullable String attributeWithin(JsonNode value) {

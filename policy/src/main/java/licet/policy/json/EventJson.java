@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.model.Terms;
@@ -22,6 +23,13 @@ public final class EventJson {
 
     /** An event's keys besides its attributes. */
     static final List<String> OWN_KEYS = List.of("timestamp", "eventID", "userID", "process", "type");
+
+    /** In one subject's part of an event about many, this key repeats the event's ID. */
+    public static final String GROUP = "group";
+
+    public static final String TRACE_ID = "traceID";
+
+    private static final Pattern TRACE = Pattern.compile("\\p{XDigit}{32}");
 
     private EventJson() {}
 
@@ -114,6 +122,12 @@ public final class EventJson {
         }
         // SPECIAL's consumers expect a list of data.
         ValueWriter.FULL.terms(out, terms, true);
+        if (event.grouped() && event.eventId() != null) {
+            out.raw(",\"" + GROUP + "\":").text(event.eventId());
+        }
+        if (event.traceId() != null) {
+            out.raw(",\"" + TRACE_ID + "\":").text(event.traceId());
+        }
     }
 
     /** Whether a key or a column's name, in any case, is one of {@link #OTHER_TIME_KEYS}. */
@@ -133,7 +147,12 @@ public final class EventJson {
                 subject,
                 Names.optional("process", node.get("process")),
                 node.path("typeInferred").asBoolean() ? null : type(node.get("type")),
-                FilledIn.stated(node, new ValueReader()));
+                FilledIn.stated(node, new ValueReader()),
+                // Other logs have keys of these names too, with values that must not be kept.
+                eventId != null && eventId.equals(node.path(GROUP).asText()),
+                TRACE.matcher(node.path(TRACE_ID).asText()).matches()
+                        ? node.get(TRACE_ID).asText().toLowerCase(Locale.ROOT)
+                        : null);
     }
 
     private static @Nullable Event storedOrNull(JsonNode node) {

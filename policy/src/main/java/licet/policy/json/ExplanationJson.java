@@ -27,7 +27,9 @@ final class ExplanationJson {
             if (covered.by().size() > MAX_QUOTED_POLICIES) {
                 out.raw(",\"coveredByMore\":").number(covered.by().size() - MAX_QUOTED_POLICIES);
             }
-        } else if (explanation instanceof Explanation.NeverGranted) { out.raw("\"neverGranted\":true"); } else if (explanation instanceof Explanation.Objected objected) {
+        } else if (explanation instanceof Explanation.NeverGranted) {
+            out.raw("\"neverGranted\":true");
+        } else if (explanation instanceof Explanation.Objected objected) {
             write(out.raw("\"objection\":"), grant(objected.objection()));
         } else if (explanation instanceof Explanation.Ended ended) {
             write(out.raw("\"ended\":{"), ended);
@@ -56,7 +58,9 @@ final class ExplanationJson {
                     .valueStream()
                     .map(ExplanationJson::grant)
                     .toList());
-        } else if (facts.has("neverGranted")) { return new Explanation.NeverGranted(); } else if (facts.has("objection")) {
+        } else if (facts.has("neverGranted")) {
+            return new Explanation.NeverGranted();
+        } else if (facts.has("objection")) {
             Standing.Grant objection = grant(facts.get("objection"));
             return new Explanation.Objected(new Standing.Objection(
                     objection.version(),

@@ -1,19 +1,20 @@
 package licet.policy.json;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import licet.policy.model.Measure;
-import java.util.ArrayList;
-import licet.policy.model.Policy;
-import licet.policy.timeline.Meaning;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import licet.policy.model.Measure;
+import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
-import java.util.List;
-import org.apache.commons.lang3.StringUtils;
+import licet.policy.timeline.Meaning;
 import licet.policy.vocabulary.Vocabulary;
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.commons.lang3.StringUtils;
+
 /** Puts what a version changed into words. The pages and a subject's copy show these words, and have none of their own. */
 public final class MeaningJson {
     /** One withdrawal can end thousands of policies. */
@@ -39,11 +40,15 @@ public final class MeaningJson {
                         + add(changes, "ended", "No longer declares", meaning.ended(), words::declaration)
                         + add(changes, "kept", "Still declares", meaning.kept(), words::declaration)
                 : add(changes, "granted", "Allowed", meaning.granted())
-                + add(changes, "withdrawn", "Withdrew consent to", scopes(version.isScopedWithdrawal() ? version.withdraws() : List.of()))
-                + add(changes, "ended", "Ended the consent to", meaning.ended())
-                + add(changes, "objected", "Objected to", scopes(meaning.objected()))
-                + add(changes, "lifted", "Lifted the objection to", scopes(meaning.lifted()))
-                + add(changes, "kept", "Still allows", meaning.kept());
+                        + add(
+                                changes,
+                                "withdrawn",
+                                "Withdrew consent to",
+                                scopes(version.isScopedWithdrawal() ? version.withdraws() : List.of()))
+                        + add(changes, "ended", "Ended the consent to", meaning.ended())
+                        + add(changes, "objected", "Objected to", scopes(meaning.objected()))
+                        + add(changes, "lifted", "Lifted the objection to", scopes(meaning.lifted()))
+                        + add(changes, "kept", "Still allows", meaning.kept());
         if (shown.has("evidence")) {
             said.put("evidence", "Evidence: " + plain(shown.get("evidence")));
         }
@@ -56,9 +61,13 @@ public final class MeaningJson {
     /** Any JSON, without its punctuation. */
     private static String plain(JsonNode value) {
         if (value.isObject()) {
-            return value.propertyStream().map(member -> member.getKey() + " " + plain(member.getValue())).collect(Collectors.joining("; "));
+            return value.propertyStream()
+                    .map(member -> member.getKey() + " " + plain(member.getValue()))
+                    .collect(Collectors.joining("; "));
         }
-        return value.isArray() ? value.valueStream().map(MeaningJson::plain).collect(Collectors.joining(", ")) : "“" + value.asText() + "”";
+        return value.isArray()
+                ? value.valueStream().map(MeaningJson::plain).collect(Collectors.joining(", "))
+                : "“" + value.asText() + "”";
     }
 
     private static List<Policy> scopes(List<Terms> scopes) {
@@ -69,8 +78,9 @@ public final class MeaningJson {
         return add(changes, kind, verb, policies, policy -> words.conditions(policy.terms(), false));
     }
 
-    private int add(ArrayNode changes, String kind, String verb, List<Policy> policies, Function<Policy, String> detail) {
- for (Policy policy : policies.subList(0, Math.min(policies.size(), MAX_CHANGES - changes.size()))) {
+    private int add(
+            ArrayNode changes, String kind, String verb, List<Policy> policies, Function<Policy, String> detail) {
+        for (Policy policy : policies.subList(0, Math.min(policies.size(), MAX_CHANGES - changes.size()))) {
             changes.addObject()
                     .put("kind", kind)
                     .put("text", verb + " " + words.scope(policy.terms()))
@@ -107,9 +117,15 @@ public final class MeaningJson {
         Version version = meaning.entry().version();
         List<String> parts = new ArrayList<>();
         if (meaning.gives()) {
-            parts.add(meaning.withdraws() ? "consent changed" : meaning.granted().isEmpty() ? "consent confirmed" : "consent given");
+            parts.add(
+                    meaning.withdraws()
+                            ? "consent changed"
+                            : meaning.granted().isEmpty() ? "consent confirmed" : "consent given");
         } else if (meaning.withdraws()) {
-            parts.add(version.isWithdrawal() && version.consentId() == null ? "all consent withdrawn" : "consent withdrawn");
+            parts.add(
+                    version.isWithdrawal() && version.consentId() == null
+                            ? "all consent withdrawn"
+                            : "consent withdrawn");
         }
         if (!meaning.objected().isEmpty()) {
             parts.add("objection recorded");

@@ -12,7 +12,7 @@ public final class Names {
     private Names() {}
 
     /** A string, trimmed and NFC-normalised, or a whole number as its digits; null if absent or null. */
-    static @Nullable String optional(String field, @Nullable JsonNode node) {
+    public static @Nullable String optional(String field, @Nullable JsonNode node) {
         if (node == null || node.isNull()) {
             return null;
         }

@@ -1,24 +1,25 @@
 package licet.policy.json;
 
-import licet.policy.model.Spl;
-import licet.policy.vocabulary.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
-import java.util.Map;
-import licet.policy.model.Expression;
-import org.apache.commons.lang3.StringUtils;
-import licet.policy.model.SpecialCondition;
-import java.util.Objects;
-import java.util.stream.Stream;
-import licet.policy.model.Policy;
-import org.jspecify.annotations.Nullable;
-import licet.policy.vocabulary.Vocabulary;
-import licet.policy.model.LegalBasis;
 import java.util.stream.Collectors;
-import licet.policy.model.Storage;
+import java.util.stream.Stream;
 import licet.policy.model.Attribute;
-import java.util.List;
+import licet.policy.model.Expression;
+import licet.policy.model.LegalBasis;
+import licet.policy.model.Policy;
+import licet.policy.model.SpecialCondition;
+import licet.policy.model.Spl;
+import licet.policy.model.Storage;
 import licet.policy.model.Terms;
+import licet.policy.vocabulary.Spelling;
+import licet.policy.vocabulary.Vocabulary;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /** Puts policies and uses into the words of the pages, such as "Analysis of location data for marketing". */
 public final class PlainWords {
     /** For the built-in terms whose labels are a lawyer's or an engineer's. */
@@ -57,7 +58,9 @@ public final class PlainWords {
     /** What an objection or a withdrawal names. Most name only a purpose. */
     public String scope(Terms terms) {
         Expression purpose = terms.get(Attribute.PURPOSE);
-        return purpose != null && terms.with(Attribute.PURPOSE, null).equals(Terms.NONE) ? words(purpose, " or ") : policy(terms);
+        return purpose != null && terms.with(Attribute.PURPOSE, null).equals(Terms.NONE)
+                ? words(purpose, " or ")
+                : policy(terms);
     }
 
     /** What those three leave out: the recipient, the storage and any further demand. */
@@ -79,16 +82,22 @@ public final class PlainWords {
         return conditions(policy.terms(), false) + " · Legal basis: " + basis(policy);
     }
 
-/** Such as "contract", or "public task, with the condition public health". */
+    /** Such as "contract", or "public task, with the condition public health". */
     public static String basis(Policy policy) {
         LegalBasis basis = policy.legalBasis();
         SpecialCondition condition = policy.condition();
-        return ((basis == null ? "consent" : basis.key()) + (condition == null ? "" : ", with the condition " + condition.key())).replace('-', ' ');
+        return ((basis == null ? "consent" : basis.key())
+                        + (condition == null ? "" : ", with the condition " + condition.key()))
+                .replace('-', ' ');
     }
 
     /** Each member of one attribute's value. */
     public List<String> members(@Nullable Expression value) {
-        return value == null ? List.of() : value.alternatives().stream().map(member -> StringUtils.capitalize(words(member, " or "))).toList();
+        return value == null
+                ? List.of()
+                : value.alternatives().stream()
+                        .map(member -> StringUtils.capitalize(words(member, " or ")))
+                        .toList();
     }
 
     private String headline(Terms terms, String joint) {
@@ -104,19 +113,31 @@ public final class PlainWords {
     private String words(Expression value, String joint) {
         if (value instanceof Expression.Term term) {
             String label = label(term.name());
-            return label.length() > 1 && Character.isUpperCase(label.charAt(1)) ? label : StringUtils.uncapitalize(label);
+            return label.length() > 1 && Character.isUpperCase(label.charAt(1))
+                    ? label
+                    : StringUtils.uncapitalize(label);
         } else if (value instanceof Expression.AnyOf any) {
             return join(any.parts(), joint, joint);
         } else if (value instanceof Expression.AllOf all) {
             Storage storage = Storage.of(all);
             return storage == null
                     ? join(all.parts(), " that is also ", " or ")
-                    : join(Stream.of(storage.location(), storage.duration(), storage.days()).filter(Objects::nonNull).toList(), ", ", joint);
+                    : join(
+                            Stream.of(storage.location(), storage.duration(), storage.days())
+                                    .filter(Objects::nonNull)
+                                    .toList(),
+                            ", ",
+                            joint);
         } else if (value instanceof Expression.Some some) {
-            return (some.property().equals(Spl.HAS_LOCATION) ? "" : label(some.property()) + " ") + words(some.filler(), joint);
+            return (some.property().equals(Spl.HAS_LOCATION) ? "" : label(some.property()) + " ")
+                    + words(some.filler(), joint);
         } else if (value instanceof Expression.Interval interval) {
             return interval.property().equals(Spl.DURATION_IN_DAYS)
-                    ? "for " + (interval.min() <= 1 && interval.max() < Long.MAX_VALUE ? "up to " + interval.max() : Wording.span(interval)) + (interval.max() == 1 ? " day" : " days")
+                    ? "for "
+                            + (interval.min() <= 1 && interval.max() < Long.MAX_VALUE
+                                    ? "up to " + interval.max()
+                                    : Wording.span(interval))
+                            + (interval.max() == 1 ? " day" : " days")
                     : label(interval.property()) + " " + Wording.span(interval);
         }
         return "a condition written in OWL";

@@ -48,9 +48,11 @@ public final class PolicyJson {
     private PolicyJson() {}
 
     /** Whether a key names an attribute. */
- public static boolean isAttribute(String key) { return ATTRIBUTES.containsKey(key); }
+    public static boolean isAttribute(String key) {
+        return ATTRIBUTES.containsKey(key);
+    }
 
- /** Reads a policy on its own, as a consent or an application holds it. */
+    /** Reads a policy on its own, as a consent or an application holds it. */
     public static Policy read(JsonNode node, Version.Kind kind) {
         return read("", node, kind, new ValueReader());
     }

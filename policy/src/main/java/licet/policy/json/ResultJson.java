@@ -22,6 +22,8 @@ public final class ResultJson {
     static final Set<String> KEYS = Set.of(
             "typeInferred",
             FilledIn.KEY,
+            EventJson.GROUP,
+            EventJson.TRACE_ID,
             "compliant",
             "hasConsent",
             "reason",

@@ -1,9 +1,9 @@
 package licet.policy.json;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import licet.policy.model.Event;
 import licet.policy.model.Terms;
@@ -16,7 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param filledIn some of its terms came from the application's policy
  */
 public record ResultSummary(
-        long timestamp, String subject, Terms terms, String identity, long checkedAt, int revision, @Nullable String application, boolean filledIn, boolean compliant) {
+        long timestamp,
+        String subject,
+        Terms terms,
+        String identity,
+        long checkedAt,
+        int revision,
+        @Nullable String application,
+        boolean filledIn,
+        boolean compliant) {
     private static final int MAX_DEPTH = 16;
 
     /** The members between an event and its identity, and those after that, in the order in which they are written. */
@@ -33,8 +41,8 @@ public record ResultSummary(
             "sender",
             "receivedAt");
     private static final byte[][] BEFORE_VERDICT = Arrays.copyOf(VERDICT, 2);
- private static final byte[] COMPLIANT = ",\"compliant\":true".getBytes(ISO_8859_1);
- private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
+    private static final byte[] COMPLIANT = ",\"compliant\":true".getBytes(ISO_8859_1);
+    private static final byte[] IDENTITY = ",\"identity\":\"".getBytes(ISO_8859_1);
     private static final byte[] CHECKED_AT = ",\"checkedAt\":".getBytes(ISO_8859_1);
     private static final byte[] END = end(ResultJson.FORMAT);
     private static final byte[] FILLED_IN_END = end(ResultJson.FILLED_IN_FORMAT);
@@ -52,7 +60,10 @@ public record ResultSummary(
                 ResultJson.terms(result),
                 result.path("identity").asText(),
                 result.path("checkedAt").asLong(),
-                result.path("revision").asInt(), event.application(), result.has(FilledIn.KEY), result.path("compliant").asBoolean());
+                result.path("revision").asInt(),
+                event.application(),
+                result.has(FilledIn.KEY),
+                result.path("compliant").asBoolean());
     }
 
     /**
@@ -85,7 +96,11 @@ public record ResultSummary(
                 event.subject(),
                 event.terms(),
                 new String(json, identity, quote - identity, ISO_8859_1),
-                checkedAt, 1, event.application(), after(END, json, at) < 0, after(COMPLIANT, json, skip(BEFORE_VERDICT, json, start.end())) >= 0);
+                checkedAt,
+                1,
+                event.application(),
+                after(END, json, at) < 0,
+                after(COMPLIANT, json, skip(BEFORE_VERDICT, json, start.end())) >= 0);
     }
 
     /** An erasure covers what was dated, or was here, by its time. */

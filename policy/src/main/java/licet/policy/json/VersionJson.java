@@ -35,8 +35,8 @@ public final class VersionJson {
     public static final long MAX_AHEAD = Duration.ofMinutes(5).toMillis();
 
     /** What Licet adds when it shows a version. Stripped from input, so that what it shows can be sent again. */
-    private static final Set<String> SHOWN =
-            Set.of("version", "recordedAt", "recordedBy", "timedOnReceipt", "importedAt", "importedBy", "voided", "meaning");
+    private static final Set<String> SHOWN = Set.of(
+            "version", "recordedAt", "recordedBy", "timedOnReceipt", "importedAt", "importedBy", "voided", "meaning");
 
     private static final Map<Kind, Set<String>> KEYS = Map.of(
             Kind.CONSENT,

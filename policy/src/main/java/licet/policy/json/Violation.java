@@ -1,13 +1,14 @@
 package licet.policy.json;
 
-import licet.policy.model.Expression;
-import licet.policy.verdict.Reason;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import licet.policy.model.Terms;
-import org.jspecify.annotations.Nullable;
-import licet.policy.model.Attribute;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import licet.policy.model.Attribute;
+import licet.policy.model.Expression;
+import licet.policy.model.Terms;
+import licet.policy.verdict.Reason;
 import licet.policy.vocabulary.Vocabulary;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What went wrong in a result, apart from whom and when. Equal violations are one case.
  *
@@ -20,7 +21,8 @@ public record Violation(@Nullable String application, Reason reason, Terms faili
         Terms failing = failing(reason, result);
         for (Attribute attribute : Attribute.ALL) {
             Expression value = failing.get(attribute);
-            failing = failing.with(attribute, value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve));
+            failing = failing.with(
+                    attribute, value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve));
         }
         return new Violation(result.path("process").textValue(), reason, failing);
     }
@@ -34,7 +36,8 @@ public record Violation(@Nullable String application, Reason reason, Terms faili
         }
         return switch (reason) {
             case UNKNOWN_APPLICATION, UNDECIDED, CONTRADICTORY -> Terms.NONE;
-            default -> Terms.NONE.with(Attribute.PURPOSE, ResultJson.terms(result).get(Attribute.PURPOSE));
+            default ->
+                Terms.NONE.with(Attribute.PURPOSE, ResultJson.terms(result).get(Attribute.PURPOSE));
         };
     }
 

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timestamp epoch milliseconds
  * @param type null if the event does not say
+ * @param grouped it is one subject's part of an event about many. No part of its identity.
+ * @param traceId that of its log record. No part of its identity.
  */
 public record Event(
         long timestamp,
@@ -15,7 +17,19 @@ public record Event(
         String subject,
         @Nullable String application,
         @Nullable Type type,
-        Terms terms) {
+        Terms terms,
+        boolean grouped,
+        @Nullable String traceId) {
+
+    public Event(
+            long timestamp,
+            @Nullable String eventId,
+            String subject,
+            @Nullable String application,
+            @Nullable Type type,
+            Terms terms) {
+        this(timestamp, eventId, subject, application, type, terms, false, null);
+    }
 
     /** Whether the data stayed with the controller. */
     public enum Type {
@@ -32,12 +46,12 @@ public record Event(
 
     /** The same event at another time. */
     public Event at(long time) {
-        return new Event(time, eventId, subject, application, type, terms);
+        return new Event(time, eventId, subject, application, type, terms, grouped, traceId);
     }
 
     /** The same event with other attributes. */
     public Event with(Terms others) {
-        return new Event(timestamp, eventId, subject, application, type, others);
+        return new Event(timestamp, eventId, subject, application, type, others, grouped, traceId);
     }
 
     /** A hash of the content: the same however, and however often, the event is sent. */

@@ -1,6 +1,5 @@
 package licet.policy.timeline;
 
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import licet.policy.model.Limits;
 import licet.policy.model.Measure;
@@ -57,9 +57,9 @@ public final class Fold {
             new PriorityQueue<>(Comparator.comparingLong(Applied::expiry).thenComparingInt(holder -> holder.position));
 
     private final Consumer<Grant> onEnd;
- private @Nullable Ending last;
+    private @Nullable Ending last;
     private boolean liftedLast;
- private int applied;
+    private int applied;
     private long time = Long.MIN_VALUE;
 
     public Fold() {
@@ -74,7 +74,9 @@ public final class Fold {
     /** The policies in force under a consent's ID. */
     List<Policy> policiesUnder(String id) {
         Applied holder = granting.get(id);
-        return holder == null ? List.of() : holder.left.stream().map(Grant::policy).toList();
+        return holder == null
+                ? List.of()
+                : holder.left.stream().map(Grant::policy).toList();
     }
 
     List<Terms> objectionsUnder(String id) {
@@ -139,10 +141,9 @@ public final class Fold {
                 withdrawing.values().forEach(withdrawal -> withdraw(withdrawal.entry, next, containment));
             }
         } else if (version.unreadable() || endsGrant || (version.isWithdrawal() && objecting.get(next.id()) == null)) {
- happened(ending(entry));
- } else if (version.isWithdrawal()) {
- liftedLast = true;
- 
+            happened(ending(entry));
+        } else if (version.isWithdrawal()) {
+            liftedLast = true;
         }
         // An unreadable version may have repeated the objection that it replaces, and doubt never widens a consent.
         if (!version.unreadable() || !version.objections().isEmpty()) {
@@ -197,7 +198,8 @@ public final class Fold {
                 granting.remove(expired.id());
                 if (!expired.left.isEmpty()) {
                     Ending expiry = new Ending(Status.EXPIRED, expired.expiry(), expired.entry.identity(), null);
- happened(expiry); end(expired.left, expiry);
+                    happened(expiry);
+                    end(expired.left, expiry);
                 }
             }
             if (objecting.contains(expired)) {
@@ -206,11 +208,15 @@ public final class Fold {
         }
     }
 
-    private void happened(Ending ending) { last = ending; liftedLast = false; }
+    private void happened(Ending ending) {
+        last = ending;
+        liftedLast = false;
+    }
 
- private void end(List<Grant> grants, Ending ending) {
-        for (Grant grant : grants) { onEnd.accept(grant);
- ended.remove(grant.policy().terms());
+    private void end(List<Grant> grants, Ending ending) {
+        for (Grant grant : grants) {
+            onEnd.accept(grant);
+            ended.remove(grant.policy().terms());
             ended.put(grant.policy().terms(), new Standing.Ended(grant, ending));
             if (ended.size() > MAX_ENDED) {
                 ended.remove(ended.keySet().iterator().next());
@@ -261,7 +267,9 @@ public final class Fold {
                 List.copyOf(holders),
                 reversed(withdrawals),
                 reversed(new ArrayList<>(ended.values())),
-                last, liftedLast, standing(Measure.Type.HOLD),
+                last,
+                liftedLast,
+                standing(Measure.Type.HOLD),
                 standing(Measure.Type.RESTRICTION),
                 new Standing.Versions(reversed(versions), inForce.size() - versions.size()));
     }

@@ -47,9 +47,12 @@ final class Holders {
         return holder;
     }
 
-    @Nullable Applied get(String id) { return byId.get(id); }
+    @Nullable
+    Applied get(String id) {
+        return byId.get(id);
+    }
 
- boolean contains(Applied holder) {
+    boolean contains(Applied holder) {
         return byPosition.containsKey(holder.position);
     }
 

@@ -1,16 +1,18 @@
 package licet.policy.timeline;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import licet.policy.model.Policy;
-import java.util.Set;
-import licet.policy.model.Version;
+import java.util.HashSet;
 import java.util.List;
-import licet.policy.model.Terms;
 import java.util.Map;
 import java.util.Objects;
-import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
+import licet.policy.model.Policy;
+import licet.policy.model.Terms;
+import licet.policy.model.Version;
+
 /**
  * What one version changed, given the versions before it. Histories, a subject's copy and the statistics all take it from here.
  *
@@ -32,7 +34,14 @@ public record Meaning(
 
     /** What a version means if nothing came before it. */
     public static Meaning alone(Version version, String identity) {
-        return new Meaning(new Timeline.Entry(identity, version), false, version.policies(), List.of(), List.of(), version.objections(), List.of());
+        return new Meaning(
+                new Timeline.Entry(identity, version),
+                false,
+                version.policies(),
+                List.of(),
+                List.of(),
+                version.objections(),
+                List.of());
     }
 
     /**
@@ -55,12 +64,14 @@ public record Meaning(
             Timeline.Entry effective = timeline.effective(entry);
             fold.apply(effective, withdrawing);
 
-            List<Policy> own = effective == null ? List.of() : effective.version().policies();
+            List<Policy> own =
+                    effective == null ? List.of() : effective.version().policies();
             List<Terms> standing = fold.objectionsUnder(id);
             boolean application = version.kind() == Version.Kind.APPLICATION;
             // An application's policy changes with its legal basis too.
             Map<Boolean, List<Policy>> repeated = own.stream()
-                    .collect(Collectors.partitioningBy(policy -> application ? before.contains(policy) : isAllowed(policy, before, allowing)));
+                    .collect(Collectors.partitioningBy(
+                            policy -> application ? before.contains(policy) : isAllowed(policy, before, allowing)));
             meanings.add(new Meaning(
                     entry,
                     effective == null,
@@ -68,7 +79,10 @@ public record Meaning(
                     requireNonNull(repeated.get(true)),
                     application
                             ? without(before, fold.policiesUnder(id))
-                            : ended.stream().distinct().filter(policy -> !isAllowed(policy, own, allowing)).toList(),
+                            : ended.stream()
+                                    .distinct()
+                                    .filter(policy -> !isAllowed(policy, own, allowing))
+                                    .toList(),
                     without(standing, objections),
                     without(objections, standing)));
         }
@@ -76,7 +90,10 @@ public record Meaning(
     }
 
     private static boolean isAllowed(Policy policy, List<Policy> by, Containment allowing) {
-        return !by.isEmpty() && (by.contains(policy) || allowing.isInside(policy.terms(), by.stream().map(Policy::terms).toList()));
+        return !by.isEmpty()
+                && (by.contains(policy)
+                        || allowing.isInside(
+                                policy.terms(), by.stream().map(Policy::terms).toList()));
     }
 
     private static <T> List<T> without(List<T> all, List<T> others) {
@@ -92,7 +109,8 @@ public record Meaning(
     /** Whether it withdraws consent, or means to and finds none. An empty version that only lifts objections does not. */
     public boolean withdraws() {
         Version version = entry.version();
-        return !voided && !version.unreadable()
+        return !voided
+                && !version.unreadable()
                 && (!ended.isEmpty() || version.isScopedWithdrawal() || (version.isWithdrawal() && lifted.isEmpty()));
     }
 }

@@ -1,6 +1,5 @@
 package licet.policy.timeline;
 
-import licet.policy.timeline.Timeline.Entry;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +29,8 @@ public record Standing(
         List<Timeline.Entry> granting,
         List<Withdrawal> withdrawals,
         List<Ended> ended,
-        @Nullable Ending lastEnding, boolean liftedLast,
+        @Nullable Ending lastEnding,
+        boolean liftedLast,
         Timeline.@Nullable Entry hold,
         Timeline.@Nullable Entry restriction,
         Versions versions) {
@@ -106,7 +106,9 @@ public record Standing(
     }
 
     public Status status() {
-        if (!grants.isEmpty()) { return Status.GRANTED; }
- return liftedLast ? Status.WITHDRAWN : lastEnding == null ? Status.NO_CONSENT : lastEnding.cause;
+        if (!grants.isEmpty()) {
+            return Status.GRANTED;
+        }
+        return liftedLast ? Status.WITHDRAWN : lastEnding == null ? Status.NO_CONSENT : lastEnding.cause;
     }
 }

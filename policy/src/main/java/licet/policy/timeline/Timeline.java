@@ -141,10 +141,14 @@ public final class Timeline {
 
     /** Whether a later write kept one of its versions from ever taking effect. */
     public boolean isVoided(Entry entry) {
-        return effective(entry) == null; }
+        return effective(entry) == null;
+    }
 
- /** What later writes have left of one of its versions; null if nothing. */
- @Nullable Entry effective(Entry entry) { return effective[Arrays.binarySearch(entries, entry, ORDER)]; }
+    /** What later writes have left of one of its versions; null if nothing. */
+    @Nullable
+    Entry effective(Entry entry) {
+        return effective[Arrays.binarySearch(entries, entry, ORDER)];
+    }
 
     /** When the latest write was received; 0 if there is none. */
     public long lastReceipt() {

@@ -45,8 +45,10 @@ final class Diagnosis {
         }
         Standing.Ending last = consent.standing.lastEnding();
         if (consent.standing.status() != Standing.Status.GRANTED) {
-            if (last == null) { return consent.standing.liftedLast() ? new Explanation.NeverGranted() : NONE; }
- return new Explanation.Ended(last, null);
+            if (last == null) {
+                return consent.standing.liftedLast() ? new Explanation.NeverGranted() : NONE;
+            }
+            return new Explanation.Ended(last, null);
         }
         return uncovered(conduct, all);
     }

@@ -1,6 +1,5 @@
 package licet.policy.verdict;
 
-import licet.policy.timeline.Standing.Grant;
 import java.util.List;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
@@ -12,9 +11,9 @@ public sealed interface Explanation {
     record None() implements Explanation {}
 
     /** The subject had given no consent, and their only withdrawal lifted an objection. */
- record NeverGranted() implements Explanation {}
+    record NeverGranted() implements Explanation {}
 
- /** The policies that together cover the event. */
+    /** The policies that together cover the event. */
     record Covered(List<Standing.Grant> by) implements Explanation {}
 
     /** The objection that the event touches. */

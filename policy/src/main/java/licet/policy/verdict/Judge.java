@@ -1,25 +1,25 @@
 package licet.policy.verdict;
 
-import java.util.stream.IntStream;
-import licet.policy.model.Policy;
-import licet.policy.timeline.Meaning;
-import licet.policy.vocabulary.Vocabulary;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import licet.policy.compiled.PolicyCompiler;
 import licet.policy.compiled.Usage;
 import licet.policy.model.Event;
 import licet.policy.model.Limits;
+import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
 import licet.policy.reasoner.Patience;
 import licet.policy.reasoner.Reasoner;
+import licet.policy.timeline.Meaning;
 import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
+import licet.policy.vocabulary.Vocabulary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +31,9 @@ public final class Judge {
     public static final int RULES = 2;
 
     /** Notes on a standing compare each policy with each other one, or with each objection. */
- private static final int MAX_COMPARED = 50;
+    private static final int MAX_COMPARED = 50;
 
- private record Verdict(Reason reason, Explanation explanation) {}
+    private record Verdict(Reason reason, Explanation explanation) {}
 
     private final PolicyCompiler compiler;
     private final Reasoner reasoner;
@@ -53,9 +53,11 @@ public final class Judge {
         diagnosis = new Diagnosis(compiler);
     }
 
-    public Vocabulary vocabulary() { return compiler.vocabulary(); }
+    public Vocabulary vocabulary() {
+        return compiler.vocabulary();
+    }
 
- public CompiledTimeline compile(Timeline timeline) {
+    public CompiledTimeline compile(Timeline timeline) {
         return new CompiledTimeline(timeline, compiler, withdrawals);
     }
 
@@ -64,31 +66,51 @@ public final class Judge {
         return timeline.timeline().at(time, withdrawals.containment(new Inquiry(reasoner, Patience.endless())));
     }
 
+    /** Whether a policy and a scope, or two policies, have some use in common. */
+    public boolean touches(Terms policy, Terms scope) {
+        return overlap.touching(policy, scope) != null;
+    }
+
     /** The first few objections in force that touch a policy. */
     public List<Terms> objectionsTo(Terms policy, Standing standing) {
-        return standing.objections().stream().limit(MAX_COMPARED).map(Standing.Objection::terms).distinct().filter(scope -> overlap.touching(policy, scope) != null).toList();
+        return standing.objections().stream()
+                .limit(MAX_COMPARED)
+                .map(Standing.Objection::terms)
+                .distinct()
+                .filter(scope -> overlap.touching(policy, scope) != null)
+                .toList();
     }
 
     /** For each policy in force, the positions of the others that allow all of it. None are compared if there are very many. */
     public List<List<Integer>> widerGrants(Standing standing) {
-        List<Terms> policies = standing.grants().stream().map(grant -> grant.policy().terms()).toList();
+        List<Terms> policies =
+                standing.grants().stream().map(grant -> grant.policy().terms()).toList();
         Inquiry inquiry = Inquiry.withoutWaiting(reasoner);
         return IntStream.range(0, policies.size())
                 .mapToObj(own -> IntStream.range(0, policies.size() > MAX_COMPARED ? 0 : policies.size())
-                        .filter(other -> other != own && inquiry.covers(compiler.permission(List.of(policies.get(other))), compiler.usage(policies.get(own).expression())))
-                        .boxed().toList())
+                        .filter(other -> other != own
+                                && inquiry.covers(
+                                        compiler.permission(List.of(policies.get(other))),
+                                        compiler.usage(policies.get(own).expression())))
+                        .boxed()
+                        .toList())
                 .toList();
     }
 
     /** The distinct policies in force at a time. It waits for no reasoner, so some may have been withdrawn. */
     public List<Policy> policiesAtOnce(CompiledTimeline timeline, long time) {
-        return timeline.at(time, Inquiry.withoutWaiting(reasoner)).standing.grants().stream().map(Standing.Grant::policy).distinct().toList();
+        return timeline.at(time, Inquiry.withoutWaiting(reasoner)).standing.grants().stream()
+                .map(Standing.Grant::policy)
+                .distinct()
+                .toList();
     }
 
     /** What each version of a timeline changed. It waits for no reasoner, so a policy that is in doubt counts as changed. */
     public List<Meaning> meanings(Timeline timeline) {
         Inquiry inquiry = Inquiry.withoutWaiting(reasoner);
-        return Meaning.of(timeline, withdrawals.containment(inquiry),
+        return Meaning.of(
+                timeline,
+                withdrawals.containment(inquiry),
                 (policy, others) -> inquiry.covers(compiler.permission(others), compiler.usage(policy.expression())));
     }
 
@@ -97,7 +119,13 @@ public final class Judge {
         Inquiry inquiry = new Inquiry(reasoner, patience);
         Completion.Registered registered = application.at(time, inquiry).registered;
         Conduct conduct = completion.complete(stated, registered, inquiry);
-        return !registered.policies().isEmpty() && inquiry.covers(compiler.permission(registered.policies()), conduct.usage());
+        return !registered.policies().isEmpty()
+                && inquiry.covers(compiler.permission(registered.policies()), conduct.usage());
+    }
+
+    /** What is in force at a time. It waits for no reasoner, so a policy that has been withdrawn may be among its grants. */
+    public Standing standingAtOnce(CompiledTimeline timeline, long time) {
+        return timeline.timeline().at(time, withdrawals.containment(Inquiry.withoutWaiting(reasoner)));
     }
 
     /** For each policy in force, the scopes that {@code withdraws} records have taken out of it. */

@@ -1,14 +1,16 @@
 package licet.policy.json;
 
-import java.util.List;
-import licet.policy.Engine;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.List;
+import licet.policy.Engine;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import licet.policy.timeline.Timeline;
-import licet.policy.model.Version;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class MeaningJsonTest {
     private static final Engine ENGINE = Engine.builtIn("compiled");
 
@@ -30,10 +32,18 @@ class MeaningJsonTest {
         List<Version> versions = new ArrayList<>();
         for (String members : history.split(";", -1)) {
             String json = ("{'userID': 'ana', " + members + "}")
-                    .replaceAll("<(\\w+)>", "{'data': 'anydata', 'processing': 'collect', 'purpose': '$1', 'recipient': 'ours', 'storage': 'eu'}").replace('\'', '"');
-            versions.add(ENGINE.version(Version.Kind.CONSENT, Json.parse(json), Arrival.of(1_709_251_200_000L + versions.size(), "test"), warning -> {}));
+                    .replaceAll(
+                            "<(\\w+)>",
+                            "{'data': 'anydata', 'processing': 'collect', 'purpose': '$1', 'recipient': 'ours', 'storage': 'eu'}")
+                    .replace('\'', '"');
+            versions.add(ENGINE.version(
+                    Version.Kind.CONSENT,
+                    Json.parse(json),
+                    Arrival.of(1_709_251_200_000L + versions.size(), "test"),
+                    warning -> {}));
         }
-        JsonNode shown = new MeaningJson(ENGINE.vocabulary()).show(ENGINE.judge().meanings(Timeline.of(versions)).get(versions.size() - 1));
+        JsonNode shown = new MeaningJson(ENGINE.vocabulary())
+                .show(ENGINE.judge().meanings(Timeline.of(versions)).get(versions.size() - 1));
 
         assertThat(shown.at("/meaning/title").asText()).isEqualTo(title);
         assertThat(shown.at("/meaning/changes").findValuesAsText("kind")).containsExactly(kinds.split(" ", -1));

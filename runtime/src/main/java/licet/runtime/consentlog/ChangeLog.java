@@ -24,7 +24,7 @@ public final class ChangeLog {
 
     private static final String APPLICATION = "application";
 
- private final Cluster cluster;
+    private final Cluster cluster;
     private final Secret secret;
 
     public ChangeLog(Cluster cluster, Secret secret) {
@@ -53,17 +53,22 @@ public final class ChangeLog {
         broadcast("recheck", List.of(Change.write(recheck)));
     }
 
-    /** The records of a subject's mark, for the log and the registry. They must be stored in one transaction. */
+    /** The records of a subject's mark, for the log and the registry, and its notice. They must be stored in one transaction. */
     public List<ProducerRecord<byte[], byte[]>> records(String subject, Change.Erasure erasure) {
         ProducerRecord<byte[], byte[]> mark =
                 record(cluster.partitionOf(subject), ERASURE + erasure.pseudonym(), Change.write(erasure));
-        return List.of(mark, new ProducerRecord<>(cluster.name(Topic.REGISTRY), mark.key(), mark.value()));
+        return List.of(
+                mark,
+                new ProducerRecord<>(cluster.name(Topic.REGISTRY), mark.key(), mark.value()),
+                Notice.erased(subject, erasure).record(cluster));
     }
 
     /** Whether a record's key is that of an application's policy. This is far quicker than reading it. */
- public static boolean isApplications(ConsumerRecord<byte[], byte[]> record) { return record.key() != null && new String(record.key(), UTF_8).startsWith(APPLICATION + "/"); }
+    public static boolean isApplications(ConsumerRecord<byte[], byte[]> record) {
+        return record.key() != null && new String(record.key(), UTF_8).startsWith(APPLICATION + "/");
+    }
 
- /** The tombstone with which compaction removes a record of the log. */
+    /** The tombstone with which compaction removes a record of the log. */
     public static ProducerRecord<byte[], byte[]> tombstone(ConsumerRecord<byte[], byte[]> record) {
         return new ProducerRecord<>(record.topic(), record.partition(), record.key(), null);
     }

@@ -1,13 +1,14 @@
 package licet.runtime.http;
 
-import java.util.Collection;
-import licet.policy.model.Refusal;
-import licet.policy.json.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import licet.policy.json.Names;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
+import java.util.Set;
+import licet.policy.json.Json;
+import licet.policy.json.Names;
 import licet.policy.model.NearMiss;
+import licet.policy.model.Refusal;
+
 /** Reads a body whose members are all free text. */
 public final class TextFields {
     private static final int MAX_LENGTH = 4_000;

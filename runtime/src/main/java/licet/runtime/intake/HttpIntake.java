@@ -1,20 +1,30 @@
 package licet.runtime.intake;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.util.HashMap;
+import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import licet.formats.envelope.Groups;
+import licet.formats.envelope.OtlpLogs;
+import licet.formats.input.BrokenInput;
+import licet.formats.input.ExpansionLimit;
 import licet.formats.input.Format;
+import licet.formats.input.InputBytes;
 import licet.formats.input.InputOptions;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
+import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
@@ -40,7 +50,14 @@ public final class HttpIntake<T> {
     HttpIntake(Call call, Intake<T> intake) {
         this.call = call;
         this.intake = intake;
-        Map<String, String> parameters = new HashMap<>(intake.reading());
+        Optional<String> named = call.query(SavedMappings.NAME);
+        Set<String> own = call.caller().applications();
+        boolean events = intake.parser().content() == InputOptions.Content.EVENTS;
+        Map<String, String> parameters = intake.parameters(
+                named.orElse(events && own.size() == 1 ? own.iterator().next() : null), named.isPresent());
+
+        Intake.addCloudEvent(
+                parameters, name -> call.header("ce-" + name).isEmpty() ? null : call.header("ce-" + name));
         InputOptions.PARAMETERS.forEach(name -> call.query(name).ifPresent(value -> parameters.put(name, value)));
         String type = call.contentType();
         Matcher charset = type.contains(";") ? CHARSET.matcher(type) : null;
@@ -67,7 +84,7 @@ public final class HttpIntake<T> {
         store.accept(further);
         tally.count(RecordCounters.of(intake.metrics(), options.content(), "http"));
         ObjectNode reply = report(tally).setAll(further);
-        if (tally.accepted + tally.dropped == 0) {
+        if (tally.accepted + tally.dropped == 0 && (tally.skipped == 0 || tally.refused > 0)) {
             throw new Problem(400, "nothing was acceptable: " + firstCause(tally), reply);
         }
         call.reply(reply);
@@ -82,10 +99,42 @@ public final class HttpIntake<T> {
         Tally<T> tally = read(arrival, handler);
         ObjectNode reply = report(tally).put("accepted", 0);
         // An empty list asks about nothing on purpose, whereas an empty body is a mistake.
-        if (tally.refused > 0 || (tally.accepted == 0 && !list)) {
+        // A check must answer for each of its records, so none may be passed over.
+        if (tally.refused + tally.skipped > 0 || (tally.accepted == 0 && !list)) {
             throw new Problem(400, firstCause(tally), reply);
         }
         return reply.withArrayProperty("warnings");
+    }
+
+    /**
+     * Handles the events in a request of OTLP/HTTP, and replies as that protocol demands.
+     *
+     * @param store returns once the accepted records are durable
+     */
+    public void acceptLogs(RecordHandler<T> handler, Runnable store) throws IOException {
+        boolean json = options.format() == Format.JSON;
+        if (!json && options.format() != Format.OTLP) {
+            throw new Problem(415, "Content-Type: OTLP is application/x-protobuf or application/json");
+        }
+        Tally<T> tally = new Tally<>(intake.parser(), handler, arrival(), record -> {});
+        ExpansionLimit unfolding = new ExpansionLimit(Limits.BODY_BYTES);
+        try (InputStream body = new InputBytes(call.body(), OtlpLogs.MAX_BYTES)) {
+            OtlpLogs.read(body, json, new Groups(tally, unfolding), unfolding);
+        } catch (BrokenInput e) {
+            throw new Refusal(e.reason());
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+        store.run();
+        tally.count(RecordCounters.of(intake.metrics(), options.content(), "http"));
+        String remark = tally.refused > 0
+                ? firstCause(tally).replaceFirst("^line", "record")
+                : tally.warnings.keySet().stream()
+                        .filter(warning -> !warning.equals(OtlpLogs.PASSED_OVER))
+                        .findFirst()
+                        .orElse("");
+        call.reply(
+                200, json ? "application/json" : "application/x-protobuf", OtlpLogs.reply(tally.refused, remark, json));
     }
 
     private Tally<T> read(Arrival arrival, RecordHandler<T> handler) throws IOException {
@@ -132,11 +181,17 @@ public final class HttpIntake<T> {
         return tally.refusals.stream()
                 .findFirst()
                 .map(first -> "line " + first.line() + ": " + first.text())
-                .orElse("the body has no records");
+                .orElse(
+                        tally.skipped > 0
+                                ? "a record names no subject, or decides nothing"
+                                : "the body has no records");
     }
 
     private static ObjectNode report(Tally<?> tally) {
         ObjectNode reply = Json.object().put("accepted", tally.accepted).put("dropped", tally.dropped);
+        if (tally.skipped > 0) {
+            reply.put("skipped", tally.skipped);
+        }
         ArrayNode rejected = reply.putArray("rejected");
         tally.refusals.forEach(
                 refusal -> rejected.addObject().put("line", refusal.line()).put("reason", refusal.text()));

@@ -4,13 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import licet.formats.RecordReader;
+import licet.formats.envelope.Envelopes;
 import licet.formats.input.InputOptions;
 import licet.formats.input.RecordSink;
 import licet.policy.json.Arrival;
@@ -37,10 +40,12 @@ final class Tally<T> implements RecordSink {
     long accepted;
     long refused;
     long dropped;
+    long skipped;
 
     private final RecordParser<T> parser;
     private final RecordHandler<T> handler;
     private Arrival arrival;
+    private String envelope = "";
     private final Consumer<@Nullable JsonNode> onRefusal;
 
     /** {@code onRefusal} gets the refused record, or null if it could not be read at all. */
@@ -74,6 +79,17 @@ final class Tally<T> implements RecordSink {
         if (warnings.size() < MAX_WARNINGS) {
             warnings.putIfAbsent(warning, line);
         }
+    }
+
+    @Override
+    public void passedOver(long line, String why) {
+        skipped++;
+        warning(line, why);
+    }
+
+    @Override
+    public void within(String part) {
+        envelope = part;
     }
 
     @Override
@@ -116,12 +132,24 @@ final class Tally<T> implements RecordSink {
         try {
             // Jackson would take a zero in second place for UTF-16, and no encoding is guessed.
             JsonNode node = value.length > 1 && value[0] == '{' && value[1] != 0 ? Json.parse(value) : null;
-            return node == null || node.has("@context") || node.has("@graph") || node.has("@id") || node.has("@type")
+            return node == null
+                            || node.has("@context")
+                            || node.has("@graph")
+                            || node.has("@id")
+                            || node.has("@type")
+                            || Envelopes.isWrapped(node)
                     ? null
                     : node;
         } catch (Refusal e) {
             return null;
         }
+    }
+
+    /** Sets the zone of times without an offset. */
+    void inZone(@Nullable ZoneId zone) {
+        arrival = Objects.equals(zone, arrival.zone())
+                ? arrival
+                : new Arrival(arrival.at(), arrival.by(), zone, arrival.owner());
     }
 
     /** Dates the records that follow. */
@@ -141,7 +169,7 @@ final class Tally<T> implements RecordSink {
 
     private void refuse(long line, String reason, @Nullable JsonNode record) {
         if (++refused <= MAX_REFUSALS) {
-            refusals.add(new Remark(line, reason));
+            refusals.add(new Remark(line, envelope + reason));
         }
         onRefusal.accept(record);
     }

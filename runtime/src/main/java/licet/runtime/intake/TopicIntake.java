@@ -1,10 +1,14 @@
 package licet.runtime.intake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import licet.formats.input.InputOptions;
 import licet.policy.json.Arrival;
@@ -12,6 +16,8 @@ import licet.policy.json.VersionJson;
 import licet.policy.model.Refusal;
 import licet.runtime.kafka.SubjectKey;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +28,7 @@ public final class TopicIntake<T> {
     private static final int MAX_REASONS = 20;
     private static final int MAX_LOGGED_WARNINGS = 100;
 
+    private final Intake<T> intake;
     private final RecordParser<T> parser;
     private final InputOptions options;
     private final RecordCounters counters;
@@ -29,6 +36,7 @@ public final class TopicIntake<T> {
     private final Set<String> logged = new HashSet<>();
 
     TopicIntake(Intake<T> intake) {
+        this.intake = intake;
         parser = intake.parser();
         InputOptions.Content content = parser.content();
         options = new InputOptions(content, null, intake.reading());
@@ -57,8 +65,8 @@ public final class TopicIntake<T> {
             Consumer<@Nullable JsonNode> onRefusal,
             Consumer<String> reject) {
         Tally<T> tally = new Tally<>(parser, handler, arrival(record), onRefusal);
-        parse(record.value(), tally);
-        if (tally.accepted + tally.dropped + tally.refused == 0) {
+        parse(record, tally);
+        if (tally.accepted + tally.dropped + tally.refused + tally.skipped == 0) {
             tally.refused(
                     1,
                     record.value() == null
@@ -84,15 +92,30 @@ public final class TopicIntake<T> {
         }
     }
 
-    private void parse(byte @Nullable [] value, Tally<T> tally) {
-        if (value == null) {
+    private void parse(ConsumerRecord<byte[], byte[]> record, Tally<T> tally) {
+        if (record.value() == null) {
             return;
         }
         try {
-            tally.read(value, options);
+            InputOptions own = record.headers().iterator().hasNext() ? options(record.headers()) : options;
+            tally.inZone(own.zone());
+            tally.read(record.value(), own);
+        } catch (Refusal e) {
+            tally.refused(1, e.reason());
         } catch (IOException e) {
             tally.refused(1, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Headers may name a saved mapping, or be those of a CloudEvent. */
+    private InputOptions options(Headers headers) {
+        Function<String, @Nullable String> text = name -> {
+            Header header = headers.lastHeader(name);
+            return header == null || header.value() == null ? null : new String(header.value(), UTF_8);
+        };
+        Map<String, String> parameters = intake.parameters(text.apply("licet." + SavedMappings.NAME), true);
+        Intake.addCloudEvent(parameters, name -> text.apply("ce_" + name));
+        return new InputOptions(options.content(), null, parameters);
     }
 
     /** Null unless the key names a subject beyond doubt. An event's key never stands for one. */

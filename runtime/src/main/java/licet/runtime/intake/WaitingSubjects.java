@@ -1,8 +1,10 @@
 package licet.runtime.intake;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -76,10 +78,11 @@ public final class WaitingSubjects implements ConsentEnds.Preview {
     private void note(ConsumerRecord<byte[], byte[]> record, Stretch stretch) {
         if (!stretch.unknown) {
             Set<String> named = new HashSet<>();
-            relay.relay(record, version -> named.add(version.owner()), reason -> {});
+            List<String> refusals = new ArrayList<>();
+            relay.relay(record, version -> named.add(version.owner()), refusals::add);
             stretch.subjects.addAll(named);
-            // A process with other options for reading might find a subject where this one finds none.
-            stretch.unknown = named.isEmpty() || stretch.subjects.size() > MAX_SUBJECTS;
+            // The consent store may have options or a mapping with which it finds another subject.
+            stretch.unknown = named.isEmpty() || !refusals.isEmpty() || stretch.subjects.size() > MAX_SUBJECTS;
         }
     }
 }

@@ -258,6 +258,19 @@ public final class Cluster implements TopicLayout, AutoCloseable {
         return askEnds(IsolationLevel.READ_UNCOMMITTED, wanted);
     }
 
+    /** The offsets of the first records that arrived at or after a time. */
+    public Offsets since(long time, Topic... wanted) {
+        Map<TopicPartition, Long> next = new HashMap<>(ends(wanted).next());
+        await(admin.listOffsets(next.keySet().stream()
+                                .collect(Collectors.toMap(
+                                        partition -> partition,
+                                        partition -> OffsetSpec.forTimestamp(Math.max(0, time)))))
+                        .all())
+                .forEach((partition, first) ->
+                        next.merge(partition, first.offset(), (end, found) -> found < 0 ? end : found));
+        return new Offsets(next);
+    }
+
     /** The offsets up to which a topic can be read now, which lie before any open transaction. */
     public Offsets stableEnds(Topic topic) {
         return askEnds(IsolationLevel.READ_COMMITTED, topic).get();
@@ -345,12 +358,17 @@ public final class Cluster implements TopicLayout, AutoCloseable {
 
     /** Sets where a group, which must have no member now, goes on reading. */
     public void commit(Group group, Offsets offsets) {
+        commit(settings.name(group), offsets);
+    }
+
+    /** The same for a group that is not one of the stages. */
+    public void commit(String group, Offsets offsets) {
         Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>();
         offsets.next().forEach((partition, offset) -> next.put(partition, new OffsetAndMetadata(offset)));
         Unavailable.await(
-                admin.alterConsumerGroupOffsets(settings.name(group), next).all(),
+                admin.alterConsumerGroupOffsets(group, next).all(),
                 PATIENCE,
-                "Kafka did not store the position of " + settings.name(group));
+                "Kafka did not store the position of " + group);
     }
 
     /** The topics with personal data whose settings, as they are now, let it outlive a period. */
@@ -367,15 +385,20 @@ public final class Cluster implements TopicLayout, AutoCloseable {
      * commits of a group that has been empty for a week, and the checkers commit again only where they find a record.
      */
     public Offsets committed(Group group) {
+        return committed(settings.name(group), group.inputs());
+    }
+
+    /** The same for a group that is not one of the stages. */
+    public Offsets committed(String group, List<Topic> inputs) {
         Map<TopicPartition, Long> committed = new HashMap<>();
-        await(admin.listConsumerGroupOffsets(settings.name(group)).partitionsToOffsetAndMetadata())
+        await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
                 .forEach((partition, offset) -> {
                     if (offset != null) {
                         committed.put(partition, offset.offset());
                     }
                 });
         Map<TopicPartition, OffsetSpec> uncommitted = new HashMap<>();
-        group.inputs().stream()
+        inputs.stream()
                 .flatMap(topic -> partitions(topic).stream())
                 .filter(partition -> !committed.containsKey(partition))
                 .forEach(partition -> uncommitted.put(partition, OffsetSpec.earliest()));

@@ -93,9 +93,9 @@ public final class Subscriber implements AutoCloseable {
             }
         } finally {
             joined = false;
- // A handler that was interrupted must still leave its group, or the others wait for its session to end.
- Thread.interrupted();
- consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
+            // A handler that was interrupted must still leave its group, or the others wait for its session to end.
+            Thread.interrupted();
+            consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
         }
     }
 
@@ -113,7 +113,8 @@ public final class Subscriber implements AutoCloseable {
         return settings;
     }
 
-    private static boolean commit(KafkaConsumer<byte[], byte[]> consumer, Offsets positions) {
+    /** Returns false if the group is rebalancing, so that the commit has to be made again. */
+    public static boolean commit(KafkaConsumer<byte[], byte[]> consumer, Offsets positions) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         positions.next().forEach((partition, next) -> offsets.put(partition, new OffsetAndMetadata(next)));
         try {

@@ -19,6 +19,8 @@ public enum Topic {
     AUDIT("licet-audit"),
     /** Facts about the installation: its settings, vocabularies and running instances. */
     REGISTRY("licet-registry"),
+    /** Whom recent erasures were of, and which cases have opened, for the change feed. */
+    NOTICES("licet-notices"),
     /** The keys under which backups hold each subject's data. */
     BACKUP_KEYS("licet-backup-keys");
 

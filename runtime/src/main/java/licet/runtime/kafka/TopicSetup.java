@@ -45,7 +45,8 @@ final class TopicSetup {
     /** Kafka adds this to the present time, so the largest number would overflow. */
     private static final Duration FOR_GOOD = Duration.ofDays(36_500);
 
-    private static final Set<Topic> UNDIVIDED = Set.of(Topic.REGISTRY, Topic.REJECTED, Topic.AUDIT, Topic.BACKUP_KEYS);
+    private static final Set<Topic> UNDIVIDED =
+            Set.of(Topic.REGISTRY, Topic.REJECTED, Topic.AUDIT, Topic.NOTICES, Topic.BACKUP_KEYS);
 
     private final Admin admin;
     private final KafkaSettings settings;

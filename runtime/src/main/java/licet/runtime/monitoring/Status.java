@@ -21,6 +21,7 @@ final class Status {
     private static final Duration STALLED = Duration.ofMinutes(5);
     private static final double LOW_DISK_SHARE = 0.05;
     private static final long LOW_DISK_BYTES = 10L << 30;
+    private static final String MISSING_VOTERS = "missingVoters";
     private static final String NEAR_WATERMARK = "nearWatermark";
 
     private final List<JsonNode> heartbeats;
@@ -134,11 +135,14 @@ final class Status {
         if (!state.path("health").asText().equals("green")) {
             problems.add("Elasticsearch is " + state.path("health").asText());
         }
+        if (state.path(MISSING_VOTERS).asLong() > 0) {
+            problems.add("Elasticsearch's voting nodes that are away: " + state.path(MISSING_VOTERS));
+        }
         state.path("disks").forEach(disk -> checkDisk("Elasticsearch's node", disk));
         state.path(NEAR_WATERMARK)
                 .forEach(node -> problems.add("Elasticsearch's node " + node.asText()
                         + " is near its disk watermark, past which it takes no new shards"));
-        return state.<ObjectNode>deepCopy().without(NEAR_WATERMARK);
+        return state.<ObjectNode>deepCopy().without(List.of(NEAR_WATERMARK, MISSING_VOTERS));
     }
 
     private void checkDisk(String owner, JsonNode disk) {

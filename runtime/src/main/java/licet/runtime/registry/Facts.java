@@ -1,9 +1,10 @@
 package licet.runtime.registry;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Small records that a service keeps in the registry, where every process and every backup has them. No subject's data belongs here. */
 public interface Facts {
     /** By key, the facts whose keys start so. They must not be changed. */

@@ -62,9 +62,11 @@ public final class Membership implements Service {
         return heartbeats;
     }
 
-    public Facts facts() { return registry; }
+    public Facts facts() {
+        return registry;
+    }
 
- public Revocations revocations() {
+    public Revocations revocations() {
         return revoked;
     }
 

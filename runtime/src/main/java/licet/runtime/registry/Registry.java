@@ -50,11 +50,13 @@ final class Registry implements Facts, AutoCloseable {
         return Json.object().put("format", FORMAT);
     }
 
-    @Override public @Nullable JsonNode get(String key) {
+    @Override
+    public @Nullable JsonNode get(String key) {
         return facts.get(key);
     }
 
-    @Override public Map<String, JsonNode> withPrefix(String prefix) {
+    @Override
+    public Map<String, JsonNode> withPrefix(String prefix) {
         Map<String, JsonNode> found = new HashMap<>();
         facts.forEach((key, fact) -> {
             if (key.startsWith(prefix)) {

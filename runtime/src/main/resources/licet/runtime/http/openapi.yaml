@@ -16,6 +16,7 @@ tags:
   - {name: Applications, description: What each application is registered to do.}
   - {name: Checks, description: Questions to ask before using data.}
   - {name: Cases, description: "Violations of one kind, and the work on them."}
+  - {name: Changes, description: "What other systems must learn of: a feed to poll, and webhooks."}
   - {name: Reports, description: The record of processing and the report for a period.}
   - {name: Rights, description: "Access, portability and erasure, and the trail of who asked."}
   - {name: Tokens, description: Who is calling.}
@@ -70,11 +71,13 @@ components:
     Event:
       description: An attribute that is left out comes from the application's registered policies.
       type: object
-      required: [userID]
+      anyOf: [{required: [userID]}, {required: [userIDs, eventID]}]
       properties: &eventProperties
         timestamp: *time
         eventID: &id {type: [string, number]}
         userID: *id
+        userIDs: {type: array, items: *id, description: In place of userID. Each subject gets a result that names nobody else.}
+        traceID: {type: string, description: A W3C trace ID of 32 hexadecimal digits.}
         process: {type: string, description: The application.}
         type: &type {type: string, enum: [processing, sharing]}
         data: *value
@@ -90,6 +93,7 @@ components:
       properties:
         <<: *eventProperties
         typeInferred: {type: boolean, description: The event did not state its type.}
+        group: {type: string, description: The ID of the event with userIDs that this result is a part of.}
         filledIn:
           description: The attributes that came from the application's policy; period stands for a storage's duration and days.
           type: array
@@ -234,6 +238,7 @@ components:
       properties:
         accepted: *count
         dropped: {type: integer, description: Records that an erasure covers. They do not count as accepted.}
+        skipped: {type: integer, description: "Records that were passed over, such as log lines about nobody. A warning says why."}
         rejected:
           type: array
           items: {type: object, required: [line, reason], properties: {line: *count, reason: *text}}
@@ -512,6 +517,48 @@ components:
               last: *millis
               now: {type: object, description: "The compliant, reason and explanation that this use would get now."}
         otherEvents: {type: integer, description: Events of uses that did not fit.}
+    Change:
+      description: An item of the feed, and the body of a webhook.
+      type: object
+      required: [type, timestamp, data]
+      properties:
+        type: &changeType
+          type: string
+          enum: [consent.granted, consent.withdrawn, consent.objected, subject.restricted, subject.erased, case.opened]
+        timestamp: {type: string, description: "When it took effect, in ISO 8601."}
+        data:
+          type: object
+          required: [changeID]
+          properties:
+            changeID: {type: string, description: The same whenever this change is sent again.}
+            userID: *text
+            version: *text
+            consentID: {type: [string, "null"]}
+            simplePolicies: &policyList {type: array, items: *policy}
+            inForce: {type: boolean, description: False if the grant had already ended when it was sent.}
+            expires: {type: [integer, "null"]}
+            ended: *policyList
+            withdraws: *policyList
+            objections: *policyList
+            incomplete: {type: boolean, description: A list was cut at 100 policies.}
+    Webhook: &webhookSchema
+      type: object
+      required: [id, url, types, createdAt, backlog, state]
+      properties:
+        id: *text
+        url: *text
+        types: &changeTypes {type: array, items: *changeType}
+        createdAt: *millis
+        backlog: {type: integer, description: Records of the log that are yet to be sent or passed over.}
+        state: {type: string, enum: [active, failing, stopped]}
+        lastError: {type: [string, "null"]}
+        lastErrorAt: {type: [integer, "null"]}
+        secret: {type: string, description: Only in the reply that adds the webhook.}
+    Mapping: &mappingSchema
+      description: The query parameters of the same names.
+      type: object
+      required: [columns]
+      properties: {columns: *text, purposes: *text, defaults: *text, values: *text, ignore: *text, timeFormat: *text, timeZone: *text}
     Health:
       type: object
       required: [status, services]
@@ -580,6 +627,8 @@ components:
     revised: &revised {name: revised, in: query, schema: *flag, description: The reason has changed since the first verdict.}
     type: &eventType {name: type, in: query, schema: *type, description: Stated or inferred.}
     eventID: &eventID {name: eventID, in: query, schema: *texts, description: An event's ID.}
+    group: &group {name: group, in: query, schema: *texts, description: The ID of an event about many subjects.}
+    traceID: &traceID {name: traceID, in: query, schema: *texts, description: A trace's ID.}
     case: &case {name: case, in: query, schema: *texts, description: A case's ID.}
     exact: &exact {name: exact, in: query, schema: *flag, description: "Attribute filters find only their terms, and none under them."}
     people: &people {name: people, in: query, schema: *flag, description: Adds the numbers of subjects.}
@@ -609,10 +658,12 @@ components:
     timeFormat: &timeFormat {name: timeFormat, in: query, schema: *text, description: "The pattern of a table's times, such as dd/MM/yyyy HH:mm."}
     charset: &charset {name: charset, in: query, schema: *text, description: The body's encoding.}
     subjectPrefix: &subjectPrefix {name: subjectPrefix, in: query, schema: *text, description: What to strip from a subject's IRI in RDF.}
-    columns: &columns {name: columns, in: query, schema: *text, description: "A table's columns, as field=Column,…"}
+    columns: &columns {name: columns, in: query, schema: *text, description: "A table's columns or paths in JSON, as field=Column,…"}
+    purposes: &purposeColumns {name: purposes, in: query, schema: *text, description: "Columns that each grant one purpose, as Column=purpose,…"}
+    mapping: &mapping {name: mapping, in: query, schema: *text, description: The application whose saved mapping to use.}
     defaults: &defaults {name: defaults, in: query, schema: *text, description: "Fields that a table lacks, as field=value,…"}
     values: &values {name: values, in: query, schema: *text, description: "What a table's cells mean, as Text=meaning,…"}
-    ignore: &ignore {name: ignore, in: query, schema: *text, description: A table's columns to pass over.}
+    ignore: &ignore {name: ignore, in: query, schema: *text, description: "A table's columns to pass over; * for all that hold no field."}
     owlSubject: &owlSubject {name: subject, in: query, schema: *text, description: An OWL document's subject.}
     owlApplication: &owlApplication {name: application, in: query, schema: *text, description: An OWL document's application.}
     owlTimestamp: &owlTimestamp {name: timestamp, in: query, schema: *time, description: An OWL document's time.}
@@ -629,6 +680,8 @@ components:
         text/csv: *document
         text/turtle: *document
         application/ld+json: &jsonLd {schema: {type: [object, array]}}
+        application/cloudevents+json: &anyObject {schema: {type: object}}
+        application/cloudevents-batch+json: &anyList {schema: {type: array}}
     Versions: &newVersions
       required: true
       description: Up to 64 MiB. PUT takes exactly one record.
@@ -639,6 +692,8 @@ components:
         text/csv: *document
         text/turtle: *document
         application/ld+json: *jsonLd
+        application/cloudevents+json: *anyObject
+        application/cloudevents-batch+json: *anyList
         text/owl-functional: *document
         text/owl-manchester: *document
         application/owl+xml: *document
@@ -691,7 +746,7 @@ paths:
       summary: List results
       description: A filter that is repeated matches any of its values.
       x-roles: &readers [subject, controller, admin]
-      parameters: &paged [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised, *eventType,
+      parameters: &paged [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *exact, *revised, *eventType,
                           *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage, *limit, *cursor]
       responses: {"200": *resultPage, default: *problem}
     post:
@@ -699,10 +754,23 @@ paths:
       operationId: sendEvents
       summary: Send events to be judged
       x-roles: [application, admin]
-      parameters: &reading [*timeZone, *timeFormat, *charset, *subjectPrefix, *columns, *defaults, *values, *ignore,
+      parameters: &reading [*timeZone, *timeFormat, *charset, *subjectPrefix, *columns, *purposeColumns, *mapping, *defaults, *values, *ignore,
                             *owlSubject, *owlApplication, *owlTimestamp, *owlConsentID]
       requestBody: *events
       responses: {"200": *intake, default: *problem}
+  /v1/logs:
+    post:
+      tags: [Events]
+      operationId: sendLogs
+      summary: Send OpenTelemetry logs, of which those with user.id are events
+      x-roles: [application, admin]
+      requestBody:
+        required: true
+        description: An ExportLogsServiceRequest of OTLP, in up to 16 MiB.
+        content: &otlp {application/json: *anyObject, application/x-protobuf: {schema: {contentMediaType: application/x-protobuf}}}
+      responses:
+        "200": {description: "An ExportLogsServiceResponse, whose partialSuccess counts the refused records.", content: *otlp}
+        default: *problem
   /v1/subjects/{subject}/events:
     parameters: [*subjectPath]
     get:
@@ -718,7 +786,7 @@ paths:
       operationId: streamEvents
       summary: Follow new results
       x-roles: *readers
-      parameters: [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised, *eventType, *consent,
+      parameters: [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *exact, *revised, *eventType, *consent,
                    *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses:
         "200":
@@ -734,7 +802,7 @@ paths:
       summary: Export results
       x-roles: *readers
       parameters: [{name: format, in: query, schema: {type: string, enum: [jsonl, csv, turtle, jsonld], default: jsonl}, description: The file's format.},
-                   *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised, *eventType, *consent,
+                   *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *exact, *revised, *eventType, *consent,
                    *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses:
         "200":
@@ -758,7 +826,7 @@ paths:
       operationId: getStatistics
       summary: Count results and consents
       x-roles: *readers
-      parameters: &counted [*interval, *by, *people, *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *case, *exact, *revised,
+      parameters: &counted [*interval, *by, *people, *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *exact, *revised,
                             *eventType, *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses: {"200": *statistics, default: *problem}
   /v1/subjects/{subject}/stats:
@@ -929,13 +997,17 @@ paths:
       tags: [Checks]
       operationId: getAudience
       summary: List the subjects who now permit a policy
-      x-roles: *controller
+      x-roles: *askers
       parameters:
+        - name: process
+          in: query
+          schema: *text
+          description: The application whose policy fills in what the body leaves out. An application's token must give it, here or in the body.
         - name: missing
           in: query
           schema: {type: string, enum: [any, some], default: any}
           description: With some, an attribute that is left out may be as one of the subject's policies has it, and each line lists those ways.
-      requestBody: {required: true, content: {application/json: {schema: *policy}}}
+      requestBody: {content: {application/json: {schema: *policy}}}
       responses:
         "200": {description: 'One {"userID": …} a line.', content: {application/x-ndjson: *document}}
         default: *problem
@@ -1136,6 +1208,85 @@ paths:
       responses:
         "200": {description: Its effect on subjects and on 30 days' events., content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}}
         default: *problem
+  /v1/applications/{application}/mapping:
+    parameters: [*applicationPath]
+    get:
+      tags: [Applications]
+      operationId: getMapping
+      summary: Show how an application's own records are read
+      x-roles: *askers
+      responses: &oneMapping {"200": {description: The mapping., content: {application/json: {schema: *mappingSchema}}}, default: *problem}
+    put:
+      tags: [Applications]
+      operationId: saveMapping
+      summary: Save how an application's own records are read
+      x-roles: *controller
+      requestBody: {required: true, content: {application/json: {schema: *mappingSchema}}}
+      responses: *oneMapping
+    delete:
+      tags: [Applications]
+      operationId: deleteMapping
+      summary: Delete an application's mapping
+      x-roles: *controller
+      responses: &gone {"200": {description: It is gone., content: {application/json: *anyObject}}, default: *problem}
+  /v1/changes:
+    get:
+      tags: [Changes]
+      operationId: listChanges
+      summary: List changes, oldest first for each subject
+      description: An application's token gets those that touch its policy.
+      x-roles: *askers
+      parameters: [{name: cursor, in: query, schema: *text, description: "The previous page's next, or now."}, *limit]
+      responses:
+        "200":
+          description: A page, which may be empty.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next, more]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Change"}}
+                  next: *text
+                  more: {type: boolean, description: The feed goes on beyond next.}
+        default: *problem
+  /v1/webhooks:
+    get:
+      tags: [Changes]
+      operationId: listWebhooks
+      summary: List the receivers, with their backlogs and last errors
+      x-roles: [admin]
+      responses:
+        "200":
+          description: Oldest first.
+          content: {application/json: {schema: {type: object, properties: {items: {type: array, items: *webhookSchema}}}}}
+        default: *problem
+    post:
+      tags: [Changes]
+      operationId: addWebhook
+      summary: Add a receiver, which gets the changes from now on
+      x-roles: [admin]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [url], properties: {url: *text, types: *changeTypes}}}}
+      responses: &oneWebhook {"200": {description: The receiver., content: {application/json: {schema: *webhookSchema}}}, default: *problem}
+  /v1/webhooks/{id}:
+    parameters: &webhookPath [{name: id, in: path, required: true, schema: *text, description: The webhook's ID.}]
+    delete:
+      tags: [Changes]
+      operationId: deleteWebhook
+      summary: Remove a receiver
+      x-roles: [admin]
+      responses: *gone
+  /v1/webhooks/{id}/resend:
+    parameters: *webhookPath
+    post:
+      tags: [Changes]
+      operationId: resendWebhook
+      summary: Start a receiver again, and resend what was recorded since a time
+      x-roles: [admin]
+      parameters: [*from, *timeZone]
+      responses: *oneWebhook
   /v1/records-of-processing:
     get:
       tags: [Reports]

@@ -55,6 +55,14 @@ class StatusTest {
                         "Elasticsearch's node e1 is near its disk watermark, past which it takes no new shards");
     }
 
+    @Test
+    void elasticsearch_greenWithoutOneOfItsVoters_isAProblem() {
+        ObjectNode beat = beat("a", 0);
+        beat.withObjectProperty("elasticsearch").put("missingVoters", 1);
+
+        assertThat(problems(WELL, beat)).containsExactly("Elasticsearch's voting nodes that are away: 1");
+    }
+
     private static ObjectNode beat(String name, int secondsAgo) {
         ObjectNode beat =
                 Json.object().put("name", name).put("vocabulary", "v1").put("seenAt", NOW - secondsAgo * 1_000L);

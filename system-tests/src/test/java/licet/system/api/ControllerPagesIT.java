@@ -1,31 +1,34 @@
 package licet.system.api;
 
-import java.util.List;
-import licet.system.harness.Tab;
-import licet.runtime.auth.Role;
-import com.microsoft.playwright.Locator;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import licet.system.harness.Installation;
-import licet.system.harness.Api;
-import licet.system.harness.Chromium;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static licet.system.harness.Records.T0;
 import static licet.system.harness.Records.consent;
 import static licet.system.harness.Records.event;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import licet.runtime.auth.Role;
+import licet.system.harness.Api;
+import licet.system.harness.Chromium;
+import licet.system.harness.Installation;
+import licet.system.harness.Tab;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The steps of docs/controller.md, from an empty installation to the first report, on a desktop and on a phone. */
 class ControllerPagesIT {
     @ParameterizedTest
     @ValueSource(ints = {1280, 360})
     void fromAnEmptyInstallation_toTheFirstReport(int width) throws IOException {
-        try (Chromium chromium = new Chromium(); Installation licet = new Installation(); Tab tab = chromium.tab(width, 800)) {
+        try (Chromium chromium = new Chromium();
+                Installation licet = new Installation();
+                Tab tab = chromium.tab(width, 800)) {
             Api admin = licet.start("all", "--partitions", 1);
             tab.signIn(admin.as(Role.CONTROLLER, "dee"));
             assertThat(tab.card("Open cases")).containsText("No case is open.");
@@ -34,11 +37,24 @@ class ControllerPagesIT {
             tab.button("Save").click();
             assertThat(tab.page.locator("#announcement")).hasText("Saved.");
 
-            List<String> people = IntStream.range(0, 6).mapToObj(i -> "person-" + i).toList();
-            admin.post("/v1/consents", people.stream().map(id -> consent(id, T0, "health", "arts").toString()).toList()).ok();
+            List<String> people =
+                    IntStream.range(0, 6).mapToObj(i -> "person-" + i).toList();
+            admin.post(
+                            "/v1/consents",
+                            people.stream()
+                                    .map(id -> consent(id, T0, "health", "arts").toString())
+                                    .toList())
+                    .ok();
             register(tab, admin);
             long now = System.currentTimeMillis();
-            admin.post("/v1/events", people.stream().flatMap(id -> Stream.of("health", "arts", "marketing").map(purpose -> event(id + purpose, id, now, purpose).toString())).toList()).ok();
+            admin.post(
+                            "/v1/events",
+                            people.stream()
+                                    .flatMap(id -> Stream.of("health", "arts", "marketing")
+                                            .map(purpose -> event(id + purpose, id, now, purpose)
+                                                    .toString()))
+                                    .toList())
+                    .ok();
             admin.awaitSettled(18);
 
             workOnTheCase(tab);
@@ -69,8 +85,11 @@ class ControllerPagesIT {
         tab.open("Overview");
         assertThat(tab.card("Open cases")).containsText("6 events · 6 people");
         tab.assertUsable();
-        tab.card("Open cases").getByText("Use for marketing that no consent covers").click();
-        assertThat(tab.main()).containsText("Ask these people for their consent to collection of location data for marketing");
+        tab.card("Open cases")
+                .getByText("Use for marketing that no consent covers")
+                .click();
+        assertThat(tab.main())
+                .containsText("Ask these people for their consent to collection of location data for marketing");
         tab.field("Assigned to").fill("Sales");
         tab.field("Add a note").fill("The job is <i>off");
         tab.field("State").selectOption("fixed");
@@ -85,7 +104,9 @@ class ControllerPagesIT {
 
     private static void seeUndeclaredUses_andPreviewAChange(Tab tab) throws IOException {
         tab.open("Applications");
-        tab.card("By name").getByText("coach", new Locator.GetByTextOptions().setExact(true)).click();
+        tab.card("By name")
+                .getByText("coach", new Locator.GetByTextOptions().setExact(true))
+                .click();
         assertThat(tab.card("Undeclared uses")).containsText(Pattern.compile("for arts.*?6 events · 0 violations"));
         assertThat(tab.card("Undeclared uses")).not().containsText("for health");
         tab.assertUsable();
@@ -100,7 +121,10 @@ class ControllerPagesIT {
         tab.button("Preview").click();
         assertThat(tab.figure("Newly compliant")).hasText("6");
         tab.button("Save the policy").click();
-        assertThat(tab.card("History")).containsText(Pattern.compile("Policy changed.*Legal basis: legitimate interest, with the condition research.*No longer declares.*Legal basis: consent"));
+        assertThat(tab.card("History"))
+                .containsText(
+                        Pattern.compile(
+                                "Policy changed.*Legal basis: legitimate interest, with the condition research.*No longer declares.*Legal basis: consent"));
     }
 
     private static void takeTheDocuments(Tab tab) throws IOException {

@@ -216,7 +216,8 @@ public class ExportIT {
                         "&lt;img src=x&gt;",
                         "&lt;script&gt;",
                         "&lt;i&gt;never",
-                        "withdrawn", "for health",
+                        "withdrawn",
+                        "for health",
                         "End of the export")
                 .doesNotContain("<b>", "<img", "<script", "<i>", "bob", "specialprivacy");
         assertThat(subject.get("/v1/subjects/bob/export").problem(403)).contains("own data");

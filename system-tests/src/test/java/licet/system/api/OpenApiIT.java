@@ -27,6 +27,7 @@ import licet.system.harness.Installation;
 import licet.system.harness.LicetProcess;
 import licet.system.harness.LiveStream;
 import licet.system.harness.Records;
+import licet.system.harness.WebhookReceiver;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class OpenApiIT {
     @BeforeAll
     static void start() throws IOException {
         licet = new Installation();
-        api = licet.start("all", "--partitions", 1);
+        api = licet.start("all", "--partitions", 1, "--webhook-allow", "127.0.0.1/32");
         document = new Api(api.url(), null, null).get("/openapi.json").ok();
         document.get("paths")
                 .forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
@@ -133,15 +134,29 @@ class OpenApiIT {
         }
         new LiveStream(api, "").close();
         called.add("GET /v1/events/stream");
-        String found = "/v1/cases/" + call("GET /v1/cases").json().at("/items/0/id").asText();
- call("PATCH " + found, "{\"state\": \"explained\", \"note\": \"A test\"}");
- call("GET " + found);
- call("POST /v1/applications/coach/policy/preview", Records.policy("svpu:Health").toString());
- call("PUT /v1/records-of-processing/controller", "{\"name\": \"Shop\"}");
- call("PUT /v1/records-of-processing/applications/coach", "{\"owner\": \"Sales\"}");
- for (String rest : List.of("?from=2024-01-01T00:00Z", "?format=csv", "?format=html", "/controller", "/applications", "/applications/coach")) { call("GET /v1/records-of-processing" + rest); }
- for (String rest : List.of("report?from=2024-01-01T00:00Z", "report?format=html", "subjects/ana/summary", "stats?people=true")) { call("GET /v1/" + rest); }
- call("PUT /v1/subjects/ana/restriction", "{\"reason\": \"contested\"}");
+        String found =
+                "/v1/cases/" + call("GET /v1/cases").json().at("/items/0/id").asText();
+        call("PATCH " + found, "{\"state\": \"explained\", \"note\": \"A test\"}");
+        call("GET " + found);
+        call(
+                "POST /v1/applications/coach/policy/preview",
+                Records.policy("svpu:Health").toString());
+        call("PUT /v1/records-of-processing/controller", "{\"name\": \"Shop\"}");
+        call("PUT /v1/records-of-processing/applications/coach", "{\"owner\": \"Sales\"}");
+        for (String rest : List.of(
+                "?from=2024-01-01T00:00Z",
+                "?format=csv",
+                "?format=html",
+                "/controller",
+                "/applications",
+                "/applications/coach")) {
+            call("GET /v1/records-of-processing" + rest);
+        }
+        for (String rest : List.of(
+                "report?from=2024-01-01T00:00Z", "report?format=html", "subjects/ana/summary", "stats?people=true")) {
+            call("GET /v1/" + rest);
+        }
+        call("PUT /v1/subjects/ana/restriction", "{\"reason\": \"contested\"}");
         call("DELETE /v1/subjects/ana/restriction");
         call("DELETE /v1/applications/billing/policy");
         call("DELETE /v1/subjects/ana/consent");
@@ -155,8 +170,35 @@ class OpenApiIT {
         call("DELETE /v1/subjects/ana/hold");
         call("GET /v1/subjects/ana/hold");
         call("DELETE /v1/subjects/ana");
+        connect();
 
         assertThat(called).containsExactlyInAnyOrderElementsOf(OPERATIONS.keySet());
+    }
+
+    private void connect() throws IOException {
+        call("POST /v1/logs", "{\"resourceLogs\": []}");
+        call("PUT /v1/applications/coach/mapping", "{\"columns\": \"userID=user.id\"}");
+        call("GET /v1/applications/coach/mapping");
+        call("DELETE /v1/applications/coach/mapping");
+        api.post(
+                        "/v1/consents",
+                        List.of(
+                                Records.consent("bo", T0, "news").toString(),
+                                Records.consent("bo", T0 + 1).toString()))
+                .ok();
+        assertThat(call("GET /v1/changes").json().path("items").size()).isGreaterThanOrEqualTo(3);
+        try (WebhookReceiver receiver = new WebhookReceiver(change -> 204)) {
+            String hook = "/v1/webhooks/"
+                    + call(
+                                    "POST /v1/webhooks",
+                                    Json.object().put("url", receiver.url()).toString())
+                            .json()
+                            .path("id")
+                            .asText();
+            call("GET /v1/webhooks");
+            call("POST " + hook + "/resend");
+            call("DELETE " + hook);
+        }
     }
 
     /** Fills every list, with a revised result among them, so that no schema of items goes untested. */

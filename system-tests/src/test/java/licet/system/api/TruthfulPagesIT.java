@@ -1,31 +1,31 @@
 package licet.system.api;
 
-import java.util.List;
-import java.util.stream.Stream;
-import licet.system.harness.Installation;
-import java.util.ArrayList;
-import licet.system.harness.Tab;
-import licet.runtime.auth.Role;
-import java.util.stream.IntStream;
-import licet.system.harness.Api;
-import licet.policy.json.Json;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Arrays;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.api.AfterEach;
-import licet.system.harness.Chromium;
-import java.io.IOException;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThat;
 import static licet.system.harness.Records.T0;
 import static licet.system.harness.Records.consent;
 import static licet.system.harness.Records.event;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.microsoft.playwright.Route;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import licet.policy.json.Json;
+import licet.runtime.auth.Role;
+import licet.system.harness.Api;
+import licet.system.harness.Chromium;
+import licet.system.harness.Installation;
+import licet.system.harness.Tab;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** On a phone, the pages say what people really decided, act on the right thing, and show a way forward. */
 class TruthfulPagesIT {
@@ -40,7 +40,8 @@ class TruthfulPagesIT {
         chromium = new Chromium();
         licet = new Installation();
         admin = licet.start("all", "--partitions", 1);
-        admin.put("/v1/records-of-processing/controller", "{\"name\": \"Shop\", \"contact\": \"privacy@shop.example\"}").ok();
+        admin.put("/v1/records-of-processing/controller", "{\"name\": \"Shop\", \"contact\": \"privacy@shop.example\"}")
+                .ok();
     }
 
     @AfterEach
@@ -60,9 +61,12 @@ class TruthfulPagesIT {
     @Test
     void summary_withdrawsAndConsentsAgain_andTheCopyStaysShort() throws IOException {
         grant("sam", null, "health");
-        send(IntStream.range(0, 500).mapToObj(i -> use("sam", "health").put("eventID", i)).toList());
+        send(IntStream.range(0, 500)
+                .mapToObj(i -> use("sam", "health").put("eventID", i))
+                .toList());
         tab.signIn(admin.as(Role.SUBJECT, "sam"));
-        assertThat(tab.card("coach")).containsText(Pattern.compile("Collection of location data for health500 times.*You allow this"));
+        assertThat(tab.card("coach"))
+                .containsText(Pattern.compile("Collection of location data for health500 times.*You allow this"));
         assertThat(tab.main()).not().containsText("processors");
         tab.assertUsable();
         tab.button("Withdraw").click();
@@ -80,13 +84,17 @@ class TruthfulPagesIT {
         tab.open("Copy and erase");
         tab.show(tab.download("Download as a readable page"));
         tab.assertUsable();
-        assertThat((Integer) tab.page.evaluate("document.documentElement.scrollHeight")).isLessThan(3_000);
-        assertThat(tab.main().innerText()).contains("500 times", "channel “web”").doesNotContain("{", "/v1/");
+        assertThat((Integer) tab.page.evaluate("document.documentElement.scrollHeight"))
+                .isLessThan(3_000);
+        assertThat(tab.main().innerText())
+                .contains("500 times", "channel “web”")
+                .doesNotContain("{", "/v1/");
     }
 
     @Test
     void liftedObjection_isNoWithdrawal() throws IOException {
-        admin.put("/v1/subjects/lia/consent", "{\"consentID\": \"no\", \"objections\": [{\"purpose\": \"marketing\"}]}").ok();
+        admin.put("/v1/subjects/lia/consent", "{\"consentID\": \"no\", \"objections\": [{\"purpose\": \"marketing\"}]}")
+                .ok();
         admin.delete("/v1/subjects/lia/consent?consentID=no").ok();
         send(List.of(use("lia", "marketing")));
         tab.signIn(admin.as(Role.SUBJECT, "lia")).open("Every use");
@@ -95,7 +103,9 @@ class TruthfulPagesIT {
         tab.open("My consents");
         assertThat(tab.card("Consents in force")).containsText("No consent has been given.");
         assertCounted("lia", 0, 0);
-        assertThat(admin.get("/v1/subjects/lia/export?format=html").text()).contains("Lifted the objection to marketing", "You had given no consent").doesNotContainIgnoringCase("withdr");
+        assertThat(admin.get("/v1/subjects/lia/export?format=html").text())
+                .contains("Lifted the objection to marketing", "You had given no consent")
+                .doesNotContainIgnoringCase("withdr");
     }
 
     @Test
@@ -104,9 +114,13 @@ class TruthfulPagesIT {
         tab.signIn(admin.as(Role.SUBJECT, "two")).open("My consents");
         tab.page.locator(".line:has-text('for news') button").click();
         tab.confirm("Withdraw");
-        assertThat(tab.card("History").locator("li").first()).containsText(Pattern.compile("Consent withdrawn.*Ended the consent to .* for news.*Still allows .* for arts"));
+        assertThat(tab.card("History").locator("li").first())
+                .containsText(Pattern.compile(
+                        "Consent withdrawn.*Ended the consent to .* for news.*Still allows .* for arts"));
         assertCounted("two", 1, 1);
-        assertThat(admin.get("/v1/subjects/two/export?format=html").text()).contains("Consent withdrawn").doesNotContain("Consent changed");
+        assertThat(admin.get("/v1/subjects/two/export?format=html").text())
+                .contains("Consent withdrawn")
+                .doesNotContain("Consent changed");
     }
 
     @Test
@@ -114,7 +128,8 @@ class TruthfulPagesIT {
         grant("gen", null, "payment");
         grant("gen", "wide", "current");
         grant("gen", "narrow", "news");
-        admin.put("/v1/subjects/gen/consent", "{\"consentID\": \"no\", \"objections\": [{\"purpose\": \"arts\"}]}").ok();
+        admin.put("/v1/subjects/gen/consent", "{\"consentID\": \"no\", \"objections\": [{\"purpose\": \"arts\"}]}")
+                .ok();
         tab.signIn(admin.as(Role.SUBJECT, "gen")).open("My consents");
         assertThat(tab.card("Consents in force")).containsText("Overruled by the objection to: Use of data for arts");
         tab.page.locator(".line:has-text('for payment') button").click();
@@ -138,7 +153,8 @@ class TruthfulPagesIT {
         assertThat(tab.alert()).containsText("cannot be reached");
         tab.page.unrouteAll();
         tab.confirm("I consent");
-        assertThat(admin.get("/v1/subjects/lou/consent").ok().path("simplePolicies")).hasSize(1);
+        assertThat(admin.get("/v1/subjects/lou/consent").ok().path("simplePolicies"))
+                .hasSize(1);
     }
 
     @Test
@@ -152,7 +168,11 @@ class TruthfulPagesIT {
         tab.button("Record a consent").click();
         assertThat(tab.page.locator("dialog")).containsText("This is about the records of eva");
         tab.button("Cancel").click();
-        assertThat(tab.page.waitForDownload(() -> tab.button("Download for another program").click()).suggestedFilename()).isEqualTo("personal-data-eva.json");
+        assertThat(tab.page
+                        .waitForDownload(
+                                () -> tab.button("Download for another program").click())
+                        .suggestedFilename())
+                .isEqualTo("personal-data-eva.json");
         tab.field("Subject ID").fill("other");
         assertThat(tab.button("Withdraw")).isHidden();
 
@@ -167,7 +187,9 @@ class TruthfulPagesIT {
         held.get(0).resume();
         tab.page.waitForCondition(() -> (Integer) tab.page.evaluate("sessionStorage.length") > 1);
         tab.page.goBack();
-        assertThat(tab.download("Download the receipt")).contains("The records of eva that Shop held").doesNotContain("Kafka");
+        assertThat(tab.download("Download the receipt"))
+                .contains("The records of eva that Shop held")
+                .doesNotContain("Kafka");
     }
 
     @Test
@@ -188,8 +210,12 @@ class TruthfulPagesIT {
 
     @Test
     void rankingsExportsAndTheListOfApplications_missNothing() throws IOException {
-        send(Stream.concat(IntStream.range(0, 105).mapToObj(i -> use("rae", "svpu:Search").put("process", "app-" + (100 + i))),
-                IntStream.range(0, 7).mapToObj(i -> use("rae", "svpu:Current").put("eventID", i))).toList());
+        send(Stream.concat(
+                        IntStream.range(0, 105)
+                                .mapToObj(i -> use("rae", "svpu:Search").put("process", "app-" + (100 + i))),
+                        IntStream.range(0, 7)
+                                .mapToObj(i -> use("rae", "svpu:Current").put("eventID", i)))
+                .toList());
         tab.signIn(admin.as(Role.CONTROLLER, "dee"));
         tab.field("Period").selectOption("Last hour");
         tab.card("Violations by purpose").locator("a:has(strong:text-is('7'))").click();
@@ -227,7 +253,8 @@ class TruthfulPagesIT {
         tab.open("My consents");
         tab.button("Give consent").click();
         tab.choosePolicy("svpu:Arts");
-        ana.post("/v1/revocations", Json.object().put("token", ana.token()).toString()).ok();
+        ana.post("/v1/revocations", Json.object().put("token", ana.token()).toString())
+                .ok();
         tab.button("I consent").click();
         assertThat(tab.alert()).containsText("The form that you had open was not saved.");
     }
@@ -246,7 +273,10 @@ class TruthfulPagesIT {
     }
 
     private static void grant(String subject, String id, String... purposes) {
-        admin.post("/v1/consents", consent(subject, T0, purposes).put("consentID", id).toString()).ok();
+        admin.post(
+                        "/v1/consents",
+                        consent(subject, T0, purposes).put("consentID", id).toString())
+                .ok();
     }
 
     private static ObjectNode use(String subject, String purpose) {
@@ -256,13 +286,16 @@ class TruthfulPagesIT {
     private static void send(List<ObjectNode> events) {
         admin.post("/v1/events", events.stream().map(Object::toString).toList()).ok();
         String stats = "/v1/subjects/" + events.get(0).get("userID").asText() + "/stats";
-        Api.eventually(() -> assertThat(admin.get(stats).ok().path("events").asInt()).isEqualTo(events.size()));
+        Api.eventually(
+                () -> assertThat(admin.get(stats).ok().path("events").asInt()).isEqualTo(events.size()));
     }
 
     private static void assertCounted(String subject, int given, int withdrawn) {
         Api.eventually(() -> {
             JsonNode stats = admin.get("/v1/subjects/" + subject + "/stats").ok();
-            assertThat(Stream.of("pendingRechecks", "consents", "revocations").map(key -> stats.path(key).asInt(-1))).containsExactly(0, given, withdrawn);
+            assertThat(Stream.of("pendingRechecks", "consents", "revocations")
+                            .map(key -> stats.path(key).asInt(-1)))
+                    .containsExactly(0, given, withdrawn);
         });
     }
 }

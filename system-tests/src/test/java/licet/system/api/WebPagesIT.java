@@ -151,8 +151,9 @@ class WebPagesIT {
 
         tab.open("Applications");
         assertThat(tab.card("By name")).containsText(MARKUP + "1 event, 1 violation");
- tab.card("By name").getByText("billing").click();
- assertThat(tab.card("Policy")).containsText("Any processing of any data for payment"); assertThat(tab.card("Policy")).containsText("Contract");
+        tab.card("By name").getByText("billing").click();
+        assertThat(tab.card("Policy")).containsText("Any processing of any data for payment");
+        assertThat(tab.card("Policy")).containsText("Contract");
 
         tab.open("Refused records");
         tab.card("Newest first").locator("summary").click();
@@ -178,7 +179,8 @@ class WebPagesIT {
 
     @Test
     void myData_isInPlainWords_andWorksByKeyboard() {
-        tab.signIn(admin.as(Role.SUBJECT, "ana")).open("Every use"); assertThat(tab.figure("Uses")).hasText("29");
+        tab.signIn(admin.as(Role.SUBJECT, "ana")).open("Every use");
+        assertThat(tab.figure("Uses")).hasText("29");
         Locator uses = tab.card("Uses of my data");
         assertThat(uses).containsText("Collection of location data for marketing");
         tab.field("Show").focus();
@@ -270,7 +272,8 @@ class WebPagesIT {
         Api.eventually(
                 () -> assertThat(admin.get("/v1/subjects/dan/export").text()).contains("Charity"));
         tab.signIn(admin.as(Role.SUBJECT, "dan")).open("Copy and erase");
-        assertThat(Json.parse(tab.download("Download for another program")).get("consents")).hasSize(1);
+        assertThat(Json.parse(tab.download("Download for another program")).get("consents"))
+                .hasSize(1);
         assertThat(tab.download("Download as a readable page")).contains("<html", "for charity");
 
         tab.button("Erase all data…").click();
@@ -378,7 +381,8 @@ class WebPagesIT {
         tab.expectError("401");
         Api ana = admin.as(Role.SUBJECT, "ana");
         tab.page.route("**/v1/events?*", Route::abort);
-        tab.signIn(ana).open("Every use"); assertThat(tab.alert()).containsText("Licet cannot be reached");
+        tab.signIn(ana).open("Every use");
+        assertThat(tab.alert()).containsText("Licet cannot be reached");
         tab.page.unrouteAll();
         tab.button("Try again").click();
         assertThat(tab.card("Uses of my data")).containsText("Showing 25 of 29");

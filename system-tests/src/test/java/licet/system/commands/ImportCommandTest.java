@@ -206,4 +206,22 @@ class ImportCommandTest {
         exchange.getResponseBody().write(Json.bytes(reply.put("accepted", accepted)));
         exchange.close();
     }
+
+    @Test
+    void dryRun_onABannersExport_suggestsOptionsThatReadIt(@TempDir Path own) throws IOException {
+        Path banner = Files.writeString(
+                own.resolve("banner.csv"),
+                "visitor_id,consent_time,analytics,marketing,country\nv1,2024-03-01T10:00Z,true,false,BE\n");
+        CommandRun first = CommandRun.licet("import", "--dry-run", "--consents", banner);
+        assertThat(first.status()).isEqualTo(2);
+        String options = first.err().replaceFirst("(?s).*what people were asked: ([^\n]*).*", "$1");
+
+        CommandRun second = CommandRun.licet(
+                Stream.concat(Stream.of("import", "--dry-run", "--consents", banner), Stream.of(options.split(" ")))
+                        .toArray());
+        assertThat(second.status()).as(second.err()).isZero();
+        assertThat(second.results())
+                .extracting(version -> version.has("withdraws"))
+                .containsExactly(false, true);
+    }
 }

@@ -269,13 +269,13 @@ class ElasticsearchFaultsIT {
         Elastic elastic = new Elastic(licet);
         String stem = "licet-results-v1-";
         YearMonth next = YearMonth.now(ZoneOffset.UTC).plusMonths(1);
-        sendAhead( startOf(next.plusYears(1)), 1);
-        sendAhead( startOf(next.plusYears(2)), 1);
+        sendAhead(startOf(next.plusYears(1)), 1);
+        sendAhead(startOf(next.plusYears(2)), 1);
         awaitStored("ahead", 2);
         assertThat(elastic.indices(stem + next.plusYears(1))).containsExactly(stem + "shared");
         // The next month stands as if it had got its events while it was still far off.
         elastic.send("PUT", stem + "shared/_alias/" + licet.prefix + stem + next, "{\"is_hidden\": true}");
-        sendAhead( startOf(next), 3);
+        sendAhead(startOf(next), 3);
         awaitStored("ahead", 5);
         api.post("/v1/consents", Records.consent("ahead", T0, "health").toString())
                 .ok();
@@ -292,7 +292,7 @@ class ElasticsearchFaultsIT {
         } finally {
             licet.stop("mover");
         }
-        sendAhead( startOf(next), 4);
+        sendAhead(startOf(next), 4);
 
         awaitStored("ahead", 6);
         assertThat(elastic.indices(stem + next)).containsExactly(stem + next);
@@ -327,9 +327,12 @@ class ElasticsearchFaultsIT {
     }
 
     private static void sendAhead(long from, int count) {
- licet.topics.sendAsIngested(IntStream.range(0, count).mapToObj(i -> Records.event("e" + i, "ahead", from + i, "svpu:Health")).toList()); }
+        licet.topics.sendAsIngested(IntStream.range(0, count)
+                .mapToObj(i -> Records.event("e" + i, "ahead", from + i, "svpu:Health"))
+                .toList());
+    }
 
- /** Events a millisecond apart. */
+    /** Events a millisecond apart. */
     private static void send(String subject, long from, int count) {
         api.post(
                         "/v1/events",

@@ -1,6 +1,5 @@
 package licet.system.harness;
 
-import org.apache.commons.io.IOUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import licet.transparency.web.WebRoutes;
+import org.apache.commons.io.IOUtils;
 
 /** A page, used as a person would: by what things are called. Closing it fails the test if its console had an error. */
 public final class Tab implements AutoCloseable {

@@ -1,10 +1,9 @@
 package licet.system.harness;
 
-import licet.policy.json.EventJson;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Offsets;
@@ -51,6 +51,12 @@ public final class Topics implements AutoCloseable {
                 new ProducerRecord<>(prefix + topic, partition, key == null ? null : key.getBytes(UTF_8), value)));
     }
 
+    /** Sends a record that has its topic's full name, and headers. */
+    public void send(ProducerRecord<?, byte[]> record) {
+        await(producer.send(
+                new ProducerRecord<>(record.topic(), null, (byte[]) null, record.value(), record.headers())));
+    }
+
     /** Sends JSON records, each keyed by one of its fields. */
     public void sendAll(String topic, String keyField, List<String> records) {
         records.stream()
@@ -64,7 +70,12 @@ public final class Topics implements AutoCloseable {
 
     /** Writes events to {@code policy-log} as log-ingest would have, whatever their times. The first release took any. */
     public void sendAsIngested(List<ObjectNode> events) {
-        sendAll("policy-log", "userID", events.stream().map(event -> new String(EventJson.write(EventJson.within(event)), UTF_8)).toList());
+        sendAll(
+                "policy-log",
+                "userID",
+                events.stream()
+                        .map(event -> new String(EventJson.write(EventJson.within(event)), UTF_8))
+                        .toList());
     }
 
     /** All that a topic holds now. */

@@ -113,9 +113,12 @@ class ManyMonthsSuite {
     }
 
     private static void send(Installation licet, String subject, List<YearMonth> months) {
- licet.topics.sendAsIngested(months.stream().map(month -> event(month.toString(), subject, start(month) + 1, "health")).toList()); }
+        licet.topics.sendAsIngested(months.stream()
+                .map(month -> event(month.toString(), subject, start(month) + 1, "health"))
+                .toList());
+    }
 
-private static long start(YearMonth month) {
+    private static long start(YearMonth month) {
         return month.atDay(1).atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli();
     }
 }

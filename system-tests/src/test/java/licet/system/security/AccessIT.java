@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.net.HttpURLConnection;
+import java.io.InputStream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,61 +33,73 @@ import org.junit.jupiter.params.provider.ValueSource;
 public class AccessIT {
     /** Every route with the roles, besides admin, that may use it: S(ubject), A(pplication) and C(ontroller). */
     private static final String TABLE = """
-            GET    /v1/me                                        SAC
-            GET    /v1/status                                    --C
-            GET    /v1/terms                                     SAC
-            POST   /v1/revocations                               SAC
-            POST   /v1/events                                    -A-
-            POST   /v1/consents                                  -AC
-            POST   /v1/check                                     -AC
-            GET    /v1/consents                                  --C
-            POST   /v1/audience                                  --C
-            GET    /v1/sparql                                    --C
-            POST   /v1/sparql                                    --C
-            GET    /v1/applications                              --C
-            POST   /v1/applications                              --C
-            GET    /v1/applications/{application}/policy         --C
-            PUT    /v1/applications/{application}/policy         --C
-            DELETE /v1/applications/{application}/policy         --C
-            GET    /v1/applications/{application}/policy/history --C
-            GET    /v1/subjects/{subject}/consent                S-C
-            PUT    /v1/subjects/{subject}/consent                SAC
-            DELETE /v1/subjects/{subject}/consent                SAC
-            GET    /v1/subjects/{subject}/consent/history        S-C
-            PUT    /v1/subjects/{subject}/restriction            S-C
-            DELETE /v1/subjects/{subject}/restriction            S-C
-            GET    /v1/subjects/{subject}/events                 S-C
-            GET    /v1/subjects/{subject}/stats                  S-C
-            GET    /v1/subjects/{subject}/export                 S-C
-            DELETE /v1/subjects/{subject}                        S-C
-            GET    /v1/subjects/{subject}/hold                   --C
-            PUT    /v1/subjects/{subject}/hold                   --C
-            DELETE /v1/subjects/{subject}/hold                   --C
-            GET    /v1/events                                    S-C
-            GET    /v1/events/stream                             S-C
-            GET    /v1/stats                                     S-C
-            GET    /v1/export                                    S-C
-            GET    /v1/cases --C
-            GET    /v1/cases/{id} --C
-            PATCH  /v1/cases/{id} --C
-            POST   /v1/applications/{application}/policy/preview --C
-            GET    /v1/records-of-processing --C
-            GET    /v1/records-of-processing/controller --C
-            PUT    /v1/records-of-processing/controller --C
-            GET    /v1/records-of-processing/applications --C
+            GET    /v1/me                                               SAC
+            GET    /v1/status                                           --C
+            GET    /v1/terms                                            SAC
+            POST   /v1/revocations                                      SAC
+            POST   /v1/events                                           -A-
+            POST   /v1/consents                                         -AC
+            POST   /v1/check                                            -AC
+            GET    /v1/consents                                         --C
+            POST   /v1/audience                                         -AC
+            POST   /v1/logs                                             -A-
+            GET    /v1/changes                                          -AC
+            GET    /v1/webhooks                                         ---
+            POST   /v1/webhooks                                         ---
+            DELETE /v1/webhooks/{id}                                    ---
+            POST   /v1/webhooks/{id}/resend                             ---
+            GET    /v1/applications/{application}/mapping               -AC
+            PUT    /v1/applications/{application}/mapping               --C
+            DELETE /v1/applications/{application}/mapping               --C
+            GET    /v1/sparql                                           --C
+            POST   /v1/sparql                                           --C
+            GET    /v1/applications                                     --C
+            POST   /v1/applications                                     --C
+            GET    /v1/applications/{application}/policy                --C
+            PUT    /v1/applications/{application}/policy                --C
+            DELETE /v1/applications/{application}/policy                --C
+            GET    /v1/applications/{application}/policy/history        --C
+            GET    /v1/subjects/{subject}/consent                       S-C
+            PUT    /v1/subjects/{subject}/consent                       SAC
+            DELETE /v1/subjects/{subject}/consent                       SAC
+            GET    /v1/subjects/{subject}/consent/history               S-C
+            PUT    /v1/subjects/{subject}/restriction                   S-C
+            DELETE /v1/subjects/{subject}/restriction                   S-C
+            GET    /v1/subjects/{subject}/events                        S-C
+            GET    /v1/subjects/{subject}/stats                         S-C
+            GET    /v1/subjects/{subject}/export                        S-C
+            DELETE /v1/subjects/{subject}                               S-C
+            GET    /v1/subjects/{subject}/hold                          --C
+            PUT    /v1/subjects/{subject}/hold                          --C
+            DELETE /v1/subjects/{subject}/hold                          --C
+            GET    /v1/events                                           S-C
+            GET    /v1/events/stream                                    S-C
+            GET    /v1/stats                                            S-C
+            GET    /v1/export                                           S-C
+            GET    /v1/cases                                            --C
+            GET    /v1/cases/{id}                                       --C
+            PATCH  /v1/cases/{id}                                       --C
+            POST   /v1/applications/{application}/policy/preview        --C
+            GET    /v1/records-of-processing                            --C
+            GET    /v1/records-of-processing/controller                 --C
+            PUT    /v1/records-of-processing/controller                 --C
+            GET    /v1/records-of-processing/applications               --C
             GET    /v1/records-of-processing/applications/{application} --C
             PUT    /v1/records-of-processing/applications/{application} --C
-            GET    /v1/report --C
-            GET    /v1/subjects/{subject}/summary                S-C
-            GET    /v1/rejected                                  --C
-            GET    /v1/audit                                     --C
-            POST   /v1/rechecks                                  --C
-            GET    /v1/rechecks/{position}                       --C
-            GET    /v1/vocabularies/{version}                    --C
+            GET    /v1/report                                           --C
+            GET    /v1/subjects/{subject}/summary                       S-C
+            GET    /v1/rejected                                         --C
+            GET    /v1/audit                                            --C
+            POST   /v1/rechecks                                         --C
+            GET    /v1/rechecks/{position}                              --C
+            GET    /v1/vocabularies/{version}                           --C
             """;
 
     /** In each of Ben's records, and in none of Ana's. */
     private static final String BEN = "ben-7f3a";
+
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private static Installation installation;
     private static Api admin;
@@ -96,7 +111,10 @@ public class AccessIT {
         }
 
         String pathFor(String subject) {
-            return path.replace("{subject}", subject).replaceAll("\\{\\w+}", "other");
+            return path.replace("{subject}", subject)
+                            .replace("{application}", subject)
+                            .replaceAll("\\{\\w+}", "other")
+                    + (path.endsWith("audience") ? "?process=" + subject + "&missing=none" : "");
         }
 
         @Override
@@ -276,17 +294,14 @@ public class AccessIT {
     }
 
     /** Does not read the body, which may never end. */
-    private static int status(String method, String path, String token) throws IOException {
-        HttpURLConnection connection =
-                (HttpURLConnection) admin.url().resolve(path).toURL().openConnection();
-        connection.setRequestMethod(method);
+    private static int status(String method, String path, String token) throws IOException, InterruptedException {
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(admin.url().resolve(path)).method(method, HttpRequest.BodyPublishers.noBody());
         if (token != null) {
-            connection.setRequestProperty("Authorization", "Bearer " + token);
+            request.header("Authorization", "Bearer " + token);
         }
-        try {
-            return connection.getResponseCode();
-        } finally {
-            connection.disconnect();
-        }
+        HttpResponse<InputStream> reply = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        reply.body().close();
+        return reply.statusCode();
     }
 }

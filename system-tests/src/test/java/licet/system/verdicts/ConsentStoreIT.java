@@ -282,7 +282,8 @@ public class ConsentStoreIT {
                 .ok();
 
         assertThat(sparql("SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }", "*/*")
-                        .problem(422)).contains("time limit of 3 s");
+                        .problem(422))
+                .contains("time limit of 3 s");
         assertThat(sparql("ASK { ?s ?p ?o }", "*/*").ok().get("boolean").asBoolean())
                 .isTrue();
     }

@@ -1,20 +1,21 @@
 package licet.transparency.applications;
 
-import licet.policy.verdict.Judge;
-import licet.runtime.kafka.Offsets;
-import licet.policy.model.Policy;
-import licet.runtime.kafka.Cluster;
-import licet.policy.timeline.Timeline;
 import java.util.HashMap;
-import licet.policy.model.Version;
-import org.jspecify.annotations.Nullable;
-import licet.runtime.kafka.Topic;
 import java.util.List;
 import java.util.Map;
-import licet.runtime.consentlog.Change;
-import org.apache.kafka.common.TopicPartition;
-import licet.runtime.consentlog.ChangeLog;
+import licet.policy.model.Policy;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
+import licet.policy.verdict.Judge;
+import licet.runtime.consentlog.Change;
+import licet.runtime.consentlog.ChangeLog;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Topic;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
 /** The applications' policies, read from the consent log when they are wanted. Safe to share between threads. */
 public final class Declarations {
     private final Cluster cluster;
@@ -36,7 +37,9 @@ public final class Declarations {
         cluster.read(Topic.CONSENTS, read, end, record -> {
             if (ChangeLog.isApplications(record) && Change.read(record.value()) instanceof Change.NewVersion added) {
                 Version version = added.version();
-                timelines.put(version.owner(), timelines.getOrDefault(version.owner(), nothing).with(version));
+                timelines.put(
+                        version.owner(),
+                        timelines.getOrDefault(version.owner(), nothing).with(version));
             }
         });
         read = end;

@@ -1,16 +1,19 @@
 package licet.transparency.applications;
 
-import licet.runtime.registry.Facts;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import licet.runtime.http.TextFields;
-import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
+import licet.runtime.registry.Facts;
+
 /** The free text that GDPR Art. 30 asks for, about the controller and about each application. It plays no part in any verdict. */
 public final class Descriptions {
-    static final List<String> OF_CONTROLLER = List.of("name", "address", "contact", "representative", "dataProtectionOfficer");
-    static final List<String> OF_APPLICATION = List.of("owner", "description", "subjectCategories", "safeguards", "retention", "security");
+    static final List<String> OF_CONTROLLER =
+            List.of("name", "address", "contact", "representative", "dataProtectionOfficer");
+    static final List<String> OF_APPLICATION =
+            List.of("owner", "description", "subjectCategories", "safeguards", "retention", "security");
 
     private static final String CONTROLLER = "controller";
     private static final String APPLICATION = "application/";
@@ -50,7 +53,8 @@ public final class Descriptions {
     private ObjectNode whole(String key, List<String> fields) {
         JsonNode stored = facts.get(key);
         ObjectNode whole = Json.object();
-        fields.forEach(field -> whole.put(field, stored == null ? "" : stored.path(field).asText()));
+        fields.forEach(field ->
+                whole.put(field, stored == null ? "" : stored.path(field).asText()));
         return whole;
     }
 }

@@ -1,37 +1,39 @@
 package licet.transparency.applications;
 
-import licet.policy.json.Json;
-import licet.policy.Engine;
-import licet.policy.json.PlainWords;
-import licet.policy.json.EventJson;
-import java.util.Map;
-import com.fasterxml.jackson.databind.JsonNode;
-import licet.policy.verdict.CompiledTimeline;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.HashMap;
-import org.apache.commons.lang3.StringUtils;
-import licet.policy.reasoner.Patience;
-import java.util.stream.Stream;
-import licet.policy.model.Policy;
-import licet.policy.model.Event;
-import licet.policy.json.PolicyJson;
-import java.util.Comparator;
-import licet.transparency.index.Indices;
-import org.jspecify.annotations.Nullable;
-import licet.transparency.index.Queries;
-import licet.transparency.index.Documents;
-import licet.policy.json.ResultJson;
-import java.util.stream.Collectors;
-import licet.transparency.index.Counting;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
-import java.util.Set;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import java.time.Duration;
-import licet.policy.model.Attribute;
-import java.util.List;
-import licet.policy.model.Terms;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import licet.policy.Engine;
+import licet.policy.json.EventJson;
+import licet.policy.json.Json;
+import licet.policy.json.PlainWords;
+import licet.policy.json.PolicyJson;
+import licet.policy.json.ResultJson;
+import licet.policy.model.Attribute;
+import licet.policy.model.Event;
+import licet.policy.model.Policy;
+import licet.policy.model.Terms;
+import licet.policy.reasoner.Patience;
+import licet.policy.verdict.CompiledTimeline;
+import licet.transparency.index.Counting;
+import licet.transparency.index.Documents;
+import licet.transparency.index.Indices;
+import licet.transparency.index.Queries;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /** Lists every application that has a policy, a description or an event, and sets what it declares beside what it was seen to do. */
 public final class Inventory {
     private static final int MAX_TERMS = 200;
@@ -40,7 +42,8 @@ public final class Inventory {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** Elasticsearch's order. */
-    private static final Comparator<String> ORDER = Comparator.comparing(name -> name.getBytes(UTF_8), Arrays::compareUnsigned);
+    private static final Comparator<String> ORDER =
+            Comparator.comparing(name -> name.getBytes(UTF_8), Arrays::compareUnsigned);
 
     private final Indices indices;
     private final Engine engine;
@@ -59,23 +62,37 @@ public final class Inventory {
     /** The applications that come after a name, each with its description, its policies and the counts of its events in a period. */
     List<ObjectNode> page(@Nullable String after, int limit, Query period) {
         JsonNode reply = Counting.results(period)
-                .with("applications", Counting.within(Counting.inOrder("process", limit, after), "violations", Counting.filter(Queries.VIOLATIONS)))
+                .with(
+                        "applications",
+                        Counting.within(
+                                Counting.inOrder("process", limit, after),
+                                "violations",
+                                Counting.filter(Queries.VIOLATIONS)))
                 .ask(indices);
         Map<String, JsonNode> seen = new HashMap<>();
-        Counting.buckets(reply, "applications").forEach(bucket -> seen.put(bucket.at("/key/value").asText(), bucket));
+        Counting.buckets(reply, "applications")
+                .forEach(bucket -> seen.put(bucket.at("/key/value").asText(), bucket));
         Map<String, CompiledTimeline> policies = declarations.all();
         return Stream.of(seen.keySet().stream(), policies.keySet().stream(), descriptions.applications())
                 .flatMap(names -> names)
                 .filter(name -> after == null || ORDER.compare(name, after) > 0)
-                .distinct().sorted(ORDER).limit(limit)
+                .distinct()
+                .sorted(ORDER)
+                .limit(limit)
                 .map(name -> entry(name, declarations.of(policies, name), seen.getOrDefault(name, Json.object())))
                 .toList();
     }
 
     /** About how many there are. */
     long total() {
-        Set<String> known = Stream.concat(declarations.all().keySet().stream(), descriptions.applications()).collect(Collectors.toSet());
-        return known.size() + Counting.value(Counting.results(Queries.not(Queries.anyOf("process", known))).with("others", Counting.distinct("process")).ask(indices), "others");
+        Set<String> known = Stream.concat(declarations.all().keySet().stream(), descriptions.applications())
+                .collect(Collectors.toSet());
+        return known.size()
+                + Counting.value(
+                        Counting.results(Queries.not(Queries.anyOf("process", known)))
+                                .with("others", Counting.distinct("process"))
+                                .ask(indices),
+                        "others");
     }
 
     /** One application, with what was observed. */
@@ -87,13 +104,21 @@ public final class Inventory {
     private ObjectNode entry(String name, CompiledTimeline policy, JsonNode counts) {
         ObjectNode entry = Json.object().put("process", name).setAll(descriptions.application(name));
         List<Policy> policies = declarations.inForce(policy);
-        entry.put("events", counts.path("doc_count").asLong()).put("violations", counts.at("/violations/doc_count").asLong());
-        entry.putArray("simplePolicies").addAll(policies.stream().map(PolicyJson::tree).toList());
+        entry.put("events", counts.path("doc_count").asLong())
+                .put("violations", counts.at("/violations/doc_count").asLong());
+        entry.putArray("simplePolicies")
+                .addAll(policies.stream().map(PolicyJson::tree).toList());
         ObjectNode declared = entry.putObject("declared");
         for (Attribute attribute : Attribute.ALL) {
-            policies.stream().flatMap(one -> words.members(one.terms().get(attribute)).stream()).distinct().forEach(declared.putArray(attribute.key())::add);
+            policies.stream()
+                    .flatMap(one -> words.members(one.terms().get(attribute)).stream())
+                    .distinct()
+                    .forEach(declared.putArray(attribute.key())::add);
         }
-        policies.stream().map(one -> StringUtils.capitalize(PlainWords.basis(one))).distinct().forEach(declared.putArray("legalBasis")::add);
+        policies.stream()
+                .map(one -> StringUtils.capitalize(PlainWords.basis(one)))
+                .distinct()
+                .forEach(declared.putArray("legalBasis")::add);
         return entry;
     }
 
@@ -101,16 +126,25 @@ public final class Inventory {
     ObjectNode observed(ObjectNode entry, Query period) {
         String name = entry.path("process").asText();
         Query events = Queries.all(List.of(Queries.is("process", name), period));
-        Counting counting = Counting.results(events).with("violations", Counting.filter(Queries.VIOLATIONS)).with("transfers", Counting.filter(Queries.is("type", Event.Type.SHARING.key())));
-        Attribute.ALL.forEach(attribute -> counting.with(attribute.key(), Counting.terms(Documents.SEARCH + "." + attribute.key(), MAX_TERMS)));
+        Counting counting = Counting.results(events)
+                .with("violations", Counting.filter(Queries.VIOLATIONS))
+                .with("transfers", Counting.filter(Queries.is("type", Event.Type.SHARING.key())));
+        Attribute.ALL.forEach(attribute ->
+                counting.with(attribute.key(), Counting.terms(Documents.SEARCH + "." + attribute.key(), MAX_TERMS)));
         JsonNode reply = counting.ask(indices);
-        entry.put("events", Counting.total(reply)).put("violations", reply.at("/aggregations/violations/doc_count").asLong())
+        entry.put("events", Counting.total(reply))
+                .put(
+                        "violations",
+                        reply.at("/aggregations/violations/doc_count").asLong())
                 .put("transfers", reply.at("/aggregations/transfers/doc_count").asLong());
         ObjectNode observed = entry.putObject("observed");
         for (Attribute attribute : Attribute.ALL) {
             ArrayNode terms = observed.putArray(attribute.key());
-            Counting.buckets(reply, attribute.key()).forEach(term -> terms.addObject()
-                    .put("key", term.path("key").asText()).put("label", words.label(term.path("key").asText())).put("events", term.path("doc_count").asLong()));
+            Counting.buckets(reply, attribute.key())
+                    .forEach(term -> terms.addObject()
+                            .put("key", term.path("key").asText())
+                            .put("label", words.label(term.path("key").asText()))
+                            .put("events", term.path("doc_count").asLong()));
         }
         addUndeclared(entry, declarations.of(declarations.all(), name), events);
         return entry;
@@ -127,8 +161,13 @@ public final class Inventory {
             entry.put("undeclaredEvents", entry.path("undeclaredEvents").asLong() + use.events());
             if (undeclared.size() < MAX_UNDECLARED) {
                 Terms terms = ResultJson.terms(use.sample());
-                undeclared.addObject().put("text", StringUtils.capitalize(words.use(terms))).put("detail", words.conditions(terms, true))
-                        .put("events", use.events()).put("violations", use.violations()).put("last", use.last());
+                undeclared
+                        .addObject()
+                        .put("text", StringUtils.capitalize(words.use(terms)))
+                        .put("detail", words.conditions(terms, true))
+                        .put("events", use.events())
+                        .put("violations", use.violations())
+                        .put("last", use.last());
             }
         }));
     }

@@ -1,33 +1,35 @@
 package licet.transparency.applications;
 
-import licet.transparency.index.IndexedConsents;
-import licet.policy.json.Json;
-import licet.runtime.http.Routes;
-import licet.policy.Engine;
-import licet.policy.json.EventJson;
-import licet.policy.PolicyPreview;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import licet.policy.Engine;
+import licet.policy.PolicyPreview;
+import licet.policy.json.EventJson;
+import licet.policy.json.Json;
+import licet.policy.model.Event;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
-import licet.runtime.http.Audit;
 import licet.runtime.auth.Role;
 import licet.runtime.consentlog.Erasures;
-import java.io.IOException;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.policy.model.Event;
-import licet.policy.timeline.Timeline;
-import licet.transparency.index.Scan;
-import licet.transparency.index.Indices;
 import licet.runtime.http.Load;
-import licet.transparency.index.Queries;
-import java.util.stream.Collectors;
+import licet.runtime.http.Routes;
 import licet.transparency.index.Counting;
-import java.util.Set;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import licet.policy.model.Version;
-import java.util.List;
-import static java.util.Objects.requireNonNull;
+import licet.transparency.index.IndexedConsents;
+import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.Queries;
+import licet.transparency.index.Scan;
+
 /** {@code POST /v1/applications/{id}/policy/preview}. It needs the events, so it is served here and not by the consent store. */
 public final class PreviewRoute {
     private static final int MAX_EVENTS = 200_000;
@@ -47,37 +49,60 @@ public final class PreviewRoute {
     }
 
     public void addTo(Routes routes) {
-        routes.post("/v1/applications/{application}/policy/preview", Set.of(Role.CONTROLLER), Audit.READ, Load.LONG_READ, Set.of(), this::preview);
+        routes.post(
+                "/v1/applications/{application}/policy/preview",
+                Set.of(Role.CONTROLLER),
+                Audit.READ,
+                Load.LONG_READ,
+                Set.of(),
+                this::preview);
     }
 
     private void preview(Call call) throws IOException {
         String application = call.path("application");
         long now = System.currentTimeMillis();
         ArrayNode warnings = Json.MAPPER.createArrayNode();
-        Version proposal = PolicyPreview.proposal(engine, application, call.json(), now, warning -> warnings.addObject().put("line", 1).put("warning", warning));
-        PolicyPreview preview = new PolicyPreview(engine.judge(), declarations.of(declarations.all(), application), proposal, now);
-        Query events = Queries.all(List.of(Queries.is("process", application), Queries.during(now - PolicyPreview.PAST.toMillis(), null)));
+        Version proposal = PolicyPreview.proposal(
+                engine,
+                application,
+                call.json(),
+                now,
+                warning -> warnings.addObject().put("line", 1).put("warning", warning));
+        PolicyPreview preview =
+                new PolicyPreview(engine.judge(), declarations.of(declarations.all(), application), proposal, now);
+        Query events = Queries.all(
+                List.of(Queries.is("process", application), Queries.during(now - PolicyPreview.PAST.toMillis(), null)));
         indices.requireAnswering();
         indices.refreshAll();
 
-        consents.forEachSubject(Family.VERSIONS, Queries.all(List.of()), batch -> consents.read(
-                List.copyOf(batch.keySet()), (subject, history) -> preview.addSubject(subject, timeline(subject, history))));
+        consents.forEachSubject(
+                Family.VERSIONS,
+                Queries.all(List.of()),
+                batch -> consents.read(
+                        List.copyOf(batch.keySet()),
+                        (subject, history) -> preview.addSubject(subject, timeline(subject, history))));
         // Under another legal basis, an application also has subjects who have never been asked for consent.
-        consents.forEachSubject(Family.RESULTS, events, batch -> consents.read(List.copyOf(batch.keySet()), (subject, history) -> {
-            if (history.isEmpty()) {
-                preview.addSubject(subject, timeline(subject, history));
-            }
-        }));
+        consents.forEachSubject(
+                Family.RESULTS,
+                events,
+                batch -> consents.read(List.copyOf(batch.keySet()), (subject, history) -> {
+                    if (history.isEmpty()) {
+                        preview.addSubject(subject, timeline(subject, history));
+                    }
+                }));
         long total = Counting.total(Counting.results(events).ask(indices));
         long shown = addEvents(events, preview);
-        call.reply(preview.json(shown < MAX_EVENTS ? 0 : Math.max(0, total - shown)).set("warnings", warnings));
+        call.reply(preview.json(shown < MAX_EVENTS ? 0 : Math.max(0, total - shown))
+                .set("warnings", warnings));
     }
 
     private long addEvents(Query events, PolicyPreview preview) {
         long shown = 0;
         try (Scan scan = new Scan(indices, indices.stem(Family.RESULTS) + "*", null, events, "5m")) {
             for (List<Scan.Found> batch = scan.next(); !batch.isEmpty() && shown < MAX_EVENTS; batch = scan.next()) {
-                Map<String, List<Event>> bySubject = batch.stream().map(found -> EventJson.within(found.source())).collect(Collectors.groupingBy(Event::subject));
+                Map<String, List<Event>> bySubject = batch.stream()
+                        .map(found -> EventJson.within(found.source()))
+                        .collect(Collectors.groupingBy(Event::subject));
                 consents.read(List.copyOf(bySubject.keySet()), (subject, history) -> {
                     CompiledTimeline consent = timeline(subject, history);
                     requireNonNull(bySubject.get(subject)).forEach(event -> preview.addEvent(event, consent));
@@ -89,7 +114,9 @@ public final class PreviewRoute {
     }
 
     private CompiledTimeline timeline(String subject, List<Scan.Found> history) {
-        List<Version> stored = history.stream().map(found -> IndexedConsents.version(found.source())).toList();
+        List<Version> stored = history.stream()
+                .map(found -> IndexedConsents.version(found.source()))
+                .toList();
         return engine.judge().compile(Timeline.of(erasures.surviving(subject, stored)));
     }
 }

@@ -1,28 +1,29 @@
 package licet.transparency.applications;
 
-import licet.policy.json.Json;
-import licet.runtime.http.Routes;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import licet.policy.Engine;
 import licet.policy.json.EventJson;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import licet.policy.json.Json;
+import licet.policy.json.PolicyJson;
+import licet.policy.json.ResultJson;
+import licet.policy.model.Event;
+import licet.policy.model.Policy;
 import licet.policy.verdict.CompiledTimeline;
 import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.policy.model.Policy;
-import licet.policy.model.Event;
-import licet.policy.json.PolicyJson;
-import java.util.function.Function;
-import licet.transparency.index.Indices;
 import licet.runtime.http.Load;
+import licet.runtime.http.Routes;
+import licet.transparency.index.Indices;
 import licet.transparency.index.Queries;
-import licet.policy.json.ResultJson;
 import licet.transparency.query.QueryRoutes;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+
 /** {@code GET /v1/subjects/{id}/summary}: who used which of a subject's data for what, and whether they may go on. */
 public final class SummaryRoute {
     private static final int MAX_USES = 100;
@@ -34,7 +35,8 @@ public final class SummaryRoute {
     private final Function<String, CompiledTimeline> consents;
 
     /** {@code consents} must know every write that has been acknowledged, since a page asks right after a withdrawal. */
-    public SummaryRoute(Indices indices, Engine engine, Declarations declarations, Function<String, CompiledTimeline> consents) {
+    public SummaryRoute(
+            Indices indices, Engine engine, Declarations declarations, Function<String, CompiledTimeline> consents) {
         this.indices = indices;
         this.engine = engine;
         this.declarations = declarations;
@@ -42,12 +44,20 @@ public final class SummaryRoute {
     }
 
     public void addTo(Routes routes) {
-        routes.get("/v1/subjects/{subject}/summary", QueryRoutes.READERS, Audit.READ, Load.LONG_READ, Set.of("from", "to", "timeZone"), this::summary);
+        routes.get(
+                "/v1/subjects/{subject}/summary",
+                QueryRoutes.READERS,
+                Audit.READ,
+                Load.LONG_READ,
+                Set.of("from", "to", "timeZone"),
+                this::summary);
     }
 
     private void summary(Call call) {
         String subject = call.subject();
-        Query events = Queries.all(List.of(Queries.is("userID", subject), Queries.during(call.time("from").orElse(null), call.time("to").orElse(null))));
+        Query events = Queries.all(List.of(
+                Queries.is("userID", subject),
+                Queries.during(call.time("from").orElse(null), call.time("to").orElse(null))));
         CompiledTimeline consent = consents.apply(subject);
         Map<String, CompiledTimeline> policies = declarations.all();
         ObjectNode reply = Json.object().put("userID", subject);
@@ -62,9 +72,16 @@ public final class SummaryRoute {
             Event event = EventJson.within(use.sample());
             CompiledTimeline policy = declarations.of(policies, event.application());
             long now = consent.timeline().now(policy.timeline().now(System.currentTimeMillis()));
-            ObjectNode item = uses.addObject().put("process", event.application()).put("events", use.events()).put("violations", use.violations()).put("last", use.last());
+            ObjectNode item = uses.addObject()
+                    .put("process", event.application())
+                    .put("events", use.events())
+                    .put("violations", use.violations())
+                    .put("last", use.last());
             item.set("use", PolicyJson.tree(Policy.of(ResultJson.terms(use.sample()))));
-            item.set("now", engine.show(engine.judge().judgeAtOnce(event.at(now), consent, policy, now)).retain("compliant", "reason", "explanation"));
+            item.set(
+                    "now",
+                    engine.show(engine.judge().judgeAtOnce(event.at(now), consent, policy, now))
+                            .retain("compliant", "reason", "explanation"));
         });
         call.reply(reply.put("otherEvents", others + tooLarge.get()));
     }

@@ -1,16 +1,17 @@
 package licet.transparency.applications;
 
-import licet.transparency.index.Counting;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import licet.transparency.index.Indices;
-import licet.transparency.index.Documents;
-import licet.transparency.index.Queries;
-import java.util.List;
-import java.util.Iterator;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.function.Consumer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import licet.transparency.index.Counting;
+import licet.transparency.index.Documents;
+import licet.transparency.index.Indices;
+import licet.transparency.index.Queries;
+
 /** Groups results into uses: the events of one application that state the same. */
 final class Uses {
     /** One result may have a megabyte. */
@@ -32,15 +33,29 @@ final class Uses {
         Counting.within(uses, "last", Counting.of("max", Queries.TIME));
         JsonNode reply = Counting.results(results).with("uses", uses).ask(indices);
         long left = Counting.total(reply);
-        for (List<JsonNode> some : Lists.partition(Counting.buckets(reply, "uses").valueStream().toList(), AT_ONCE)) {
+        for (List<JsonNode> some :
+                Lists.partition(Counting.buckets(reply, "uses").valueStream().toList(), AT_ONCE)) {
             // The time finds a document through the index, which the use alone could not.
-            Iterator<JsonNode> samples = Counting.askAll(indices, some.stream()
-                    .map(use -> Counting.results(results, Queries.during(last(use), last(use) + 1), Queries.is(Documents.USE, use.path("key").asText())).withAnyOne())
-                    .toList()).iterator();
+            Iterator<JsonNode> samples = Counting.askAll(
+                            indices,
+                            some.stream()
+                                    .map(use -> Counting.results(
+                                                    results,
+                                                    Queries.during(last(use), last(use) + 1),
+                                                    Queries.is(
+                                                            Documents.USE,
+                                                            use.path("key").asText()))
+                                            .withAnyOne())
+                                    .toList())
+                    .iterator();
             for (JsonNode use : some) {
                 if (samples.next().at("/hits/hits/0/_source") instanceof ObjectNode sample) {
                     long events = use.path("doc_count").asLong();
-                    visitor.accept(new Use(sample.without(Documents.SEARCH), events, use.at("/violations/doc_count").asLong(), last(use)));
+                    visitor.accept(new Use(
+                            sample.without(Documents.SEARCH),
+                            events,
+                            use.at("/violations/doc_count").asLong(),
+                            last(use)));
                     left -= events;
                 }
             }

@@ -1,18 +1,19 @@
 package licet.transparency.cases;
 
-import licet.policy.model.Refusal;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.fasterxml.jackson.databind.JsonNode;
-import licet.runtime.registry.Facts;
-import java.util.HashMap;
 import java.util.Optional;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.UUID;
 import java.util.TreeMap;
-import java.util.List;
+import java.util.UUID;
+import licet.policy.model.Refusal;
+import licet.runtime.registry.Facts;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What controllers have noted on cases. Each change is a fact of its own, so two that are made at once on different instances
  * both count. A case's counts are not here: they come from the results, and so follow every revision and erasure.
@@ -43,14 +44,24 @@ public final class CaseFiles {
             return latest("state").map(change -> change.path("at").asLong()).orElse(0L);
         }
 
+        /** When it was marked fixed, if that is how it stands; otherwise 0. */
+        long fixedAt() {
+            return state().equals(FIXED) ? stateSince() : 0;
+        }
+
         @Nullable
         String assignee() {
-            return latest("assignee").map(change -> change.get("assignee").asText()).filter(name -> !name.isEmpty()).orElse(null);
+            return latest("assignee")
+                    .map(change -> change.get("assignee").asText())
+                    .filter(name -> !name.isEmpty())
+                    .orElse(null);
         }
 
         List<JsonNode> notes() {
-            return changes.stream().filter(change -> !change.path("note").asText().isEmpty())
-                    .<JsonNode>map(change -> change.<ObjectNode>deepCopy().retain("at", "by").set("text", change.get("note")))
+            return changes.stream()
+                    .filter(change -> !change.path("note").asText().isEmpty())
+                    .<JsonNode>map(change ->
+                            change.<ObjectNode>deepCopy().retain("at", "by").set("text", change.get("note")))
                     .toList();
         }
     }
@@ -64,7 +75,11 @@ public final class CaseFiles {
     /** By ID, those of the cases that anybody has changed. */
     Map<String, CaseFile> all() {
         Map<String, CaseFile> files = new HashMap<>();
-        new TreeMap<>(facts.withPrefix(PREFIX)).forEach((key, change) -> files.computeIfAbsent(key.split("/", -1)[1], first -> new CaseFile(new ArrayList<>())).changes.add(change));
+        new TreeMap<>(facts.withPrefix(PREFIX))
+                .forEach((key, change) -> files.computeIfAbsent(
+                                key.split("/", -1)[1], first -> new CaseFile(new ArrayList<>()))
+                        .changes
+                        .add(change));
         return files;
     }
 
@@ -75,14 +90,22 @@ public final class CaseFiles {
             throw new Refusal("note", "this case has reached its limit of " + MAX_CHANGES + " changes and notes");
         }
         // Another instance's clock may be ahead.
-        long at = Math.max(System.currentTimeMillis(), earlier.isEmpty() ? 0 : earlier.get(earlier.size() - 1).path("at").asLong() + 1);
-        facts.put(PREFIX + id + String.format(Locale.ROOT, "/%015d/", at) + UUID.randomUUID(), change.put("at", at).put("by", by));
+        long at = Math.max(
+                System.currentTimeMillis(),
+                earlier.isEmpty()
+                        ? 0
+                        : earlier.get(earlier.size() - 1).path("at").asLong() + 1);
+        facts.put(
+                PREFIX + id + String.format(Locale.ROOT, "/%015d/", at) + UUID.randomUUID(),
+                change.put("at", at).put("by", by));
     }
 
     /** How many cases were marked explained or fixed within a period, and had that state at its end. */
     public long closedBetween(long from, long to) {
         return all().values().stream()
-                .map(file -> new CaseFile(file.changes.stream().filter(change -> change.path("at").asLong() < to).toList()))
+                .map(file -> new CaseFile(file.changes.stream()
+                        .filter(change -> change.path("at").asLong() < to)
+                        .toList()))
                 .filter(file -> !file.state().equals(OPEN) && file.stateSince() >= from)
                 .count();
     }

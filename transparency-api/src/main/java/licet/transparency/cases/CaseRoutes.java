@@ -1,47 +1,49 @@
 package licet.transparency.cases;
 
-import licet.transparency.query.Choices;
-import licet.policy.model.Refusal;
-import licet.runtime.http.Routes;
-import java.util.Map;
-import licet.runtime.http.Audit;
-import licet.transparency.query.Filter;
-import licet.runtime.http.TextFields;
-import licet.runtime.auth.Role;
-import java.io.IOException;
-import licet.runtime.http.Call;
-import java.util.ArrayList;
-import licet.runtime.worker.Worker;
-import licet.runtime.http.Problem;
-import licet.transparency.index.Queries;
-import licet.runtime.http.Load;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import java.time.Duration;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Gauge;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-/** The routes of cases, and the job that counts the open ones for their metric. */
-public final class CaseRoutes implements Worker.Job {
+import java.util.Map;
+import java.util.Set;
+import licet.policy.model.Refusal;
+import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Problem;
+import licet.runtime.http.Routes;
+import licet.runtime.http.TextFields;
+import licet.transparency.index.Queries;
+import licet.transparency.query.Choices;
+import licet.transparency.query.Filter;
+
+/** The routes of cases. */
+public final class CaseRoutes {
     private static final String ONE = "/v1/cases/{id}";
     private static final int MAX_LIMIT = 100;
     private static final int MAX_DEPTH = 10_000;
-    private static final Duration BETWEEN_COUNTS = Duration.ofMinutes(1);
 
     private final Cases cases;
     private final CaseFiles files;
-    private volatile double open = Double.NaN;
+    private final CaseWatch watch;
 
-    public CaseRoutes(Cases cases, CaseFiles files, MeterRegistry metrics) {
+    public CaseRoutes(Cases cases, CaseFiles files, CaseWatch watch) {
         this.cases = cases;
         this.files = files;
-        Gauge.builder("licet.cases.open", () -> open).description("Cases that are open").register(metrics);
+        this.watch = watch;
     }
 
     public void addTo(Routes routes) {
         Set<Role> controller = Set.of(Role.CONTROLLER);
-        routes.get("/v1/cases", controller, Audit.NONE, Load.LONG_READ, Set.of("state", "assignee", "process", "reason", "limit", "cursor"), this::list);
+        routes.get(
+                "/v1/cases",
+                controller,
+                Audit.NONE,
+                Load.LONG_READ,
+                Set.of("state", "assignee", "process", "reason", "limit", "cursor"),
+                this::list);
         routes.get(ONE, controller, Audit.NONE, Load.ORDINARY, Set.of(), call -> call.reply(find(call)));
         routes.patch(ONE, controller, Audit.WRITE, Load.ORDINARY, Set.of(), this::change);
     }
@@ -51,15 +53,20 @@ public final class CaseRoutes implements Worker.Job {
         if (!cursor.matches("\\d{1,9}")) {
             throw new Refusal("cursor", Refusal.quote(cursor) + " is not the \"next\" of a page");
         } else if (Integer.parseInt(cursor) >= MAX_DEPTH) {
-            throw new Refusal("cursor", "only the first " + MAX_DEPTH + " cases can be listed; narrow them by process or reason");
+            throw new Refusal(
+                    "cursor", "only the first " + MAX_DEPTH + " cases can be listed; narrow them by process or reason");
         }
         List<Query> narrowing = new ArrayList<>();
-        Map.of("process", Filter.names(call, "process"), "reason", Choices.many(call, "reason", Filter.REASONS)).forEach((field, values) -> {
-            if (!values.isEmpty()) {
-                narrowing.add(Queries.anyOf(field, values));
-            }
-        });
-        var selection = new Cases.Selection(Queries.all(narrowing), Choices.many(call, "state", CaseFiles.STATES), call.query("assignee").orElse(null));
+        Map.of("process", Filter.names(call, "process"), "reason", Choices.many(call, "reason", Filter.REASONS))
+                .forEach((field, values) -> {
+                    if (!values.isEmpty()) {
+                        narrowing.add(Queries.anyOf(field, values));
+                    }
+                });
+        var selection = new Cases.Selection(
+                Queries.all(narrowing),
+                Choices.many(call, "state", CaseFiles.STATES),
+                call.query("assignee").orElse(null));
         ObjectNode page = cases.list(selection, Integer.parseInt(cursor), call.limit(25, MAX_LIMIT));
         call.reply(page);
     }
@@ -68,23 +75,22 @@ public final class CaseRoutes implements Worker.Job {
         ObjectNode change = TextFields.read(call.json(), List.of("state", "assignee", "note"));
         if (change.isEmpty()) {
             throw new Refusal("the body changes nothing; give a state, an assignee or a note");
-        } else if (change.has("state") && !CaseFiles.STATES.contains(change.get("state").asText())) {
-            throw new Refusal("state", Refusal.quote(change.get("state").asText()) + " is not one of " + CaseFiles.STATES);
+        } else if (change.has("state")
+                && !CaseFiles.STATES.contains(change.get("state").asText())) {
+            throw new Refusal(
+                    "state", Refusal.quote(change.get("state").asText()) + " is not one of " + CaseFiles.STATES);
         }
         files.change(find(call).path("id").asText(), change, call.caller().signature());
-        open = change.has("state") ? cases.open() : open;
+        if (change.has("state")) {
+            watch.count();
+        }
         call.reply(find(call));
     }
 
     private ObjectNode find(Call call) {
         String id = call.path("id");
-        return cases.get(id).orElseThrow(() -> new Problem(404, "there is no case " + Refusal.quote(id) + ", or none of its violations is left"));
-    }
-
-    @Override
-    public void run(Worker worker) {
-        do {
-            open = cases.open();
-        } while (worker.pause(BETWEEN_COUNTS));
+        return cases.get(id)
+                .orElseThrow(() -> new Problem(
+                        404, "there is no case " + Refusal.quote(id) + ", or none of its violations is left"));
     }
 }

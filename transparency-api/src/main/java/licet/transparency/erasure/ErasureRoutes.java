@@ -1,13 +1,12 @@
 package licet.transparency.erasure;
 
-import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Set;
+import java.util.function.Supplier;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
-import licet.policy.model.Limits;
 import licet.policy.model.Measure;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Refusal;
@@ -28,11 +27,11 @@ public final class ErasureRoutes {
 
     private final SubjectLog log;
     private final PromptErasure erasure;
- private final Supplier<String> controllerName;
+    private final Supplier<String> controllerName;
 
     /** {@code controller} gives the name for receipts, which may be empty. */
- public ErasureRoutes(ServiceContext context, SubjectLog log, Eraser eraser, Supplier<String> controller) {
- controllerName = controller;
+    public ErasureRoutes(ServiceContext context, SubjectLog log, Eraser eraser, Supplier<String> controller) {
+        controllerName = controller;
         this.log = log;
         erasure = new PromptErasure(context.cluster(), context.erasures().period(), log, eraser);
     }

@@ -1,6 +1,5 @@
 package licet.transparency.erasure;
 
-import licet.policy.verdict.CompiledTimeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import licet.policy.model.Measure;
 import licet.policy.model.Version;
+import licet.policy.verdict.CompiledTimeline;
 import licet.runtime.consentlog.AtomicWriter;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.ChangeLog;
@@ -49,9 +49,11 @@ public final class SubjectLog implements AutoCloseable {
     }
 
     /** A subject's consent, with every version that was on the log before this call. */
- public CompiledTimeline consent(String subject) { return read(subject).timeline(); }
+    public CompiledTimeline consent(String subject) {
+        return read(subject).timeline();
+    }
 
- /** All that was on the log before this call, which includes every hold that has been acknowledged. */
+    /** All that was on the log before this call, which includes every hold that has been acknowledged. */
     SubjectRecords read(String subject) {
         long clock = System.currentTimeMillis();
         return read(subject, clock, cluster.ends(Topic.CONSENTS));

@@ -60,9 +60,11 @@ final class SubjectRecords {
         return subject;
     }
 
-    CompiledTimeline timeline() { return timeline; }
+    CompiledTimeline timeline() {
+        return timeline;
+    }
 
- String pseudonym() {
+    String pseudonym() {
         return pseudonym;
     }
 

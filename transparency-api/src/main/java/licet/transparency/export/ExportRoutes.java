@@ -1,12 +1,9 @@
 package licet.transparency.export;
 
-import java.time.ZoneOffset;
-import java.time.ZoneId;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import licet.policy.Engine;
@@ -84,11 +81,21 @@ public final class ExportRoutes {
         indices.requireAnswering();
         long now = System.currentTimeMillis();
         if (Choices.one(call, "format", List.of("json", "html")).orElse("json").equals("json")) {
-            call.download("my-data.json", "application/json", out -> new JsonDocument(out, Json.object().put("userID", copy.subject()).put("exportedAt", now))
-                    .list("consents", copy.consents()).list("results", copy.results()).list("refused", copy.refused()).list("accesses", copy.accesses()).end());
+            call.download(
+                    "my-data.json",
+                    "application/json",
+                    out -> new JsonDocument(
+                                    out,
+                                    Json.object().put("userID", copy.subject()).put("exportedAt", now))
+                            .list("consents", copy.consents())
+                            .list("results", copy.results())
+                            .list("refused", copy.refused())
+                            .list("accesses", copy.accesses())
+                            .end());
         } else {
             ZoneId zone = call.zone().orElse(ZoneOffset.UTC);
-            HtmlPage.send(call, "my-data.html", out -> new SubjectCopyPage(out, copy, engine.vocabulary(), zone).write(now));
+            HtmlPage.send(
+                    call, "my-data.html", out -> new SubjectCopyPage(out, copy, engine.vocabulary(), zone).write(now));
         }
     }
 }

@@ -1,20 +1,22 @@
 package licet.transparency.export;
 
-import java.util.Locale;
-import java.io.OutputStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.time.format.DateTimeFormatter;
-import java.io.Writer;
-import licet.runtime.http.Call;
-import java.io.OutputStreamWriter;
-import java.time.Instant;
-import com.google.common.hash.Hashing;
-import java.util.Base64;
-import java.time.ZoneId;
-import org.apache.commons.text.StringEscapeUtils;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import licet.runtime.http.Call;
+import org.apache.commons.text.StringEscapeUtils;
+
 /** Writes a page that needs no other file, and that can be printed and read on a phone. All its text passes through {@link #element}. */
 public final class HtmlPage {
     private static final String STYLE = """
@@ -34,7 +36,8 @@ public final class HtmlPage {
 
     /** Lets a browser apply the page's style, and nothing else. */
     private static final String SECURITY_POLICY = "default-src 'none'; style-src 'sha256-"
-            + Base64.getEncoder().encodeToString(Hashing.sha256().hashString(STYLE, UTF_8).asBytes()) + "'";
+            + Base64.getEncoder()
+                    .encodeToString(Hashing.sha256().hashString(STYLE, UTF_8).asBytes()) + "'";
 
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("d MMM uuuu, HH:mm:ss", Locale.ENGLISH);
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMMM uuuu", Locale.ENGLISH);

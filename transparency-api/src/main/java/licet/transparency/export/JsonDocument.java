@@ -1,20 +1,23 @@
 package licet.transparency.export;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import licet.policy.json.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import java.io.OutputStream;
-import java.io.IOException;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import licet.policy.json.Json;
+
 /** Writes a JSON object with lists of any length. Its generator is never closed, since that would complete the object even after a failure. */
 public final class JsonDocument {
     private final JsonGenerator out;
 
     /** Starts it with the members of {@code head}. */
     public JsonDocument(OutputStream stream, ObjectNode head) throws IOException {
-        out = Json.ownMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE).createGenerator(stream);
+        out = Json.ownMapper()
+                .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                .createGenerator(stream);
         out.writeStartObject();
         for (Map.Entry<String, JsonNode> member : head.properties()) {
             out.writeFieldName(member.getKey());

@@ -1,22 +1,22 @@
 package licet.transparency.export;
 
-import java.util.ArrayList;
-import licet.transparency.index.IndexedConsents;
-import licet.policy.timeline.Timeline;
-import licet.policy.model.Version;
-import java.util.List;
-import licet.policy.json.MeaningJson;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import licet.policy.Engine;
+import licet.policy.json.MeaningJson;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
 import licet.runtime.auth.Secret;
 import licet.transparency.index.Documents;
+import licet.transparency.index.IndexedConsents;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
 import licet.transparency.index.Page;
@@ -48,11 +48,14 @@ final class SubjectCopy {
     /** Each with its meaning, which takes the whole history. */
     Iterable<ObjectNode> consents() {
         List<Version> versions = new ArrayList<>();
-        all(Family.VERSIONS, Queries.is("userID", subject), Documents.routing(subject), document -> document).forEach(document -> versions.add(IndexedConsents.version(document)));
-        return Iterables.transform(Lists.reverse(engine.judge().meanings(Timeline.of(versions))), new MeaningJson(engine.vocabulary())::show);
+        all(Family.VERSIONS, Queries.is("userID", subject), Documents.routing(subject), document -> document)
+                .forEach(document -> versions.add(IndexedConsents.version(document)));
+        return Iterables.transform(
+                Lists.reverse(engine.judge().meanings(Timeline.of(versions))),
+                new MeaningJson(engine.vocabulary())::show);
     }
 
-Iterable<ObjectNode> results() {
+    Iterable<ObjectNode> results() {
         return all(Family.RESULTS, Queries.is("userID", subject), Documents.routing(subject), engine::show);
     }
 

@@ -1,12 +1,13 @@
 package licet.transparency.index;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import licet.policy.json.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayOutputStream;
+import java.util.List;
+import licet.policy.json.Json;
+import org.jspecify.annotations.Nullable;
+
 /** A search that only counts, written as JSON. Aggregations that nest are far shorter so than through the client's builders. */
 public final class Counting {
     /** People are counted exactly up to about so many, and beyond that to within one in a hundred. */
@@ -92,7 +93,9 @@ public final class Counting {
     public static List<JsonNode> askAll(Indices indices, List<Counting> searches) {
         ByteArrayOutputStream lines = new ByteArrayOutputStream();
         for (Counting search : searches) {
-            ObjectNode header = Json.object().put("index", indices.stem(search.family) + "*").put("allow_partial_search_results", false);
+            ObjectNode header = Json.object()
+                    .put("index", indices.stem(search.family) + "*")
+                    .put("allow_partial_search_results", false);
             for (ObjectNode line : List.of(header, search.body)) {
                 lines.writeBytes(Json.bytes(line));
                 lines.write('\n');

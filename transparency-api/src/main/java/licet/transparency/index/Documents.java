@@ -1,7 +1,5 @@
 package licet.transparency.index;
 
-import licet.policy.timeline.Meaning;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -18,9 +16,9 @@ import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
 import licet.policy.json.ResultSummary;
 import licet.policy.model.Expression;
-import licet.policy.model.Measure;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
+import licet.policy.timeline.Meaning;
 import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Secret;
@@ -46,12 +44,12 @@ public final class Documents {
     public static final String SEARCH = "search";
 
     /** The field with the ID of a violation's case. The first release's documents have none. */
- public static final String CASE = SEARCH + ".case";
+    public static final String CASE = SEARCH + ".case";
 
- /** The field that is the same for events of one application that state the same. The first release's documents have none. */
- public static final String USE = SEARCH + ".use";
+    /** The field that is the same for events of one application that state the same. The first release's documents have none. */
+    public static final String USE = SEARCH + ".use";
 
- /** The field in which a document states about how long it is as JSON. The first release's documents have none. */
+    /** The field in which a document states about how long it is as JSON. The first release's documents have none. */
     static final String BYTES = SEARCH + ".bytes";
 
     /** A record that is refused so soon after an erasure is taken to have been in flight. */
@@ -132,7 +130,8 @@ public final class Documents {
      */
     public ObjectNode searchable(byte @Nullable [] value) {
         ObjectNode result = readResult(value);
-        return result.setAll((ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), requireNonNull(value))));
+        return result.setAll(
+                (ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), requireNonNull(value))));
     }
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
@@ -220,7 +219,8 @@ public final class Documents {
         String identity = version.identity();
         ObjectNode document = Json.object()
                 .put("userID", version.owner())
-                .put("identity", identity).put("effect", effect(Meaning.alone(version, identity)));
+                .put("identity", identity)
+                .put("effect", effect(Meaning.alone(version, identity)));
         document.putObject(SEARCH)
                 .put("time", version.timestamp())
                 .put("earliest", version.earliest())
@@ -234,7 +234,7 @@ public final class Documents {
         return meaning.gives() ? "grant" : meaning.withdraws() ? "withdrawal" : "other";
     }
 
-private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
+    private @Nullable Document rejected(ConsumerRecord<byte[], byte[]> record) {
         Rejection rejection = Rejection.read(record);
         boolean fromAnyone = Stream.of(Topic.APPLICATION_LOGS, Topic.FULL_POLICIES)
                 .map(topics::name)

@@ -136,7 +136,21 @@ public final class ElasticsearchProbe {
                 health.path("number_of_nodes").asInt(),
                 disks,
                 outdatedResults(node, prefix),
-                nearWatermark);
+                nearWatermark,
+                missingVoters(node, prefix));
+    }
+
+    private long missingVoters(URI node, String prefix) {
+        // A pattern that matches no index keeps their mappings out of the reply.
+        return json(
+                        node,
+                        "/_cluster/state/metadata,nodes/" + prefix
+                                + "licet-none*?local=true&filter_path=nodes.*.name,metadata.cluster_coordination.last_committed_config")
+                .map(state -> state.at("/metadata/cluster_coordination/last_committed_config")
+                        .valueStream()
+                        .filter(voter -> !state.path("nodes").has(voter.asText()))
+                        .count())
+                .orElse(0L);
     }
 
     private long outdatedResults(URI node, String prefix) {

@@ -1,18 +1,19 @@
 package licet.transparency.index;
 
-import licet.policy.json.VersionJson;
-import java.util.ArrayList;
-import licet.policy.json.Json;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import org.jspecify.annotations.Nullable;
-import licet.policy.model.Version;
-import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import licet.policy.json.Json;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Version;
+import org.jspecify.annotations.Nullable;
+
 /** Reads subjects' histories from the index, which is about a second behind the consent log. */
 public final class IndexedConsents {
     /** So many subjects are read at a time. */
@@ -44,10 +45,13 @@ public final class IndexedConsents {
     private @Nullable Map<String, List<Scan.Found>> histories(List<String> subjects) {
         Map<String, List<Scan.Found>> histories = new HashMap<>();
         long bytes = 0;
-        try (Scan scan = new Scan(indices, indices.stem(Indices.Family.VERSIONS) + "*", null, Queries.anyOf("userID", subjects), "5m")) {
+        try (Scan scan = new Scan(
+                indices, indices.stem(Indices.Family.VERSIONS) + "*", null, Queries.anyOf("userID", subjects), "5m")) {
             for (List<Scan.Found> batch = scan.next(); !batch.isEmpty(); batch = scan.next()) {
                 for (Scan.Found found : batch) {
-                    histories.computeIfAbsent(found.source().path("userID").asText(), first -> new ArrayList<>()).add(found);
+                    histories
+                            .computeIfAbsent(found.source().path("userID").asText(), first -> new ArrayList<>())
+                            .add(found);
                     bytes += found.source().path(Documents.SEARCH).path("bytes").asLong(1_000);
                 }
                 if (bytes > Hits.PAGE_BYTES && subjects.size() > 1) {
@@ -62,7 +66,9 @@ public final class IndexedConsents {
     public void forEachSubject(Indices.Family family, Query query, Consumer<Map<String, Long>> visitor) {
         for (String after = null; ; ) {
             Map<String, Long> batch = new LinkedHashMap<>();
-            JsonNode reply = new Counting(family, query).with("subjects", Counting.inOrder("userID", BATCH, after)).ask(indices);
+            JsonNode reply = new Counting(family, query)
+                    .with("subjects", Counting.inOrder("userID", BATCH, after))
+                    .ask(indices);
             for (JsonNode bucket : Counting.buckets(reply, "subjects")) {
                 after = bucket.at("/key/value").asText();
                 batch.put(after, bucket.path("doc_count").asLong());

@@ -1,8 +1,8 @@
 package licet.transparency.index;
 
-import co.elastic.clients.elasticsearch._types.ErrorResponse;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
+import co.elastic.clients.elasticsearch._types.ErrorResponse;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
 import co.elastic.clients.elasticsearch._types.Refresh;
 import co.elastic.clients.elasticsearch._types.VersionType;
@@ -220,11 +220,19 @@ public final class Indices implements AutoCloseable {
         return read(() -> {
             var request = new org.elasticsearch.client.Request("POST", "/_msearch");
             request.setEntity(new NByteArrayEntity(lines, ContentType.APPLICATION_JSON));
-            List<JsonNode> replies = body(rest.performRequest(request)).path("responses").valueStream().toList();
+            List<JsonNode> replies = body(rest.performRequest(request))
+                    .path("responses")
+                    .valueStream()
+                    .toList();
             for (JsonNode reply : replies) {
                 if (reply.has("error")) {
-                    throw new ElasticsearchException("msearch", ErrorResponse.of(error -> error.status(reply.path("status").asInt())
-                        .error(cause -> cause.type(reply.at("/error/type").asText()).reason(reply.at("/error/reason").asText()))));
+                    throw new ElasticsearchException(
+                            "msearch",
+                            ErrorResponse.of(error -> error.status(
+                                            reply.path("status").asInt())
+                                    .error(cause -> cause.type(
+                                                    reply.at("/error/type").asText())
+                                            .reason(reply.at("/error/reason").asText()))));
                 }
             }
             return replies;
@@ -334,11 +342,14 @@ public final class Indices implements AutoCloseable {
     /** Replaces members of documents, by their IDs. Unlike storing them again, this cannot bring back one that has been erased. */
     public void update(String index, String routing, Map<String, ObjectNode> members) {
         List<BulkOperation> updates = members.entrySet().stream()
-                .map(document -> BulkOperation.of(operation -> operation.update(update -> update.index(index).id(document.getKey()).routing(routing)
+                .map(document -> BulkOperation.of(operation -> operation.update(update -> update.index(index)
+                        .id(document.getKey())
+                        .routing(routing)
                         .action(action -> action.doc(document.getValue())))))
                 .toList();
-        if (!updates.isEmpty() && send(() -> client.bulk(bulk -> bulk.operations(updates))).items().stream()
-                .anyMatch(item -> item.error() != null && item.status() != 404)) {
+        if (!updates.isEmpty()
+                && send(() -> client.bulk(bulk -> bulk.operations(updates))).items().stream()
+                        .anyMatch(item -> item.error() != null && item.status() != 404)) {
             throw new Unavailable("Elasticsearch did not update every document that it was asked to");
         }
     }

@@ -1,16 +1,16 @@
 package licet.transparency.index;
 
-import licet.policy.verdict.Reason;
-import java.util.Arrays;
 import co.elastic.clients.elasticsearch._types.FieldValue;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.json.JsonpMapper;
 import co.elastic.clients.json.JsonpUtils;
 import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import com.fasterxml.jackson.databind.util.RawValue;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import licet.policy.json.Json;
+import licet.policy.verdict.Reason;
 import org.jspecify.annotations.Nullable;
 
 /** Shorthands for Elasticsearch's queries. */
@@ -20,8 +20,14 @@ public final class Queries {
     public static final Query VIOLATIONS = is("compliant", "false");
 
     /** The results whose first verdict was a violation, and whose current one is not. */
-    public static final Query TURNED_COMPLIANT = all(List.of(is("compliant", "true"),
-            anyOf("firstVerdict.reason", Arrays.stream(Reason.values()).filter(reason -> !reason.compliant()).map(Reason::key).toList())));
+    public static final Query TURNED_COMPLIANT = all(List.of(
+            is("compliant", "true"),
+            anyOf(
+                    "firstVerdict.reason",
+                    Arrays.stream(Reason.values())
+                            .filter(reason -> !reason.compliant())
+                            .map(Reason::key)
+                            .toList())));
 
     private static final JsonpMapper MAPPER = new JacksonJsonpMapper(Json.ownMapper());
 
@@ -41,9 +47,11 @@ public final class Queries {
         return Query.of(query -> query.term(term -> term.field(field).value(value)));
     }
 
-    public static Query has(String field) { return Query.of(query -> query.exists(exists -> exists.field(field))); }
+    public static Query has(String field) {
+        return Query.of(query -> query.exists(exists -> exists.field(field)));
+    }
 
- /** From inclusive, to exclusive; either may be open. */
+    /** From inclusive, to exclusive; either may be open. */
     public static Query during(@Nullable Long from, @Nullable Long to) {
         return Query.of(query -> query.range(range -> range.date(date ->
                 date.field(TIME).gte(from == null ? null : from.toString()).lt(to == null ? null : to.toString()))));

@@ -1,11 +1,11 @@
 package licet.transparency.index;
 
-import licet.policy.json.Violation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import licet.policy.json.Json;
 import licet.policy.json.ResultSummary;
+import licet.policy.json.Violation;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.Memo;
@@ -33,7 +33,7 @@ final class SearchFields {
     }
 
     /** An object whose one member is {@link Documents#SEARCH}, for a result and its JSON. */
- byte[] of(ResultSummary result, byte[] json) {
+    byte[] of(ResultSummary result, byte[] json) {
         StringBuilder out = new StringBuilder(400)
                 .append("{\"" + Documents.SEARCH + "\":{\"time\":")
                 .append(result.timestamp())
@@ -43,11 +43,15 @@ final class SearchFields {
                 .append(secret.pseudonym(result.subject()))
                 .append("\",\"partition\":")
                 .append(topics.partitionOf(result.subject()));
-        out.append(",\"use\":\"").append(result.terms().groupKey(result.application(), result.filledIn() ? "filled in" : null)).append('"');
- if (!result.compliant()) {
-   out.append(",\"case\":\"").append(Violation.of(Json.parseOwn(json), vocabulary).id()).append('"');
- }
- for (Field field : fields) {
+        out.append(",\"use\":\"")
+                .append(result.terms().groupKey(result.application(), result.filledIn() ? "filled in" : null))
+                .append('"');
+        if (!result.compliant()) {
+            out.append(",\"case\":\"")
+                    .append(Violation.of(Json.parseOwn(json), vocabulary).id())
+                    .append('"');
+        }
+        for (Field field : fields) {
             Expression value = result.terms().get(field.attribute);
             if (value != null) {
                 out.append(",\"").append(field.attribute.key()).append("\":[");

@@ -1,6 +1,5 @@
 package licet.transparency.maintenance;
 
-import licet.transparency.repair.VersionEffects;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +16,7 @@ import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
 import licet.transparency.index.Queries;
 import licet.transparency.index.StoredDocument;
+import licet.transparency.repair.VersionEffects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -133,8 +133,8 @@ public final class IndexContents implements AutoCloseable {
     /** Returns once all that was written can be found. */
     public void flush() {
         loading.flush();
- new VersionEffects(indices, context.engine().judge()).reviseAll();
- indices.refresh(Stream.of(Family.values())
+        new VersionEffects(indices, context.engine().judge()).reviseAll();
+        indices.refresh(Stream.of(Family.values())
                 .map(family -> indices.stem(family) + "*")
                 .toList());
     }

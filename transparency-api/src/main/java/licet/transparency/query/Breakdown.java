@@ -1,7 +1,5 @@
 package licet.transparency.query;
 
-import licet.policy.json.PolicyJson;
-import licet.policy.json.PlainWords;
 import static java.util.Objects.requireNonNull;
 
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
@@ -11,6 +9,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import licet.policy.json.PlainWords;
+import licet.policy.json.PolicyJson;
 import licet.policy.model.Refusal;
 import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
@@ -20,7 +20,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Results by the values of one of their fields, most events first. An event counts under each term that it states. */
 record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection {
-    private static final List<String> DIMENSIONS = List.of("process", "purpose", "data", "processing", "recipient", "storage", "reason");
+    private static final List<String> DIMENSIONS =
+            List.of("process", "purpose", "data", "processing", "recipient", "storage", "reason");
     private static final int MAX_ROWS = 100;
 
     /** Counts are exact as long as every shard reports all of its values. */
@@ -77,7 +78,8 @@ record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection 
     /** The key is what the filter of the same name takes. */
     private ObjectNode name(String value, ObjectNode row) {
         if (isAttribute()) {
-            return row.put("key", vocabulary.shortName(Spelling.iri(value))).put("label", new PlainWords(vocabulary).label(value));
+            return row.put("key", vocabulary.shortName(Spelling.iri(value)))
+                    .put("label", new PlainWords(vocabulary).label(value));
         }
         return row.put("key", value)
                 .put("label", by.equals("reason") ? StringUtils.capitalize(value.replace('-', ' ')) : value);

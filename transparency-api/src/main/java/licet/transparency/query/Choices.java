@@ -24,9 +24,11 @@ public final class Choices {
     }
 
     /** A parameter that is true or false, and false if it is absent. */
- static boolean flag(Call call, String parameter) { return one(call, parameter, List.of("true", "false")).orElse("false").equals("true"); }
+    static boolean flag(Call call, String parameter) {
+        return one(call, parameter, List.of("true", "false")).orElse("false").equals("true");
+    }
 
- private static String require(String parameter, String value, List<String> allowed) {
+    private static String require(String parameter, String value, List<String> allowed) {
         if (!allowed.contains(value)) {
             throw new Refusal(parameter, Refusal.quote(value) + " is not one of " + allowed);
         }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,7 +46,12 @@ public record Filter(
                             "from",
                             "to",
                             "timeZone",
-                            "firstReason", "eventID", "case", "exact"),
+                            "firstReason",
+                            "eventID",
+                            "group",
+                            "traceID",
+                            "case",
+                            "exact"),
                     Attribute.ALL.stream().map(Attribute::key))
             .collect(Collectors.toUnmodifiableSet());
 
@@ -68,9 +74,16 @@ public record Filter(
         List<ResultCondition> conditions = new ArrayList<>(shared);
         add(conditions, "process", names(call, "process"));
         add(conditions, "eventID", names(call, "eventID"));
- add(conditions, Documents.CASE, names(call, "case"));
- boolean exact = Choices.flag(call, "exact");
- add(conditions, "consents", names(call, "consent"));
+        add(conditions, "group", names(call, "group"));
+        add(
+                conditions,
+                "traceID",
+                names(call, "traceID").stream()
+                        .map(id -> id.toLowerCase(Locale.ROOT))
+                        .toList());
+        add(conditions, Documents.CASE, names(call, "case"));
+        boolean exact = Choices.flag(call, "exact");
+        add(conditions, "consents", names(call, "consent"));
         add(conditions, "reason", Choices.many(call, "reason", REASONS));
         add(conditions, "firstVerdict.reason", Choices.many(call, "firstReason", REASONS));
         add(conditions, "type", Choices.many(call, "type", List.of("processing", "sharing")));
@@ -100,12 +113,14 @@ public record Filter(
     }
 
     /** The events that state the term, or unless {@code exact} one under it. */
- private static ResultCondition under(Attribute attribute, String written, boolean exact, Vocabulary vocabulary) {
+    private static ResultCondition under(Attribute attribute, String written, boolean exact, Vocabulary vocabulary) {
         String field = Documents.SEARCH + "." + attribute.key();
         String property = attribute == Attribute.STORAGE ? Spl.HAS_LOCATION : attribute.property();
         String iri =
                 vocabulary.resolve(property, Spelling.term(property, written)).name();
-        if (exact) { return ResultCondition.anyOf(field, List.of(Spelling.shorten(iri))); } else if (iri.equals(attribute.top()) || iri.equals(vocabulary.range(property))) {
+        if (exact) {
+            return ResultCondition.anyOf(field, List.of(Spelling.shorten(iri)));
+        } else if (iri.equals(attribute.top()) || iri.equals(vocabulary.range(property))) {
             return ResultCondition.stated(field);
         }
         return ResultCondition.anyOf(

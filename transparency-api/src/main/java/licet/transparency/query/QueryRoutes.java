@@ -108,8 +108,10 @@ public final class QueryRoutes {
     private void stats(Call call, @Nullable String subject) {
         Filter filter = Filter.of(call, subject, engine.vocabulary());
         List<StatisticsSection> sections = new ArrayList<>(Breakdown.of(call, engine.vocabulary()));
-        if (Choices.flag(call, "people")) { sections.add(new People()); }
- try (var unused = admit(call)) {
+        if (Choices.flag(call, "people")) {
+            sections.add(new People());
+        }
+        try (var unused = admit(call)) {
             Series.of(call, filter, indices).ifPresent(sections::add);
             call.reply(backlog.beside(() -> statistics.of(filter, sections)));
         }
@@ -147,13 +149,9 @@ public final class QueryRoutes {
 
     private void list(Call call, Page.Selection selection, Consumer<ObjectNode> show) throws IOException {
         int limit = call.limit(DEFAULT_LIMIT, MAX_LIMIT);
-try (QueryCapacity.Ticket ticket = admit(call)) {
-            Page page = Page.fetch(
-                    indices,
-                    selection,
-                    limit,
-                    call.query("cursor").orElse(null),
-                    ticket::enlarge);
+        try (QueryCapacity.Ticket ticket = admit(call)) {
+            Page page =
+                    Page.fetch(indices, selection, limit, call.query("cursor").orElse(null), ticket::enlarge);
             page.items().forEach(show);
             ObjectNode reply = Json.object();
             reply.putArray("items").addAll(page.items());

@@ -27,8 +27,7 @@ record ResultCondition(Query query, Predicate<JsonNode> test) {
     static ResultCondition stated(String field) {
         JsonPointer place = pointer(field);
         return new ResultCondition(
-                Queries.has(field),
-                document -> !document.at(place).isEmpty());
+                Queries.has(field), document -> !document.at(place).isEmpty());
     }
 
     /** From inclusive, to exclusive; either may be open. */

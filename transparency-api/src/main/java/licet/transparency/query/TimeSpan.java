@@ -1,10 +1,11 @@
 package licet.transparency.query;
 
-import licet.policy.model.Refusal;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import licet.transparency.index.Queries;
 import java.time.Duration;
+import licet.policy.model.Refusal;
 import licet.runtime.http.Call;
+import licet.transparency.index.Queries;
+
 /** The period that a request names, in epoch milliseconds. {@code from} is inclusive, and {@code to} exclusive. */
 public record TimeSpan(long from, long to) {
     /** By default it ends now, and has the usual length. */

@@ -1,6 +1,5 @@
 package licet.transparency.repair;
 
-import licet.policy.json.Times;
 import co.elastic.clients.elasticsearch._types.aggregations.TermsAggregationExecutionHint;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +14,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import licet.policy.json.Json;
+import licet.policy.json.Times;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Version;
 import licet.policy.verdict.Judge;
@@ -60,10 +60,10 @@ public final class Repair implements Subscriber.Handler {
     private final Cluster cluster;
     private final Indices indices;
     private final VersionEffects effects;
- private final Counter rechecked;
+    private final Counter rechecked;
 
     public Repair(Cluster cluster, Indices indices, VersionEffects effects, MeterRegistry metrics) {
- this.effects = effects;
+        this.effects = effects;
         this.cluster = cluster;
         this.indices = indices;
         rechecked = metrics.counter("licet.rechecks");
@@ -87,12 +87,19 @@ public final class Repair implements Subscriber.Handler {
             sent += recheck(
                     Queries.all(List.of(affected, Queries.not(current))), result -> result.without("rules"), wait);
             if (sent > 0) {
-                settle(wait); } }
- wait.until(Group.INDEXER, Offsets.after(batch));
- // Every partition has the request, so the first one speaks for all.
- effects.revise(changes.values(), changes.entrySet().stream().anyMatch(change -> change.getKey().partition() == 0
-     && change.getValue() instanceof Change.Recheck recheck && recheck.reason() == null && recheck.from() == Times.EARLIEST));
- }
+                settle(wait);
+            }
+        }
+        wait.until(Group.INDEXER, Offsets.after(batch));
+        // Every partition has the request, so the first one speaks for all.
+        effects.revise(
+                changes.values(),
+                changes.entrySet().stream()
+                        .anyMatch(change -> change.getKey().partition() == 0
+                                && change.getValue() instanceof Change.Recheck recheck
+                                && recheck.reason() == null
+                                && recheck.from() == Times.EARLIEST));
+    }
 
     /** The end of the events on the partitions of these changes. */
     private Offsets eventsBeside(ConsumerRecords<byte[], byte[]> batch) {

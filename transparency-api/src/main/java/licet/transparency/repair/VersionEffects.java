@@ -1,27 +1,27 @@
 package licet.transparency.repair;
 
-import licet.transparency.index.IndexedConsents;
-import licet.policy.json.Json;
-import java.util.Map;
-import licet.policy.verdict.Judge;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import licet.policy.json.Json;
+import licet.policy.model.Version;
 import licet.policy.timeline.Meaning;
 import licet.policy.timeline.Timeline;
-import licet.transparency.index.Scan;
+import licet.policy.verdict.Judge;
+import licet.runtime.consentlog.Change;
+import licet.transparency.index.Documents;
+import licet.transparency.index.IndexedConsents;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Queries;
-import licet.transparency.index.Documents;
-import java.util.HashSet;
-import java.util.stream.Collectors;
-import java.util.Collection;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import licet.policy.model.Version;
-import java.util.List;
-import licet.runtime.consentlog.Change;
+import licet.transparency.index.Scan;
+
 /**
  * Keeps what the statistics count each version as in step with its {@link Meaning}. The indexer sees a version alone, and so
  * takes one that drops a policy for a grant, and one that lifts an objection for a withdrawal.
@@ -62,21 +62,33 @@ public final class VersionEffects {
     private void revise(Query versions) {
         List<String> pattern = List.of(indices.stem(Indices.Family.VERSIONS) + "*");
         indices.refresh(pattern);
-        consents.forEachSubject(Indices.Family.VERSIONS, versions, batch -> consents.read(
-                batch.entrySet().stream().filter(subject -> subject.getValue() > 1 && subject.getValue() <= MAX_VERSIONS).map(Map.Entry::getKey).toList(),
-                this::revise));
+        consents.forEachSubject(
+                Indices.Family.VERSIONS,
+                versions,
+                batch -> consents.read(
+                        batch.entrySet().stream()
+                                .filter(subject -> subject.getValue() > 1 && subject.getValue() <= MAX_VERSIONS)
+                                .map(Map.Entry::getKey)
+                                .toList(),
+                        this::revise));
         indices.refresh(pattern);
     }
 
     private void revise(String subject, List<Scan.Found> history) {
-        Map<String, JsonNode> documents = history.stream().collect(Collectors.toMap(Scan.Found::id, Scan.Found::source, (first, same) -> first));
-        Timeline timeline = Timeline.of(documents.values().stream().map(IndexedConsents::version).toList());
+        Map<String, JsonNode> documents =
+                history.stream().collect(Collectors.toMap(Scan.Found::id, Scan.Found::source, (first, same) -> first));
+        Timeline timeline = Timeline.of(
+                documents.values().stream().map(IndexedConsents::version).toList());
         Map<String, ObjectNode> updates = new HashMap<>();
         for (Meaning meaning : judge.meanings(timeline)) {
             JsonNode document = documents.get(meaning.entry().identity());
             String effect = Documents.effect(meaning);
             if (document != null && !effect.equals(document.path("effect").asText())) {
-                updates.put(meaning.entry().identity(), Json.object().put("revision", document.path("revision").asInt(1) + 1).put("effect", effect));
+                updates.put(
+                        meaning.entry().identity(),
+                        Json.object()
+                                .put("revision", document.path("revision").asInt(1) + 1)
+                                .put("effect", effect));
             }
         }
         indices.update(indices.name(Indices.Family.VERSIONS, 0), Documents.routing(subject), updates);

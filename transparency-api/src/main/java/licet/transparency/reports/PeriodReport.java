@@ -1,31 +1,31 @@
 package licet.transparency.reports;
 
-import licet.policy.model.Refusal;
-import licet.policy.json.Json;
-import licet.policy.model.Spl;
-import licet.policy.vocabulary.Spelling;
-import java.util.stream.IntStream;
-import licet.policy.json.PlainWords;
-import java.util.Iterator;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import licet.transparency.query.TimeSpan;
-import java.util.ArrayList;
-import licet.policy.model.Event;
-import java.util.function.Function;
-import licet.transparency.index.Indices;
-import licet.transparency.index.Queries;
-import licet.transparency.index.Documents;
-import org.jspecify.annotations.Nullable;
-import licet.policy.vocabulary.Vocabulary;
-import licet.transparency.index.Counting;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import licet.policy.model.Attribute;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import licet.policy.json.Json;
+import licet.policy.json.PlainWords;
+import licet.policy.model.Attribute;
+import licet.policy.model.Event;
+import licet.policy.model.Refusal;
+import licet.policy.model.Spl;
+import licet.policy.vocabulary.Spelling;
+import licet.policy.vocabulary.Vocabulary;
+import licet.transparency.index.Counting;
+import licet.transparency.index.Documents;
+import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.Queries;
+import licet.transparency.query.TimeSpan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts what happened in a period. A count that is about one to four people is null.
@@ -44,7 +44,9 @@ final class PeriodReport {
     private record Figure(ObjectNode in, String field, Family family, Query documents) {
         Counting people() {
             ObjectNode people = Counting.of("cardinality", "userID");
-            people.withObjectProperty("cardinality").put("execution_hint", "direct").put("precision_threshold", 100);
+            people.withObjectProperty("cardinality")
+                    .put("execution_hint", "direct")
+                    .put("precision_threshold", 100);
             return new Counting(family, documents).with("people", people);
         }
     }
@@ -70,20 +72,27 @@ final class PeriodReport {
         Query transfers = and(during, Queries.is("type", Event.Type.SHARING.key()));
         Query turned = and(during, Queries.TURNED_COMPLIANT);
         Query withdrawals = and(during, Queries.is("effect", "withdrawal"));
-        Iterator<JsonNode> replies = Counting.askAll(indices, List.of(
-                Counting.results(violations).with("people", Counting.distinct("userID")),
-                casesBefore(period.to()),
-                casesBefore(period.from()),
-                Counting.results(during).with("trend", trend(interval)),
-                Counting.results(violations).with("trend", trend(interval)),
-                Counting.results(transfers).with("terms", Counting.terms(Documents.SEARCH + ".recipient", MAX_ROWS)),
-                Counting.results(transfers).with("terms", Counting.terms(Documents.SEARCH + ".storage", MAX_ROWS)),
-                Counting.results(turned),
-                new Counting(Family.VERSIONS, withdrawals))).iterator();
+        Iterator<JsonNode> replies = Counting.askAll(
+                        indices,
+                        List.of(
+                                Counting.results(violations).with("people", Counting.distinct("userID")),
+                                casesBefore(period.to()),
+                                casesBefore(period.from()),
+                                Counting.results(during).with("trend", trend(interval)),
+                                Counting.results(violations).with("trend", trend(interval)),
+                                Counting.results(transfers)
+                                        .with("terms", Counting.terms(Documents.SEARCH + ".recipient", MAX_ROWS)),
+                                Counting.results(transfers)
+                                        .with("terms", Counting.terms(Documents.SEARCH + ".storage", MAX_ROWS)),
+                                Counting.results(turned),
+                                new Counting(Family.VERSIONS, withdrawals)))
+                .iterator();
 
-        ObjectNode report = Json.object().put("from", period.from()).put("to", period.to()).put("timeZone", zone.getId());
+        ObjectNode report =
+                Json.object().put("from", period.from()).put("to", period.to()).put("timeZone", zone.getId());
         report.put("subjectsAffected", unlessFew(Counting.value(replies.next(), "people")));
-        long opened = Counting.value(replies.next(), "cases") - Counting.value(replies.next(), "cases");
+        long casesByTheEnd = Counting.value(replies.next(), "cases");
+        long opened = casesByTheEnd - Counting.value(replies.next(), "cases");
         report.putObject("cases").put("opened", Math.max(0, opened)).put("closed", casesClosed);
         addTrend(report.put("interval", interval), replies.next(), replies.next());
         JsonNode recipients = replies.next();
@@ -108,13 +117,19 @@ final class PeriodReport {
 
     /** A case opens with its first violation. */
     private static Counting casesBefore(long time) {
-        return Counting.results(Queries.VIOLATIONS, Queries.during(null, time)).with("cases", Counting.distinct(Documents.CASE));
+        return Counting.results(Queries.VIOLATIONS, Queries.during(null, time))
+                .with("cases", Counting.distinct(Documents.CASE));
     }
 
     private ObjectNode trend(String interval) {
         ObjectNode trend = Counting.of("date_histogram", Queries.TIME);
-        trend.withObjectProperty("date_histogram").put("calendar_interval", interval).put("time_zone", zone.getId()).put("min_doc_count", 0)
-                .putObject("extended_bounds").put("min", period.from()).put("max", period.to() - 1);
+        trend.withObjectProperty("date_histogram")
+                .put("calendar_interval", interval)
+                .put("time_zone", zone.getId())
+                .put("min_doc_count", 0)
+                .putObject("extended_bounds")
+                .put("min", period.from())
+                .put("max", period.to() - 1);
         return trend;
     }
 
@@ -128,7 +143,15 @@ final class PeriodReport {
             Query within = Queries.during(start, buckets.path(i + 1).path("key").asLong(period.to()));
             ObjectNode bucket = trend.addObject().put("start", start);
             add(bucket, "events", buckets.get(i).path("doc_count").asLong(), Family.RESULTS, within);
-            add(bucket, "violations", Counting.buckets(violations, "trend").path(i).path("doc_count").asLong(), Family.RESULTS, and(within, Queries.VIOLATIONS));
+            add(
+                    bucket,
+                    "violations",
+                    Counting.buckets(violations, "trend")
+                            .path(i)
+                            .path("doc_count")
+                            .asLong(),
+                    Family.RESULTS,
+                    and(within, Queries.VIOLATIONS));
         }
     }
 
@@ -144,11 +167,21 @@ final class PeriodReport {
                 unknown.add(key);
                 events += term.path("doc_count").asLong();
             } else if (!vocabulary.hierarchy().descendants(Spl.ANY_DURATION).contains(Spelling.iri(key))) {
-                add(rows.addObject().put("label", words.label(key)), "events", term.path("doc_count").asLong(), Family.RESULTS, and(transfers, Queries.is(field, key)));
+                add(
+                        rows.addObject().put("label", words.label(key)),
+                        "events",
+                        term.path("doc_count").asLong(),
+                        Family.RESULTS,
+                        and(transfers, Queries.is(field, key)));
             }
         }
         if (!unknown.isEmpty()) {
-            add(rows.addObject().put("label", "Not in the vocabulary"), "events", events, Family.RESULTS, and(transfers, Queries.anyOf(field, unknown)));
+            add(
+                    rows.addObject().put("label", "Not in the vocabulary"),
+                    "events",
+                    events,
+                    Family.RESULTS,
+                    and(transfers, Queries.anyOf(field, unknown)));
         }
     }
 
@@ -165,8 +198,12 @@ final class PeriodReport {
     }
 
     private List<Figure> withFew(List<Figure> some, Function<Figure, Counting> people) {
-        List<JsonNode> replies = Counting.askAll(indices, some.stream().map(people).toList());
-        return IntStream.range(0, some.size()).filter(i -> Counting.value(replies.get(i), "people") < FEWEST_PEOPLE).mapToObj(some::get).toList();
+        List<JsonNode> replies =
+                Counting.askAll(indices, some.stream().map(people).toList());
+        return IntStream.range(0, some.size())
+                .filter(i -> Counting.value(replies.get(i), "people") < FEWEST_PEOPLE)
+                .mapToObj(some::get)
+                .toList();
     }
 
     private static @Nullable Long unlessFew(long people) {

@@ -1,37 +1,50 @@
 package licet.transparency.reports;
 
-import licet.transparency.query.Choices;
-import licet.runtime.http.Routes;
-import licet.transparency.index.Indices;
-import licet.runtime.http.Load;
-import java.time.ZoneOffset;
-import licet.policy.vocabulary.Vocabulary;
-import licet.transparency.export.HtmlPage;
-import licet.runtime.http.Audit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
-import licet.runtime.auth.Role;
-import licet.transparency.applications.Descriptions;
-import licet.transparency.query.TimeSpan;
-import licet.runtime.consentlog.Erasures;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.List;
-import licet.transparency.cases.CaseFiles;
+import java.util.Set;
+import licet.policy.vocabulary.Vocabulary;
+import licet.runtime.auth.Role;
+import licet.runtime.consentlog.Erasures;
+import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Routes;
+import licet.transparency.applications.Descriptions;
+import licet.transparency.cases.CaseFiles;
+import licet.transparency.export.HtmlPage;
+import licet.transparency.index.Indices;
+import licet.transparency.query.Choices;
+import licet.transparency.query.TimeSpan;
+
 /** {@code GET /v1/report}. */
-public record ReportRoute(Indices indices, Vocabulary vocabulary, Erasures erasures, CaseFiles cases, Descriptions descriptions) {
+public record ReportRoute(
+        Indices indices, Vocabulary vocabulary, Erasures erasures, CaseFiles cases, Descriptions descriptions) {
     public void addTo(Routes routes) {
-        routes.get("/v1/report", Set.of(Role.CONTROLLER), Audit.NONE, Load.LONG_READ, Set.of("from", "to", "timeZone", "format"), this::report);
+        routes.get(
+                "/v1/report",
+                Set.of(Role.CONTROLLER),
+                Audit.NONE,
+                Load.LONG_READ,
+                Set.of("from", "to", "timeZone", "format"),
+                this::report);
     }
 
     private void report(Call call) throws IOException {
-        boolean html = Choices.one(call, "format", List.of("json", "html")).orElse("json").equals("html");
+        boolean html = Choices.one(call, "format", List.of("json", "html"))
+                .orElse("json")
+                .equals("html");
         TimeSpan period = TimeSpan.of(call, Duration.ofDays(30));
         ZoneId zone = call.zone().orElse(ZoneOffset.UTC);
-        long erased = erasures.since(period.from()).stream().filter(mark -> mark.at() < period.to()).count();
-        ObjectNode report = new PeriodReport(indices, vocabulary, period, zone).count(cases.closedBetween(period.from(), period.to()), erased)
+        long erased = erasures.since(period.from()).stream()
+                .filter(mark -> mark.at() < period.to())
+                .count();
+        ObjectNode report = new PeriodReport(indices, vocabulary, period, zone)
+                .count(cases.closedBetween(period.from(), period.to()), erased)
                 .set("controller", descriptions.controller().get("name"));
         if (html) {
             HtmlPage.send(call, "report.html", out -> ReportPage.write(report, zone, out));

@@ -1,12 +1,12 @@
 package licet.transparency.web;
 
-import licet.policy.json.PlainWords;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import licet.policy.json.Json;
+import licet.policy.json.PlainWords;
 import licet.policy.model.Attribute;
 import licet.policy.model.Spl;
 import licet.policy.vocabulary.Hierarchy;
@@ -15,11 +15,11 @@ import licet.policy.vocabulary.Vocabulary;
 /** The terms that each attribute can take, with their labels and their places in the hierarchy. */
 final class TermList {
     private final Vocabulary vocabulary;
- private final PlainWords words;
+    private final PlainWords words;
 
     TermList(Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
- words = new PlainWords(vocabulary);
+        words = new PlainWords(vocabulary);
     }
 
     ObjectNode toJson() {

@@ -1,0 +1,163 @@
+package licet.consent.notifications;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.auth.Caller;
+import licet.runtime.auth.Role;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Problem;
+import licet.runtime.http.Routes;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Topic;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** {@code GET /v1/changes}. Its cursor is a position on each partition, so every replica can go on from it. */
+public final class ChangeFeed {
+    private static final int MAX_RECORDS = 10_000;
+    private static final int MAX_BYTES = 4 << 20;
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Cluster cluster;
+    private final ChangeItems items;
+    private final List<TopicPartition> partitions;
+
+    /** Offsets mean nothing on another installation's topics, as after a restore. */
+    private final String origin;
+
+    public ChangeFeed(Cluster cluster, ChangeItems items) {
+        this.cluster = cluster;
+        this.items = items;
+        partitions = ChangeItems.TOPICS.stream()
+                .flatMap(topic -> cluster.partitions(topic).stream())
+                .toList();
+        origin = Integer.toHexString(cluster.id(Topic.CONSENTS).hashCode());
+    }
+
+    public void addTo(Routes routes) {
+        routes.get(
+                "/v1/changes",
+                Set.of(Role.APPLICATION, Role.CONTROLLER),
+                Audit.READ,
+                Load.LONG_READ,
+                Set.of("cursor", "limit"),
+                this::list);
+    }
+
+    /** The items of one reply, and how far it has come. */
+    private static final class Page {
+        final ArrayNode items = Json.MAPPER.createArrayNode();
+        final Map<TopicPartition, Long> next;
+        final int limit;
+        int records;
+        long bytes;
+
+        Page(Offsets from, int limit) {
+            next = new HashMap<>(from.next());
+            this.limit = limit;
+        }
+
+        boolean isFull() {
+            return items.size() >= limit || records >= MAX_RECORDS || bytes >= MAX_BYTES;
+        }
+    }
+
+    private void list(Call call) {
+        Offsets ends = cluster.ends(Topic.CONSENTS, Topic.NOTICES);
+        Offsets from = call.query("cursor")
+                .filter(cursor -> !cursor.isEmpty())
+                .map(cursor -> cursor.equals("now") ? ends : read(cursor))
+                .orElse(Offsets.NONE);
+        Page page = new Page(from, call.limit(100, 1_000));
+        List<TopicPartition> behind = partitions.stream()
+                .filter(partition -> from.of(partition) < ends.of(partition))
+                .toList();
+        if (!behind.isEmpty()) {
+            fill(page, behind, ends, call.caller());
+        }
+        Offsets next = new Offsets(page.next);
+        call.reply(Json.object()
+                .<ObjectNode>set("items", page.items)
+                .put("next", write(next))
+                .put("more", !next.reach(ends)));
+    }
+
+    private void fill(Page page, List<TopicPartition> behind, Offsets ends, Caller caller) {
+        KafkaConsumer<byte[], byte[]> consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 2));
+        try {
+            consumer.assign(behind);
+            behind.forEach(partition -> consumer.seek(partition, page.next.getOrDefault(partition, 0L)));
+            Instant deadline = Instant.now().plus(PATIENCE);
+            while (!new Offsets(page.next).reach(ends) && Instant.now().isBefore(deadline)) {
+                ConsumerRecords<byte[], byte[]> batch = consumer.poll(Duration.ofMillis(20));
+                if (!batch.isEmpty() && !add(batch, page, caller)) {
+                    return;
+                }
+                // That is also past the markers of transactions, and past what has expired.
+                page.next.putAll(Offsets.positions(consumer).next());
+            }
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    /** Returns whether there was room for all. */
+    private boolean add(ConsumerRecords<byte[], byte[]> batch, Page page, Caller caller) {
+        var meanings = items.forBatch();
+        Predicate<Item> visible = items.visibleTo(caller);
+        for (ConsumerRecord<byte[], byte[]> record : batch) {
+            if (page.isFull()) {
+                return false;
+            }
+            for (Item item : meanings.apply(record)) {
+                if (visible.test(item)) {
+                    ObjectNode json = item.json();
+                    page.items.add(json);
+                    page.bytes += Json.bytes(json).length;
+                }
+            }
+            page.records++;
+            page.next.put(new TopicPartition(record.topic(), record.partition()), record.offset() + 1);
+        }
+        return true;
+    }
+
+    private String write(Offsets position) {
+        return partitions.stream()
+                .map(partition -> Long.toString(position.of(partition), Character.MAX_RADIX))
+                .collect(Collectors.joining("-", origin + "-", ""));
+    }
+
+    private Offsets read(String cursor) {
+        if (!cursor.matches("[0-9a-f]{1,8}(-[0-9a-z]{1,12}+)++")) {
+            throw new Refusal("cursor", Refusal.quote(cursor) + " is neither \"now\" nor the \"next\" of a page");
+        }
+        List<String> parts = List.of(cursor.split("-", -1));
+        if (!parts.get(0).equals(origin) || parts.size() != partitions.size() + 1) {
+            throw new Problem(
+                    410, "the cursor is another installation's, or from before a restore; start again without one");
+        }
+        return new Offsets(IntStream.range(0, partitions.size())
+                .boxed()
+                .collect(
+                        Collectors.toMap(partitions::get, i -> Long.parseLong(parts.get(i + 1), Character.MAX_RADIX))));
+    }
+}

@@ -1,0 +1,42 @@
+package licet.formats.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** Passes everything on to another sink, except what a subclass takes on itself. It offers that sink no lines. */
+public class ForwardingSink implements RecordSink {
+    protected final RecordSink next;
+
+    protected ForwardingSink(RecordSink next) {
+        this.next = next;
+    }
+
+    @Override
+    public void record(long line, JsonNode record) {
+        next.record(line, record);
+    }
+
+    @Override
+    public void refused(long line, String reason) {
+        next.refused(line, reason);
+    }
+
+    @Override
+    public void warning(long line, String warning) {
+        next.warning(line, warning);
+    }
+
+    @Override
+    public void passedOver(long line, String why) {
+        next.passedOver(line, why);
+    }
+
+    @Override
+    public void within(String envelope) {
+        next.within(envelope);
+    }
+
+    @Override
+    public void note(String note) {
+        next.note(note);
+    }
+}
