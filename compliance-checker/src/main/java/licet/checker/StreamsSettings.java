@@ -2,7 +2,7 @@ package licet.checker;
 
 import java.util.HashMap;
 import java.util.Map;
-import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.ClientTuning;
 import licet.runtime.kafka.KafkaSettings;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.streams.StreamsConfig;
@@ -15,18 +15,18 @@ public final class StreamsSettings {
     private StreamsSettings() {}
 
     public static Map<String, Object> of(KafkaSettings kafka) {
-        Map<String, Object> own = new HashMap<>(Cluster.connectionSettings());
+        Map<String, Object> own = new HashMap<>(ClientTuning.connection());
         // The repair of late consents waits for these commits.
         own.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
         own.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, BUFFERED_BUNDLES);
         // For the consumer that restores the stores.
-        own.put(StreamsConfig.RECEIVE_BUFFER_CONFIG, Cluster.SYSTEMS_BUFFER);
+        own.put(StreamsConfig.RECEIVE_BUFFER_CONFIG, ClientTuning.SYSTEMS_BUFFER);
         // A setting with a client's prefix would beat the user's, which has none.
         Map<String, String> user = kafka.client();
-        Cluster.producerSettings()
+        ClientTuning.producer()
                 .forEach((key, value) ->
                         own.put(StreamsConfig.producerPrefix(key), user.getOrDefault(key, value.toString())));
-        Cluster.consumerSettings()
+        ClientTuning.consumer()
                 .forEach((key, value) ->
                         own.put(StreamsConfig.mainConsumerPrefix(key), user.getOrDefault(key, value.toString())));
         Map<String, Object> all = new HashMap<>(kafka.clientSettings(own));

@@ -34,7 +34,7 @@ import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -61,7 +61,11 @@ public final class ConsentStore implements Service {
      * @param cacheSize how many versions and policies to keep compiled
      */
     public ConsentStore(
-            ServiceContext context, Facts facts, int cacheSize, Duration sparqlTimeLimit, AllowedAddresses receivers)
+            ServiceContext context,
+            SharedFacts facts,
+            int cacheSize,
+            Duration sparqlTimeLimit,
+            AllowedAddresses receivers)
             throws IOException {
         mappings = new SavedMappings(facts);
         cluster = context.cluster();

@@ -9,7 +9,7 @@ import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
@@ -71,7 +71,7 @@ public final class TransparencyApi implements Service {
      */
     public TransparencyApi(
             ServiceContext context,
-            Facts facts,
+            SharedFacts facts,
             ElasticsearchSettings elasticsearch,
             int shards,
             @Nullable Duration retention) {

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
             CheckRouteBenchmark.class,
             ConnectionsBenchmark.class,
             DurabilityBenchmark.class,
+            ErasureBenchmark.class,
             HistoryBenchmark.class,
             StoreBenchmark.class,
             ReasonerBenchmark.class,

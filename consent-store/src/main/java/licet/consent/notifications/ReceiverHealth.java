@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import licet.policy.json.Json;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 
 /** How one round of a receiver fares. It is in the registry, so that every instance knows it. Safe to share between threads. */
 final class ReceiverHealth {
@@ -13,11 +13,11 @@ final class ReceiverHealth {
     private static final String FAILING = "failingSince";
     private static final String STOPPED = "stopped";
 
-    private final Facts facts;
+    private final SharedFacts facts;
     private final String key;
     private long notedAt;
 
-    ReceiverHealth(Facts facts, Receiver receiver) {
+    ReceiverHealth(SharedFacts facts, Receiver receiver) {
         this.facts = facts;
         key = "webhook-health/" + receiver.id() + "/" + receiver.round();
     }

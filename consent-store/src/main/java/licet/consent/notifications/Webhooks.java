@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import licet.policy.model.Refusal;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
 
@@ -23,14 +23,14 @@ public final class Webhooks implements AutoCloseable {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
 
     private final ServiceContext context;
-    private final Facts facts;
+    private final SharedFacts facts;
     private final ChangeItems items;
     private final AllowedAddresses addresses;
     private final String log;
     private final Map<Receiver, Worker> deliveries = new ConcurrentHashMap<>();
     private final Worker supervisor = new Worker("licet-webhooks", this::supervise);
 
-    public Webhooks(ServiceContext context, Facts facts, ChangeItems items, AllowedAddresses addresses) {
+    public Webhooks(ServiceContext context, SharedFacts facts, ChangeItems items, AllowedAddresses addresses) {
         this.context = context;
         this.facts = facts;
         this.items = items;

@@ -21,6 +21,7 @@ import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
 import licet.runtime.auth.Secret;
 import licet.runtime.auth.Tokens;
+import licet.runtime.kafka.ClientTuning;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.KafkaSettings;
 import licet.transparency.index.ElasticsearchSettings;
@@ -107,13 +108,13 @@ final class MeasuredProduct implements ProductUnderTest {
         KafkaSettings kafka = cluster.kafkaSettings(servers);
         return switch (client) {
             case ADMIN -> kafka.clientSettings(Map.of());
-            case PRODUCER -> kafka.clientSettings(Cluster.producerSettings());
+            case PRODUCER -> kafka.clientSettings(ClientTuning.producer());
             case BULK_PRODUCER -> {
-                Map<String, Object> bulk = new HashMap<>(Cluster.producerSettings());
+                Map<String, Object> bulk = new HashMap<>(ClientTuning.producer());
                 bulk.put(ProducerConfig.LINGER_MS_CONFIG, BULK_LINGER_MILLIS);
                 yield kafka.clientSettings(bulk);
             }
-            case CONSUMER -> kafka.clientSettings(Cluster.consumerSettings());
+            case CONSUMER -> kafka.clientSettings(ClientTuning.consumer());
             case STREAMS -> StreamsSettings.of(kafka);
         };
     }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import licet.policy.model.Refusal;
-import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.ClientTuning;
 import licet.runtime.kafka.KafkaSettings;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
@@ -107,8 +107,8 @@ public final class EmbeddedKafka implements AutoCloseable {
         config.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
         config.put("log.cleaner.backoff.ms", "5000");
         config.put("log.retention.check.interval.ms", "5000");
-        config.put("socket.receive.buffer.bytes", Integer.toString(Cluster.SYSTEMS_BUFFER));
-        config.put("socket.send.buffer.bytes", Integer.toString(Cluster.SYSTEMS_BUFFER));
+        config.put("socket.receive.buffer.bytes", Integer.toString(ClientTuning.SYSTEMS_BUFFER));
+        config.put("socket.send.buffer.bytes", Integer.toString(ClientTuning.SYSTEMS_BUFFER));
         config.putAll(overrides);
         try {
             KafkaConfig settings = new KafkaConfig(config, false);

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import licet.launcher.options.OutputFile;
 import licet.policy.model.Refusal;
-import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.ClientTuning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -91,7 +91,7 @@ final class GeneratorOutput {
     }
 
     private Map<String, Object> kafkaSettings() throws IOException {
-        Map<String, Object> settings = new HashMap<>(Cluster.producerSettings());
+        Map<String, Object> settings = new HashMap<>(ClientTuning.producer());
         settings.put("bootstrap.servers", String.join(",", brokers));
         settings.put("max.block.ms", 20_000);
         if ((certificate == null) != (key == null)) {

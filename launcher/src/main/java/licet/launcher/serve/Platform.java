@@ -54,8 +54,8 @@ import licet.runtime.kafka.KafkaAccess;
 import licet.runtime.kafka.KafkaSettings;
 import licet.runtime.monitoring.KafkaWatch;
 import licet.runtime.monitoring.Monitor;
-import licet.runtime.registry.Facts;
 import licet.runtime.registry.Membership;
+import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.HttpServer;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
@@ -225,7 +225,7 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    private void startServices(ServiceContext context, Facts facts, Optional<ElasticsearchSettings> index)
+    private void startServices(ServiceContext context, SharedFacts facts, Optional<ElasticsearchSettings> index)
             throws IOException {
         if (options.runs(LogIngest.NAME)) {
             start(new LogIngest(

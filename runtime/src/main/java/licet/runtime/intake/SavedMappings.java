@@ -21,7 +21,7 @@ import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 import org.jspecify.annotations.Nullable;
 
 /** The mappings that are saved for applications, so that their own log lines can be sent as they are. */
@@ -33,9 +33,9 @@ public final class SavedMappings {
     private static final List<String> PARTS =
             List.of("columns", "purposes", "defaults", "values", "ignore", "timeFormat", "timeZone");
 
-    private final Facts facts;
+    private final SharedFacts facts;
 
-    public SavedMappings(Facts facts) {
+    public SavedMappings(SharedFacts facts) {
         this.facts = facts;
     }
 

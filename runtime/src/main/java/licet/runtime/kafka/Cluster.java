@@ -16,7 +16,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import licet.runtime.failure.Unavailable;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -40,12 +39,6 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class Cluster implements TopicLayout, AutoCloseable {
     /** Room for a record of the largest size after its terms are spelled in full and a result is added. */
     public static final int MAX_MESSAGE_BYTES = 8 << 20;
-
-    /**
-     * As a socket's buffer size, leaves it to the system. Kafka's own sizes are less than a batch, so Linux drops packets even on
-     * loopback, and each loss stalls the connection for 0.2 s.
-     */
-    public static final int SYSTEMS_BUFFER = -1;
 
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -85,7 +78,7 @@ public final class Cluster implements TopicLayout, AutoCloseable {
 
     private static Admin admin(KafkaSettings settings) throws IOException {
         try {
-            return Admin.create(settings.clientSettings(connectionSettings()));
+            return Admin.create(settings.clientSettings(ClientTuning.connection()));
         } catch (KafkaException e) {
             throw new IOException(
                     "--kafka " + settings.servers() + ": "
@@ -162,65 +155,9 @@ public final class Cluster implements TopicLayout, AutoCloseable {
         return new Outbox(bulkProducer, bulkProducer, 0);
     }
 
-    /**
-     * What every client is set to. A broker that is cut off, or has lost its power, closes no connection, and Kafka's
-     * clients would wait half a minute on it before they looked for its successor.
-     */
-    public static Map<String, Object> connectionSettings() {
-        return Map.of(
-                CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG,
-                3_000,
-                CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG,
-                1_000L,
-                CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS_CONFIG,
-                2_500L,
-                // An idle client would not learn of the loss. And only this wakes an admin client to see that a request
-                // is overdue.
-                CommonClientConfigs.METADATA_MAX_AGE_CONFIG,
-                2_000L);
-    }
-
-    /** What every producer is set to: durable, without duplicates, and quick to send. */
-    public static Map<String, Object> producerSettings() {
-        return Map.of(
-                ProducerConfig.ACKS_CONFIG,
-                "all",
-                ProducerConfig.LINGER_MS_CONFIG,
-                1,
-                ProducerConfig.BATCH_SIZE_CONFIG,
-                256 << 10,
-                ProducerConfig.COMPRESSION_TYPE_CONFIG,
-                "lz4",
-                ProducerConfig.SEND_BUFFER_CONFIG,
-                SYSTEMS_BUFFER,
-                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                MAX_MESSAGE_BYTES);
-    }
-
-    /** What every consumer is set to: it misses nothing, and a dead one is noticed within seconds. */
-    public static Map<String, Object> consumerSettings() {
-        return Map.of(
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                "earliest",
-                ConsumerConfig.ISOLATION_LEVEL_CONFIG,
-                "read_committed",
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-                5_000,
-                ConsumerConfig.RECEIVE_BUFFER_CONFIG,
-                SYSTEMS_BUFFER,
-                ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
-                6_000,
-                ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG,
-                500,
-                // The only limit on a request to join a group, which otherwise waits as long as a member may take
-                // between polls.
-                ConsumerConfig.CONNECTIONS_MAX_IDLE_MS_CONFIG,
-                15_000L);
-    }
-
     public Producer<byte[], byte[]> producer(Map<String, Object> more) {
-        Map<String, Object> config = new HashMap<>(producerSettings());
-        config.putAll(connectionSettings());
+        Map<String, Object> config = new HashMap<>(ClientTuning.producer());
+        config.putAll(ClientTuning.connection());
 
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
 
@@ -239,8 +176,8 @@ public final class Cluster implements TopicLayout, AutoCloseable {
 
     /** A consumer with Licet's settings and some more. */
     public KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
-        Map<String, Object> config = new HashMap<>(consumerSettings());
-        config.putAll(connectionSettings());
+        Map<String, Object> config = new HashMap<>(ClientTuning.consumer());
+        config.putAll(ClientTuning.connection());
 
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);

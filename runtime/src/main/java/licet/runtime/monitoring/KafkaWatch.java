@@ -3,7 +3,7 @@ package licet.runtime.monitoring;
 import java.time.Duration;
 import java.util.Map;
 import licet.runtime.failure.Unavailable;
-import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.ClientTuning;
 import licet.runtime.kafka.KafkaSettings;
 import licet.runtime.service.Service;
 import licet.runtime.worker.Worker;
@@ -28,7 +28,7 @@ public final class KafkaWatch implements Service {
     private volatile boolean answers = true;
 
     public KafkaWatch(KafkaSettings settings) {
-        Map<String, Object> config = settings.clientSettings(Cluster.connectionSettings());
+        Map<String, Object> config = settings.clientSettings(ClientTuning.connection());
         config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, BROKER_MILLIS);
         config.put(AdminClientConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, BROKER_MILLIS);
         config.put(AdminClientConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS_CONFIG, BROKER_MILLIS);

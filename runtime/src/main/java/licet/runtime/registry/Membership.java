@@ -62,7 +62,7 @@ public final class Membership implements Service {
         return heartbeats;
     }
 
-    public Facts facts() {
+    public SharedFacts facts() {
         return registry;
     }
 

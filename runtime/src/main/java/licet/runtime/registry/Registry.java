@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * The facts that all processes of an installation share, as a map in memory that follows a compacted topic. It gives them no
  * meaning, except that it hands erasures on. One thread follows the topic; any may read and write.
  */
-final class Registry implements Facts, AutoCloseable {
+final class Registry implements SharedFacts, AutoCloseable {
     static final int FORMAT = 1;
 
     private static final Logger LOG = LoggerFactory.getLogger(Registry.class);

@@ -37,7 +37,7 @@ class FormatDocsTest {
             if (block.group(1).equals("console")) {
                 run(block.group(3).replace("\\\n", "").lines().toList(), files);
                 run++;
-            } else {
+            } else if (!block.group(2).isEmpty()) {
                 files.put(block.group(2), Files.writeString(folder.resolve(block.group(2)), block.group(3)));
             }
         }

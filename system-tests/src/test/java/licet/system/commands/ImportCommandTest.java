@@ -221,7 +221,8 @@ class ImportCommandTest {
                         .toArray());
         assertThat(second.status()).as(second.err()).isZero();
         assertThat(second.results())
-                .extracting(version -> version.has("withdraws"))
-                .containsExactly(false, true);
+                .extracting(version -> version.at("/withdraws/0/purpose").asText("grants") + " "
+                        + version.path("consentID").asText())
+                .containsExactly("svpu:Marketing ", "grants svpu:Develop");
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.runtime.http.TextFields;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 
 /** The free text that GDPR Art. 30 asks for, about the controller and about each application. It plays no part in any verdict. */
 public final class Descriptions {
@@ -18,9 +18,9 @@ public final class Descriptions {
     private static final String CONTROLLER = "controller";
     private static final String APPLICATION = "application/";
 
-    private final Facts facts;
+    private final SharedFacts facts;
 
-    public Descriptions(Facts facts) {
+    public Descriptions(SharedFacts facts) {
         this.facts = facts;
     }
 

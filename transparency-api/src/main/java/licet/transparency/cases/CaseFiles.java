@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import licet.policy.model.Refusal;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,9 +66,9 @@ public final class CaseFiles {
         }
     }
 
-    private final Facts facts;
+    private final SharedFacts facts;
 
-    public CaseFiles(Facts facts) {
+    public CaseFiles(SharedFacts facts) {
         this.facts = facts;
     }
 

@@ -11,7 +11,7 @@ import licet.policy.json.Json;
 import licet.runtime.consentlog.Notice;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Outbox;
-import licet.runtime.registry.Facts;
+import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
 import licet.transparency.index.Documents;
@@ -36,12 +36,12 @@ public final class CaseWatch implements Worker.Job {
     private static final int REST = 100;
 
     private final Cluster cluster;
-    private final Facts facts;
+    private final SharedFacts facts;
     private final Cases cases;
     private final CaseFiles files;
     private volatile double open = Double.NaN;
 
-    public CaseWatch(ServiceContext context, Facts facts, Cases cases, CaseFiles files) {
+    public CaseWatch(ServiceContext context, SharedFacts facts, Cases cases, CaseFiles files) {
         cluster = context.cluster();
         this.facts = facts;
         this.cases = cases;

@@ -62,8 +62,8 @@ public final class Eraser implements AutoCloseable {
     /** Whether a searchable result or refused record is about a subject. */
     boolean hasDocuments(String pseudonym) {
         return List.of(Family.RESULTS, Family.REJECTED).stream()
-                .anyMatch(family ->
-                        indices.has(indices.stem(family) + "*", ErasedDocuments.about(family, List.of(pseudonym))));
+                .anyMatch(family -> indices.edits()
+                        .has(indices.stem(family) + "*", ErasedDocuments.about(family, List.of(pseudonym))));
     }
 
     /** Deletes the documents that have been indexed so far, for erasures that are being carried out now. */

@@ -36,12 +36,17 @@ public final class ErasedDocuments {
     public static void delete(
             Indices indices, Family family, String pattern, List<Change.Erasure> erasures, boolean fresh) {
         for (int from = 0; from < erasures.size(); from += ERASURES_PER_QUERY) {
-            indices.deleteAll(
-                    pattern,
-                    Queries.any(erasures.subList(from, Math.min(erasures.size(), from + ERASURES_PER_QUERY)).stream()
-                            .map(erasure -> Queries.all(List.of(
-                                    about(family, List.of(erasure.pseudonym())), inTime(family, erasure, fresh))))
-                            .toList()));
+            indices.edits()
+                    .deleteAll(
+                            pattern,
+                            Queries.any(
+                                    erasures
+                                            .subList(from, Math.min(erasures.size(), from + ERASURES_PER_QUERY))
+                                            .stream()
+                                            .map(erasure -> Queries.all(List.of(
+                                                    about(family, List.of(erasure.pseudonym())),
+                                                    inTime(family, erasure, fresh))))
+                                            .toList()));
         }
     }
 

@@ -4,16 +4,11 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.ErrorResponse;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
-import co.elastic.clients.elasticsearch._types.Refresh;
-import co.elastic.clients.elasticsearch._types.VersionType;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
-import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.MsearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchRequest;
 import co.elastic.clients.elasticsearch.core.SearchResponse;
-import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
 import co.elastic.clients.elasticsearch.core.msearch.MultisearchBody;
-import co.elastic.clients.elasticsearch.core.search.Hit;
 import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import co.elastic.clients.transport.rest_client.RestClientTransport;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -66,14 +61,12 @@ public final class Indices implements AutoCloseable {
     private static final int FIRST_YEAR = 2010;
     private static final int LAST_YEAR = 2059;
 
-    private static final int DELETIONS = 1_000;
-
     /** Room for the largest document. */
     static final int MAX_REPLY_BYTES = 32 << 20;
 
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    private interface Request<T> {
+    interface Request<T> {
         T send() throws IOException;
     }
 
@@ -302,73 +295,8 @@ public final class Indices implements AutoCloseable {
         }
     }
 
-    /** Deletes the searchable documents that a query selects. The embedded server lacks the module for {@code _delete_by_query}. */
-    public void deleteAll(String pattern, Query query) {
-        boolean more = true;
-        while (more) {
-            more = deleteSome(pattern, query);
-        }
-    }
-
-    /** One round of {@link #deleteAll}. Returns whether it found any. */
-    public boolean deleteSome(String pattern, Query query) {
-        List<BulkOperation> deletions = find(pattern, query, DELETIONS).stream()
-                .map(hit -> BulkOperation.of(operation -> operation.delete(
-                        delete -> delete.index(hit.index()).id(hit.id()).routing(hit.routing()))))
-                .toList();
-        if (!deletions.isEmpty()
-                && send(() -> client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True)))
-                        .errors()) {
-            throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
-        }
-        return !deletions.isEmpty();
-    }
-
-    /** Deletes documents from an index, except where it holds a later version of them. */
-    public void deleteUnlessRevised(String index, List<Document> documents) {
-        List<BulkOperation> deletions = documents.stream()
-                .map(document -> BulkOperation.of(operation -> operation.delete(delete -> delete.index(index)
-                        .id(document.id())
-                        .routing(document.routing())
-                        .versionType(VersionType.ExternalGte)
-                        .version(document.version()))))
-                .toList();
-        if (send(() -> client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True))).items().stream()
-                .anyMatch(item -> item.error() != null && item.status() != 409)) {
-            throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
-        }
-    }
-
-    /** Replaces members of documents, by their IDs. Unlike storing them again, this cannot bring back one that has been erased. */
-    public void update(String index, String routing, Map<String, ObjectNode> members) {
-        List<BulkOperation> updates = members.entrySet().stream()
-                .map(document -> BulkOperation.of(operation -> operation.update(update -> update.index(index)
-                        .id(document.getKey())
-                        .routing(routing)
-                        .action(action -> action.doc(document.getValue())))))
-                .toList();
-        if (!updates.isEmpty()
-                && send(() -> client.bulk(bulk -> bulk.operations(updates))).items().stream()
-                        .anyMatch(item -> item.error() != null && item.status() != 404)) {
-            throw new Unavailable("Elasticsearch did not update every document that it was asked to");
-        }
-    }
-
-    /** Whether a query selects any searchable document. */
-    public boolean has(String pattern, Query query) {
-        return !find(pattern, query, 1).isEmpty();
-    }
-
-    private List<Hit<ObjectNode>> find(String pattern, Query query, int limit) {
-        return read(() -> client.search(
-                        search -> search.index(pattern)
-                                .allowPartialSearchResults(false)
-                                .query(query)
-                                .size(limit)
-                                .source(source -> source.fetch(false)),
-                        ObjectNode.class))
-                .hits()
-                .hits();
+    public DocumentEdits edits() {
+        return new DocumentEdits(client);
     }
 
     /** Deletes an index, unless it is gone already. */
@@ -442,7 +370,7 @@ public final class Indices implements AutoCloseable {
 
     /** A new index cannot be read until its shards have started, which takes a moment at the start of
      * every month, and one that a {@code Reindex} replaces is gone for a search that had begun. */
-    private static <T> T read(Request<T> request) {
+    static <T> T read(Request<T> request) {
         for (Duration pause = Duration.ofMillis(50); ; pause = pause.multipliedBy(2)) {
             try {
                 return send(request);
@@ -461,7 +389,7 @@ public final class Indices implements AutoCloseable {
                 : failure.getCause() instanceof ElasticsearchException refused && refused.status() == status;
     }
 
-    private static <T> T send(Request<T> request) {
+    static <T> T send(Request<T> request) {
         try {
             return request.send();
         } catch (ResponseException e) {

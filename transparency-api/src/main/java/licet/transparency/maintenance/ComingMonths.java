@@ -96,7 +96,7 @@ public final class ComingMonths implements Worker.Job {
                         .toList();
                 loading.flush();
                 indices.refresh(List.of(name));
-                indices.deleteUnlessRevised(shared, moved);
+                indices.edits().deleteUnlessRevised(shared, moved);
             }
         }
         if (Family.PERSONAL.contains(family)) {

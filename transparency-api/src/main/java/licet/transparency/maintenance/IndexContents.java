@@ -58,7 +58,7 @@ public final class IndexContents implements AutoCloseable {
     public boolean isEmpty() {
         indices.refreshAll();
         return Family.PERSONAL.stream()
-                .noneMatch(family -> indices.has(indices.stem(family) + "*", Queries.all(List.of())));
+                .noneMatch(family -> indices.edits().has(indices.stem(family) + "*", Queries.all(List.of())));
     }
 
     /** Reads all that has been indexed. */

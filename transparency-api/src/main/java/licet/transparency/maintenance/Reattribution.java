@@ -29,7 +29,8 @@ public final class Reattribution {
     /** Returns once every searchable record follows the present rules. If all do, that takes one search. */
     public synchronized void run() {
         String rules = Integer.toString(Documents.ATTRIBUTION);
-        if (!indices.has(indices.stem(Family.REJECTED) + "*", Queries.not(Queries.is(Documents.ATTRIBUTED, rules)))) {
+        if (!indices.edits()
+                .has(indices.stem(Family.REJECTED) + "*", Queries.not(Queries.is(Documents.ATTRIBUTED, rules)))) {
             return;
         }
         BulkLoader loading = new BulkLoader(indices);

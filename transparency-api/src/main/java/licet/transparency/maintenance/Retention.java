@@ -68,9 +68,11 @@ public final class Retention implements Worker.Job {
         Query expired = Queries.during(null, startOf(firstKept));
         indices.refresh(List.of(shared));
         while (worker.isRunning()
-                && indices.deleteSome(
-                        shared,
-                        Queries.all(List.of(expired, Queries.not(ErasedDocuments.about(family, held.get())))))) {
+                && indices.edits()
+                        .deleteSome(
+                                shared,
+                                Queries.all(
+                                        List.of(expired, Queries.not(ErasedDocuments.about(family, held.get())))))) {
             expunged.remove(shared);
         }
         if (worker.isRunning() && !expunged.contains(shared) && indices.expunge(List.of(shared))) {
@@ -86,12 +88,12 @@ public final class Retention implements Worker.Job {
             if (!spared.isEmpty()) {
                 indices.refresh(List.of(index));
             }
-            if (spared.isEmpty() || !indices.has(index, theirs)) {
+            if (spared.isEmpty() || !indices.edits().has(index, theirs)) {
                 indices.drop(index);
                 LOG.info("Deleted {}, which is past the retention period", index);
                 return;
             }
-            if (!indices.deleteSome(index, Queries.not(theirs))) {
+            if (!indices.edits().deleteSome(index, Queries.not(theirs))) {
                 // What Elasticsearch holds on to for now goes at a later sweep.
                 indices.expunge(List.of(index));
                 return;

@@ -91,6 +91,6 @@ public final class VersionEffects {
                                 .put("effect", effect));
             }
         }
-        indices.update(indices.name(Indices.Family.VERSIONS, 0), Documents.routing(subject), updates);
+        indices.edits().update(indices.name(Indices.Family.VERSIONS, 0), Documents.routing(subject), updates);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Small records that a service keeps in the registry, where every process and every backup has them. No subject's data belongs here. */
-public interface Facts {
+public interface SharedFacts {
     /** By key, the facts whose keys start so. They must not be changed. */
     Map<String, JsonNode> withPrefix(String prefix);
 
