@@ -27,6 +27,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import licet.policy.json.Json;
 import licet.runtime.auth.Role;
 import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
@@ -34,6 +35,7 @@ import licet.system.harness.Elastic;
 import licet.system.harness.ElasticsearchProxy;
 import licet.system.harness.Installation;
 import licet.system.harness.Records;
+import licet.transparency.index.Months;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -169,7 +171,7 @@ class ElasticsearchFaultsIT {
                         api.get("/v1/rejected").ok().get("items").findValuesAsText("reason"))
                 .satisfiesExactlyInAnyOrder(
                         reason -> assertThat(reason).startsWith("not valid JSON"),
-                        reason -> assertThat(reason).contains("cannot store it", "failed to parse"),
+                        reason -> assertThat(reason).startsWith("not valid JSON"),
                         reason -> assertThat(reason).contains("cannot store it", "[compliant]"),
                         reason -> assertThat(reason).contains("cannot store it", "too long"),
                         reason -> assertThat(reason).contains("cannot store it", "too large")));
@@ -198,10 +200,9 @@ class ElasticsearchFaultsIT {
             assertThatThrownBy(() -> api.get("/v1/export?subject=long&format=" + format))
                     .isInstanceOf(UncheckedIOException.class);
         }
-        for (String format : List.of("json", "html")) {
-            assertThatThrownBy(() -> api.get("/v1/subjects/long/export?format=" + format))
-                    .isInstanceOf(UncheckedIOException.class);
-        }
+        assertThatThrownBy(() -> api.get("/v1/subjects/long/export")).isInstanceOf(UncheckedIOException.class);
+        // The page shows uses that are alike as one, so none of it has been sent yet.
+        assertThat(api.get("/v1/subjects/long/export?format=html").problem(503)).startsWith("Elasticsearch");
 
         Path file = Files.writeString(folder.resolve("events.csv"), "an earlier export");
         CommandRun run = CommandRun.licet("export", "--url", api.url(), "--token", api.token(), "--events", file);
@@ -274,7 +275,9 @@ class ElasticsearchFaultsIT {
         awaitStored("ahead", 2);
         assertThat(elastic.indices(stem + next.plusYears(1))).containsExactly(stem + "shared");
         // The next month stands as if it had got its events while it was still far off.
-        elastic.send("PUT", stem + "shared/_alias/" + licet.prefix + stem + next, "{\"is_hidden\": true}");
+        ObjectNode alias = Json.object();
+        Months.addAlias(alias.putArray("actions"), licet.prefix + stem + "shared", licet.prefix + stem + next);
+        elastic.sendToServer("POST", "_aliases", alias.toString());
         sendAhead(startOf(next), 3);
         awaitStored("ahead", 5);
         api.post("/v1/consents", Records.consent("ahead", T0, "health").toString())

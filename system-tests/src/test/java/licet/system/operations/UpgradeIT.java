@@ -129,7 +129,10 @@ class UpgradeIT {
     private void assertNothingIsLost(Api api) throws IOException {
         for (Map.Entry<String, JsonNode> answer : release.get("answers").properties()) {
             if (!answer.getKey().equals(RESULTS)) {
-                assertThat(api.get(answer.getKey()).ok()).as(answer.getKey()).isEqualTo(answer.getValue());
+                JsonNode now = api.get(answer.getKey()).ok();
+                // A version's meaning is worked out as it is shown, which the release did not do.
+                now.findParents("meaning").forEach(version -> ((ObjectNode) version).remove("meaning"));
+                assertThat(now).as(answer.getKey()).isEqualTo(answer.getValue());
             }
         }
         assertThat(parse(api.get("/v1/consents").text()))

@@ -77,8 +77,12 @@ public final class ComingMonths implements Worker.Job {
         String name = indices.name(family, start);
         YearMonth month = YearMonth.from(Instant.ofEpochMilli(start).atOffset(ZoneOffset.UTC));
         // Were the name to become an alias again, each document would be stored on itself, and then deleted.
-        if (!indices.months().own(family).containsKey(month)) {
+        String target = indices.months().own(family).get(month);
+        if (target == null) {
             indices.call("PUT", "/" + name, null);
+        } else if (target.equals(shared)) {
+            // Somebody has made it an alias that is not hidden.
+            return;
         }
         Query within = Queries.during(start, Retention.startOf(month.plusMonths(1)));
         try (Scan scan = new Scan(indices, shared, null, within, IndexDump.LIFE)) {

@@ -28,6 +28,7 @@ import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
 import licet.transparency.index.StoredDocument;
+import licet.transparency.repair.VersionEffects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -215,6 +216,9 @@ public final class Reindex implements AutoCloseable {
         indices.refresh(Stream.of(Family.values())
                 .map(family -> indices.stem(family) + "*")
                 .toList());
+        if (loading.created() > 0) {
+            new VersionEffects(indices, context.engine().judge()).reviseAll();
+        }
         return loading.created();
     }
 
