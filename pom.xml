@@ -205,8 +205,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC</argLine>
+            <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. DistributionIT verifies the bytecode. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
             <forkCount>${licet.forks}</forkCount>
             <systemPropertyVariables>
               <licet.root>${maven.multiModuleProjectDirectory}</licet.root>
@@ -219,8 +219,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC</argLine>
+            <!-- Tests are short, and mostly start things: the optimising compiler would cost more than it saves. DistributionIT verifies the bytecode. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseParallelGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
             <forkCount>${licet.forks}</forkCount>
             <systemPropertyVariables>
               <licet.root>${maven.multiModuleProjectDirectory}</licet.root>
@@ -261,6 +261,8 @@
     <profile>
       <id>faults</id>
       <properties>
+        <licet.forks>1</licet.forks>
+        <reuseForks>false</reuseForks>
         <test>None</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>*Suite,!EndToEndSuite</it.test>

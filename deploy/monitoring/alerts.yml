@@ -76,6 +76,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A webhook's receiver does not learn of withdrawals and erasures
+      - alert: LicetLedgerBroken
+        expr: max(licet_ledger_broken) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "The ledger's topic has lost entries, so no checkpoint is signed"
       - alert: LicetCasesOpen
         expr: max(licet_cases_open) > 0
         for: 1h

@@ -84,6 +84,8 @@ install_cluster() {
   licet token --role admin >admin.token
   for host in "${hosts[@]}"; do
     follow "$host" 'Install and start'
+    # The installer of 7342b89 ends early where it may not set the kernel's vm.max_map_count, as in a container.
+    rm -rf "$scratch/$host/root/node"
   done
   await 420 'the cluster to be healthy' is_whole 12
   follow_here 'Check it'

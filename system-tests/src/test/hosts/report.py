@@ -12,7 +12,7 @@ COLUMNS = {"events": "Event acknowledged", "consents": "Consent acknowledged", "
 
 
 def main(folder):
-    ledger = json.loads(Path(folder, "ledger.json").read_text())
+    journal = json.loads(Path(folder, "sent.json").read_text())
     phases = [line.split("\t") for line in Path(folder, "phases.tsv").read_text().splitlines()]
     print("| Phase | Length | " + " | ".join(COLUMNS.values()) + " | Requests sent again |")
     print("|---|--:|" + "--:|" * len(COLUMNS) + "---|")
@@ -21,9 +21,9 @@ def main(folder):
         cells = [name, f"{len(during) / 1000:.0f}"]
         for kind in COLUMNS:
             # A wait that ends in this phase but began in the last is the last one's.
-            waits = [done - due for due, done in ledger["waits"][kind] if due in during]
+            waits = [done - due for due, done in journal["waits"][kind] if due in during]
             cells.append(f"{max(waits) / 1000:.1f}" if waits else "")
-        causes = Counter(failure["cause"] for failure in ledger["failures"] if failure["at"] in during)
+        causes = Counter(failure["cause"] for failure in journal["failures"] if failure["at"] in during)
         cells.append(", ".join(f"{count} × {cause}" for cause, count in causes.most_common()))
         print("| " + " | ".join(cells) + " |")
 

@@ -1,6 +1,6 @@
-"""Sends traffic through the proxies until SIGTERM, and then writes a ledger of what was acknowledged, and when.
+"""Sends traffic through the proxies until SIGTERM, and then writes a journal of what was acknowledged, and when.
 
-    traffic.py PUBLIC_NAME LEDGER
+    traffic.py PUBLIC_NAME SENT
 
 Meanwhile the file 'searchable' holds the time before which every event can be found.
 """
@@ -101,7 +101,7 @@ class Traffic:
         # A little ahead, so that no feed has passed it.
         self.end = now() + 500
 
-    def ledger(self):
+    def journal(self):
         failures = sorted((failure for client in self.clients for failure in client.failures), key=lambda f: f["at"])
         return {
             "events": self.events,
@@ -118,11 +118,11 @@ def store(client, kind, records):
         raise RuntimeError(f"of {len(records)} {kind}, not all were accepted: {reply}")
 
 
-def main(name, ledger):
+def main(name, journal):
     traffic = Traffic(name)
 
     def save():
-        Path(ledger).write_text(json.dumps(traffic.ledger()))
+        Path(journal).write_text(json.dumps(traffic.journal()))
 
     def abort(failure):
         traceback.print_exception(failure.exc_value)
@@ -140,7 +140,7 @@ def main(name, ledger):
     ]
     for thread in threads:
         thread.start()
-    # The ledger is saved now and then, so that a run that fails leaves one too.
+    # The journal is saved now and then, so that a run that fails leaves one too.
     for thread in threads:
         while thread.is_alive():
             thread.join(20)

@@ -1,6 +1,6 @@
-"""Compares what the cluster holds with the ledger, and exits 1 at any difference.
+"""Compares what the cluster holds with what was sent, and exits 1 at any difference.
 
-    verify.py PUBLIC_NAME LEDGER HOST...
+    verify.py PUBLIC_NAME SENT HOST...
 """
 
 import json
@@ -41,36 +41,36 @@ def await_repair(client):
     return True
 
 
-def verify_results(client, ledger):
+def verify_results(client, journal):
     versions = defaultdict(list)
-    for version in ledger["consents"]:
+    for version in journal["consents"]:
         versions[version["userID"]].append(version)
-    expected = [(sent["eventID"], history.right_reason(sent, versions[sent["userID"]])) for sent in ledger["events"]]
+    expected = [(sent["eventID"], history.right_reason(sent, versions[sent["userID"]])) for sent in journal["events"]]
     results = records(client, "/v1/export?format=jsonl")
     print(f"Reasons: {dict(Counter(result['reason'] for result in results).most_common())}")
     print(f"Results whose first verdict was revised: {sum(bool(result.get('revised')) for result in results)}")
     return compare("Events with their verdicts", expected, [(result["eventID"], result["reason"]) for result in results])
 
 
-def verify_consents(host, ledger):
+def verify_consents(host, journal):
     def summary(version):
         return version["userID"], version["timestamp"], len(version.get("simplePolicies", []))
 
     store = Client(host, "admin.token", CONSENT_STORE_PORT, "licet")
     held = [version for version in records(store, "/v1/consents") if version["userID"] != "nobody"]
-    return compare(f"Consents in the store of {host}", list(map(summary, ledger["consents"])), list(map(summary, held)))
+    return compare(f"Consents in the store of {host}", list(map(summary, journal["consents"])), list(map(summary, held)))
 
 
-def verify_checks(ledger):
-    expected, answered = zip(*ledger["checks"])
+def verify_checks(journal):
+    expected, answered = zip(*journal["checks"])
     return compare("Answers to checks before use", list(enumerate(expected)), list(enumerate(answered)))
 
 
-def main(name, ledger_file, *hosts):
-    ledger = json.loads(Path(ledger_file).read_text())
+def main(name, journal_file, *hosts):
+    journal = json.loads(Path(journal_file).read_text())
     client = Client(name, "admin.token")
-    passed = [await_repair(client), verify_results(client, ledger), verify_checks(ledger)]
-    passed += [verify_consents(host, ledger) for host in hosts]
+    passed = [await_repair(client), verify_results(client, journal), verify_checks(journal)]
+    passed += [verify_consents(host, journal) for host in hosts]
     print("Passed." if all(passed) else "FAILED.")
     return 0 if all(passed) else 1
 

@@ -199,6 +199,15 @@ tests:
             exp_annotations: {summary: "The elasticsearch disk of a has 18% free"}
   - interval: 1m
     input_series:
+      - {series: 'licet_ledger_broken{instance="a"}', values: 0 1x3}
+    alert_rule_test:
+      - alertname: LicetLedgerBroken
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "The ledger's topic has lost entries, so no checkpoint is signed"}
+  - interval: 1m
+    input_series:
       - {series: 'licet_cases_open{instance="a"}', values: 2x70}
     alert_rule_test:
       - alertname: LicetCasesOpen

@@ -23,6 +23,7 @@ import licet.runtime.kafka.ProvenanceHeader;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Topic;
 import licet.runtime.kafka.TopicLayout;
+import licet.runtime.ledger.Salts;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -203,6 +204,7 @@ final class RecordChecker {
         } else {
             meters.count(result, read.arrivedAt);
         }
+        output.headers().add(Salts.header());
         return Optional.of(new Output(output, Sink.RESULTS));
     }
 

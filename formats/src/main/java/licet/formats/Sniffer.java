@@ -11,6 +11,7 @@ import licet.formats.input.ColumnMapping;
 import licet.formats.input.Format;
 import licet.formats.input.InputOptions;
 import licet.formats.input.InputText;
+import licet.formats.receipt.ConsentRecords;
 import licet.policy.json.Json;
 import licet.policy.owl.PolicyDocument;
 
@@ -32,6 +33,9 @@ final class Sniffer {
             return declared;
         }
         String head = text.head();
+        if (declared != Format.TURTLE && options.content() == InputOptions.Content.CONSENTS && isConsentRecord(head)) {
+            return Format.JSON;
+        }
         Format format = declared != null ? declared : syntax(head, options);
         boolean rdf = format == Format.TURTLE || format == Format.JSON_LD;
         return rdf && !RDF_RECORDS.matcher(head).find() && PolicyDocument.looksLikeOwl(head) ? Format.OWL : format;
@@ -65,6 +69,26 @@ final class Sniffer {
                     return true;
                 }
                 parser.nextToken();
+                parser.skipChildren();
+            }
+            return false;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Whether the first object is a record or receipt of ISO/IEC TS 27560. Those are read as plain JSON, since they often have no context. */
+    private static boolean isConsentRecord(String head) {
+        try (JsonParser parser = Json.MAPPER.createParser(head)) {
+            if (parser.nextToken() == JsonToken.START_ARRAY) {
+                parser.nextToken();
+            }
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                parser.nextToken();
+                if (key.equals("@type")) {
+                    return ConsentRecords.isOne(
+                            Json.object().set(key, Json.ownMapper().readTree(parser)));
+                }
                 parser.skipChildren();
             }
             return false;

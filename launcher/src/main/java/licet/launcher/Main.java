@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import licet.launcher.backup.BackupCommand;
+import licet.launcher.backup.LedgerCommand;
 import licet.launcher.backup.ReindexCommand;
 import licet.launcher.backup.RestoreCommand;
 import licet.launcher.bench.BenchCommand;
@@ -68,6 +69,7 @@ import picocli.CommandLine.ScopeType;
             BackupCommand.class,
             RestoreCommand.class,
             ReindexCommand.class,
+            LedgerCommand.class,
             GenerateCommand.class,
             BenchCommand.class,
             CompletionCommand.class,

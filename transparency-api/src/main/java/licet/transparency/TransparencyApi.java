@@ -1,14 +1,20 @@
 package licet.transparency;
 
+import io.micrometer.core.instrument.Gauge;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import licet.policy.Engine;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Subscriber;
+import licet.runtime.ledger.Ledger;
+import licet.runtime.ledger.LedgerTree;
+import licet.runtime.registry.Heartbeats;
 import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
@@ -28,10 +34,17 @@ import licet.transparency.erasure.ErasureFlow;
 import licet.transparency.erasure.ErasureRoutes;
 import licet.transparency.erasure.SubjectLog;
 import licet.transparency.export.ExportRoutes;
+import licet.transparency.export.ProofRoutes;
+import licet.transparency.index.CommittingWriter;
 import licet.transparency.index.Documents;
 import licet.transparency.index.ElasticsearchSettings;
 import licet.transparency.index.Indices;
+import licet.transparency.index.NotedDeletions;
 import licet.transparency.indexing.Indexer;
+import licet.transparency.ledger.CheckpointNotices;
+import licet.transparency.ledger.LedgerRoutes;
+import licet.transparency.ledger.LedgerUpgrade;
+import licet.transparency.ledger.Prover;
 import licet.transparency.live.LiveResults;
 import licet.transparency.live.StreamRoute;
 import licet.transparency.maintenance.ComingMonths;
@@ -58,6 +71,8 @@ public final class TransparencyApi implements Service {
 
     private final LiveResults live;
     private final List<Consumer<Routes>> routeSets;
+    private final LedgerTree tree;
+    private final List<Worker> ledgerJobs;
     private final Worker caseWatch;
     private final Optional<Worker> sweeper;
     private final Worker reindexTargets;
@@ -72,9 +87,11 @@ public final class TransparencyApi implements Service {
     public TransparencyApi(
             ServiceContext context,
             SharedFacts facts,
+            Heartbeats heartbeats,
             ElasticsearchSettings elasticsearch,
             int shards,
-            @Nullable Duration retention) {
+            @Nullable Duration retention)
+            throws IOException {
 
         Cluster cluster = context.cluster();
         indices = new Indices(elasticsearch, cluster.settings().prefix(), shards);
@@ -82,20 +99,34 @@ public final class TransparencyApi implements Service {
         Documents documents = Documents.of(context, indices);
         Reattribution reattribution = new Reattribution(indices, documents, context.erasures());
         subjects = new SubjectLog(context);
-        eraser = new Eraser(context, indices, reattribution);
+        Ledger ledger = new Ledger(cluster);
+        CommittingWriter writer = new CommittingWriter(context, indices, ledger);
+        NotedDeletions deletions = new NotedDeletions(context, indices, ledger);
+        tree = new LedgerTree(cluster, context.secret(), context.data().resolve("ledger"));
+        Prover prover = new Prover(context, indices, documents, ledger, tree);
+        BooleanSupplier isFirst = () -> heartbeats.isFirstWith(NAME);
+        LedgerUpgrade upgrade = new LedgerUpgrade(context, facts, heartbeats, isFirst, indices, ledger);
+        ledgerJobs = List.of(
+                new Worker("licet-ledger-upgrade", upgrade),
+                new Worker("licet-checkpoints", new CheckpointNotices(cluster, facts, tree, isFirst)));
+        Gauge.builder("licet.ledger.broken", () -> tree.isBroken() ? 1 : 0)
+                .description("Whether the ledger's topic has lost entries")
+                .register(context.metrics());
+        eraser = new Eraser(context, indices, deletions, reattribution);
         RepairProgress progress = new RepairProgress(cluster);
         Descriptions descriptions = new Descriptions(facts);
         ErasureRoutes erasure = new ErasureRoutes(
                 context,
                 subjects,
                 eraser,
+                prover,
                 () -> descriptions.controller().path("name").asText());
         indexer = new Subscriber(
                 cluster,
                 Group.INDEXER,
                 Group.INDEXER.inputs(),
                 Subscriber.Pace.GATHERING,
-                new Indexer(cluster, context.metrics(), indices, documents));
+                new Indexer(context, indices, documents, writer, upgrade::open));
         ErasureFlow erasing = new ErasureFlow(cluster, context.erasures(), subjects, eraser);
         Repair repair = new Repair(cluster, indices, new VersionEffects(indices, engine.judge()), context.metrics());
         // The two share a consumer group, so that one commit says that the log has had all of its effects.
@@ -105,7 +136,8 @@ public final class TransparencyApi implements Service {
                     repair.handle(batch, worker);
                 });
         QueryRoutes queries = new QueryRoutes(cluster, context.secret(), engine, indices, progress);
-        ExportRoutes exports = new ExportRoutes(engine, context.secret(), context.subjectPrefix(), indices, documents);
+        ExportRoutes exports =
+                new ExportRoutes(engine, context.secret(), context.subjectPrefix(), indices, documents, prover);
         live = new LiveResults(cluster, context.erasures(), engine, context.metrics(), documents);
 
         Declarations declarations = new Declarations(cluster, engine.judge());
@@ -120,6 +152,8 @@ public final class TransparencyApi implements Service {
                 queries::addTo,
                 erasure::addTo,
                 exports::addTo,
+                new LedgerRoutes(tree, ledger, prover, upgrade)::addTo,
+                new ProofRoutes(engine, prover, subjects::consent, descriptions::controller)::addTo,
                 new StreamRoute(engine.vocabulary(), live)::addTo,
                 new CaseRoutes(cases, caseFiles, watch)::addTo,
                 new PreviewRoute(indices, engine, context.erasures(), declarations)::addTo,
@@ -127,10 +161,10 @@ public final class TransparencyApi implements Service {
                 new ReportRoute(indices, engine.vocabulary(), context.erasures(), caseFiles, descriptions)::addTo);
         reindexTargets = new Worker(
                 "licet-drafts", new ReindexTargets(indices, cluster.settings().prefix()));
-        comingMonths = new Worker("licet-months", new ComingMonths(indices, context.erasures()));
+        comingMonths = new Worker("licet-months", new ComingMonths(indices, writer, deletions, context.erasures()));
         sweeper = Optional.ofNullable(retention)
-                .map(period ->
-                        new Worker("licet-retention", new Retention(indices, period, subjects::held, reattribution)));
+                .map(period -> new Worker(
+                        "licet-retention", new Retention(indices, deletions, period, subjects::held, reattribution)));
     }
 
     @Override
@@ -145,6 +179,8 @@ public final class TransparencyApi implements Service {
 
     @Override
     public void start() {
+        tree.start();
+        ledgerJobs.forEach(Worker::start);
         indexer.start();
         repairer.start();
         eraser.start();
@@ -169,11 +205,13 @@ public final class TransparencyApi implements Service {
         live.close();
         sweeper.ifPresent(Worker::close);
         caseWatch.abandon();
+        ledgerJobs.forEach(Worker::close);
         comingMonths.close();
         reindexTargets.close();
         eraser.close();
         repairer.close();
         indexer.close();
+        tree.close();
         subjects.close();
         indices.close();
     }

@@ -29,15 +29,21 @@ final class CheckoutNodes implements AutoCloseable {
     private final String adminToken;
 
     CheckoutNodes() throws IOException {
+        this(Path.of(URI.create(CheckoutNodes.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()))
+                .resolve("../../../launcher/target/licet.jar")
+                .normalize());
+    }
+
+    /** The same from the {@code licet.jar} of another build. */
+    CheckoutNodes(Path jar) throws IOException {
         Path folder = Files.createTempDirectory("licet-benchmark");
-        Path ownJar = Path.of(URI.create(CheckoutNodes.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toString()));
         installation = new BenchInstallation(
                 new BenchInstallation.JvmTemplate(
-                        ownJar.resolve("../../../launcher/target/licet.jar").normalize(),
+                        jar,
                         List.of(),
                         Map.of(
                                 "LICET_SECRET_FILE",

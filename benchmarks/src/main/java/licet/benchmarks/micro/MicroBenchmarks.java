@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
             DurabilityBenchmark.class,
             ErasureBenchmark.class,
             HistoryBenchmark.class,
+            PlatformBenchmark.class,
             StoreBenchmark.class,
             ReasonerBenchmark.class,
             QueryBenchmark.class,

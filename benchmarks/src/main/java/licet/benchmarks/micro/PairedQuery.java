@@ -50,15 +50,15 @@ enum PairedQuery {
 
     BothRequests request(@Nullable String subject) {
         String path = (subject == null ? "/v1/" : "/v1/subjects/" + subject + "/") + route;
-        String routing = subject == null ? "" : "?routing=" + ResultLoader.routing(subject);
+        String routing = subject == null ? "" : "?routing=" + PlatformLoad.routing(subject);
         if (this == PERCENTAGES) {
             // Statistics count consents too, which are in an index of their own.
             String both = String.join("\n", "{}", search(COUNTS, subject), VERSIONS, search(EFFECTS, subject), "");
-            return new BothRequests(path, ResultLoader.INDEX + "/_msearch" + routing, both);
+            return new BothRequests(path, PlatformLoad.INDEX + "/_msearch" + routing, both);
         }
         return new BothRequests(
                 path + (field.isEmpty() ? "" : "?" + field + "=" + value),
-                ResultLoader.INDEX + "/_search" + routing,
+                PlatformLoad.INDEX + "/_search" + routing,
                 search(PAGE, subject));
     }
 

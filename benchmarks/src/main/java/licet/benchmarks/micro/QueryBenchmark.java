@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import licet.benchmarks.harness.HttpEndpoint;
-import licet.benchmarks.harness.Pacing;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
 import picocli.CommandLine;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "queries",
         description =
-                "Q1 to Q14 at two sizes, through the API and straight to Elasticsearch; cases, the report and an export.",
+                "Q1 to Q14 at two sizes, through the API and straight to Elasticsearch; cases, the report, proofs and an export.",
         showDefaultValues = true)
 final class QueryBenchmark implements Callable<Integer> {
     /**
@@ -34,6 +33,9 @@ final class QueryBenchmark implements Callable<Integer> {
      * audit trail.
      */
     private static final int ASKERS = 8;
+
+    /** So many are timed, after as many to warm up. */
+    private static final int PROOFS = 200;
 
     private static final List<String> CONTROLLERS_QUERIES =
             List.of("/v1/cases?state=open", "/v1/report?from=2024-03-01T00:00Z&to=2024-04-01T00:00Z");
@@ -76,12 +78,12 @@ final class QueryBenchmark implements Callable<Integer> {
             CheckoutNodes.ReadyNode server = nodes.serve("all", "1g", "--elasticsearch-heap", elasticsearchHeap);
             HttpEndpoint elasticsearch = server.jvm().elasticsearch();
             MicroWorkload workload = new MicroWorkload(engine.vocabulary(), 1, 5);
-            server.api().storeAll("/v1/consents", large / eventsPerSubject, workload::consent, stored -> {});
-            awaitRepair(server.api());
-            ResultLoader loader = new ResultLoader(elasticsearch, engine, workload);
+            PlatformLoad loader = new PlatformLoad(nodes, server, workload, large / eventsPerSubject);
             QueryTimer timer = new QueryTimer(elasticsearch);
 
             load(loader, 0, small);
+            // Repeated statistics would otherwise be answered from a cache, at any size.
+            elasticsearch.json("PUT", PlatformLoad.INDEX + "/_settings", "{\"requests.cache.enable\": false}");
             CheckoutNodes.ReadyNode lean = nodes.serve(
                     "lean",
                     exportHeap,
@@ -104,11 +106,11 @@ final class QueryBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private void load(ResultLoader loader, int from, int to) throws IOException {
-        long start = System.nanoTime();
-        loader.add(from / eventsPerSubject, to / eventsPerSubject, eventsPerSubject);
-        JsonNode index = loader.statistics();
-        ConsoleFigures.print("Loading", ConsoleFigures.secondsSince(start), "s");
+    private void load(PlatformLoad loader, int from, int to) throws IOException {
+        int first = from / eventsPerSubject;
+        int end = to / eventsPerSubject;
+        ConsoleFigures.print("Until searchable", loader.send(first, end, (long) (end - first) * eventsPerSubject), "s");
+        JsonNode index = loader.settle();
         ConsoleFigures.print("Results in the index", index.at("/docs/count").asDouble(), "");
         ConsoleFigures.print("Its size", index.at("/store/size_in_bytes").asDouble() / 1e6, "MB");
     }
@@ -135,6 +137,7 @@ final class QueryBenchmark implements Callable<Integer> {
         for (String path : CONTROLLERS_QUERIES) {
             time(admin, path);
         }
+        timeProofs(admin, events / eventsPerSubject);
         return medians;
     }
 
@@ -163,12 +166,24 @@ final class QueryBenchmark implements Callable<Integer> {
                 "s");
     }
 
-    /**
-     * Waits until repair has read the consents. Otherwise it could see them after their results, and start rechecks.
-     */
-    private static void awaitRepair(HttpEndpoint api) throws IOException {
-        do {
-            Pacing.sleep(500);
-        } while (!api.json("/v1/stats").path("pendingRechecks").asText().equals("0"));
+    /** Times the proofs of results of different subjects, which lie all over the ledger. */
+    private void timeProofs(HttpEndpoint admin, int subjects) throws IOException {
+        double[] millis = new double[PROOFS];
+        for (int i = -PROOFS; i < PROOFS; i++) {
+            int subject = (int) ((long) (i + PROOFS) * subjects / (2 * PROOFS));
+            long before = MicroWorkload.START
+                    + (long) ((subject < small / eventsPerSubject ? small : (double) subjects * eventsPerSubject)
+                            * (1 - Math.abs(i) * 0.8 / PROOFS));
+            String identity = admin.json(
+                            "/v1/events?limit=1&subject=" + MicroWorkload.subject(subject) + "&to=" + before)
+                    .at("/items/0/identity")
+                    .asText();
+            long start = System.nanoTime();
+            admin.get("/v1/ledger/proof?identity=" + identity);
+            millis[Math.max(0, i)] = 1_000 * ConsoleFigures.secondsSince(start);
+        }
+        Arrays.sort(millis);
+        ConsoleFigures.print("A proof: median", millis[PROOFS / 2], "ms");
+        ConsoleFigures.print("A proof: p95", millis[PROOFS * 95 / 100], "ms");
     }
 }

@@ -195,10 +195,11 @@ public final class ChangeItems {
                 .toList();
         return item -> item.type().equals(Notice.CASE_OPENED)
                 ? caller.applications().contains(item.data().path("process").asText())
-                : declared.stream()
-                        .anyMatch(policy -> item.uses().isEmpty()
-                                ? isAboutEveryUse(item)
-                                : item.uses().stream().anyMatch(use -> judge.touches(policy.terms(), use)));
+                : !item.type().equals(Notice.CHECKPOINT)
+                        && declared.stream()
+                                .anyMatch(policy -> item.uses().isEmpty()
+                                        ? isAboutEveryUse(item)
+                                        : item.uses().stream().anyMatch(use -> judge.touches(policy.terms(), use)));
     }
 
     /** A withdrawal under an ID that ended nothing is about no use at all. */

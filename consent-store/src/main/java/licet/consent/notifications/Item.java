@@ -19,7 +19,7 @@ record Item(String type, String id, long at, ObjectNode data, List<Terms> uses) 
     static final String OBJECTED = "consent.objected";
     static final String RESTRICTED = "subject.restricted";
     static final List<String> TYPES =
-            List.of(GRANTED, WITHDRAWN, OBJECTED, RESTRICTED, Notice.ERASED, Notice.CASE_OPENED);
+            List.of(GRANTED, WITHDRAWN, OBJECTED, RESTRICTED, Notice.ERASED, Notice.CASE_OPENED, Notice.CHECKPOINT);
 
     Item {
         id = type.replace('.', '-') + "-" + id;

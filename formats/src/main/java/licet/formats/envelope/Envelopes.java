@@ -9,6 +9,7 @@ import licet.formats.input.ForwardingSink;
 import licet.formats.input.InputOptions;
 import licet.formats.input.InputOptions.Content;
 import licet.formats.input.RecordSink;
+import licet.formats.receipt.ConsentRecords;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
@@ -37,6 +38,7 @@ public final class Envelopes extends ForwardingSink {
                 || isCloudEvent(record)
                 || isConnect(record)
                 || isDebezium(record)
+                || ConsentRecords.isOne(record)
                 || OtlpLogs.isJson(record);
     }
 
@@ -86,6 +88,9 @@ public final class Envelopes extends ForwardingSink {
             }
         } else if (content == Content.EVENTS && OtlpLogs.isJson(record)) {
             OtlpLogs.read(line, record, sink, unfolding);
+        } else if (content == Content.CONSENTS && ConsentRecords.isOne(record)) {
+            next.within("ISO/IEC TS 27560 record: ");
+            ConsentRecords.read(line, record, options.zone(), sink, unfolding);
         } else if (JsonRows.isAskedFor(options) || (row && JsonRows.isFlat(record, content))) {
             rows = rows == null ? new JsonRows(options, unfolding) : rows;
             rows.read(line, record, sink);

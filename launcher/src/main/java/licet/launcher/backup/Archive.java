@@ -23,6 +23,7 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Secret;
 import licet.runtime.failure.NewerFormat;
+import licet.runtime.scratch.DiskTable;
 
 /**
  * A backup's file, found to be whole and signed.
@@ -33,7 +34,7 @@ import licet.runtime.failure.NewerFormat;
  */
 final class Archive {
     static final String MAGIC = "Licet backup\n";
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final int MAX_BLOCK_BYTES = 64 << 20;
 
@@ -84,7 +85,7 @@ final class Archive {
     }
 
     /** Reads the entries whose keys are in the table under their names, and passes over the others. */
-    void read(KeyTable keys, Consumer<ArchiveEntry> reader) throws IOException {
+    void read(DiskTable keys, Consumer<ArchiveEntry> reader) throws IOException {
         keys.put(ArchiveCipher.name(ArchiveCipher.commonKey()), ArchiveCipher.commonKey());
         ArchiveCipher sealing = new ArchiveCipher(secret, id());
         MessageDigest digest = ArchiveCipher.checksum();

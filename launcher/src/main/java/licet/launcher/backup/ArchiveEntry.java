@@ -19,7 +19,17 @@ record ArchiveEntry(Kind kind, String name, byte[] value) {
         /** A record of the consent log that may still revise results, under its key. */
         CHANGE,
         /** A record of the registry, under its key. */
-        FACT
+        FACT,
+        /** An entry of the ledger, under its index: the record's key after its length in four bytes, then its value. These come first. */
+        LEDGER,
+        /** An entry that the ledger got during the backup, in the same form. Only its removals are restored. */
+        LATE_LEDGER,
+        /** The commitments of some personal records. */
+        COMMITMENTS,
+        /** The document of a consent's version. These come before the versions themselves, as do the next. */
+        CONSENT_DOCUMENT,
+        /** The document of a policy or of an erasure's mark. */
+        CHANGE_DOCUMENT
     }
 
     static ArchiveEntry read(DataInputStream in) throws IOException {

@@ -11,6 +11,8 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
@@ -28,8 +30,12 @@ import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.ProvenanceHeader;
 import licet.runtime.kafka.Topic;
+import licet.runtime.ledger.Commitment;
+import licet.runtime.ledger.Ledger;
 import licet.runtime.registry.RegistryView;
+import licet.runtime.scratch.DiskTable;
 import licet.runtime.service.ServiceContext;
+import licet.transparency.ledger.LedgerUpgrade;
 import licet.transparency.maintenance.IndexContents;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -51,9 +57,11 @@ public final class Backup implements AutoCloseable {
     private final RegistryView facts;
     private final IndexContents index;
     private final BackupKeys keys;
-    private final KeyTable keysBySubjects = new KeyTable();
+    private final DiskTable keysBySubjects = new DiskTable();
     private final Outbox newKeys;
     private final ArchiveWriter archive;
+    private final LedgerBackup ledger;
+    private final DocumentReader documents = new DocumentReader();
     private final EntryCounts contents = new EntryCounts();
 
     public Backup(ServiceContext context, RegistryView facts, IndexContents index, OutputStream target)
@@ -65,6 +73,7 @@ public final class Backup implements AutoCloseable {
         keys = new BackupKeys(cluster);
         newKeys = cluster.outbox();
         archive = new ArchiveWriter(target, context.secret(), id, this::keyOf);
+        ledger = new LedgerBackup(new Ledger(cluster), archive);
     }
 
     /** Writes all that was acknowledged before the call, stores its keys, and says what that is. */
@@ -81,6 +90,12 @@ public final class Backup implements AutoCloseable {
                 },
                 backup -> {});
 
+        boolean upgraded = !facts.get(LedgerUpgrade.DONE).isEmpty();
+        long entries = ledger.addEntries();
+        archive.flush();
+        index.read(List.of(IndexContents.Kind.CONSENT, IndexContents.Kind.CHANGE), entries, documents);
+        archive.flush();
+
         Offsets repaired = cluster.committed(Group.REPAIR);
         cluster.read(Topic.CONSENTS, Offsets.NONE, repaired, this::addVersion);
         archive.flush();
@@ -89,13 +104,22 @@ public final class Backup implements AutoCloseable {
         readUnindexed(indexed, Topic.RESULTS, IndexContents.Kind.RESULT);
         readUnindexed(indexed, Topic.REJECTED, IndexContents.Kind.REFUSED);
         readUnindexed(indexed, Topic.AUDIT, IndexContents.Kind.AUDIT);
-        index.read(this::addDocument);
+        index.read(
+                List.of(IndexContents.Kind.RESULT, IndexContents.Kind.REFUSED, IndexContents.Kind.AUDIT),
+                entries,
+                documents);
         Set<ByteBuffer> broadcast = new HashSet<>();
         readFrom(repaired, Topic.CONSENTS, record -> addChange(record, broadcast));
         archive.flush();
 
         facts.catchUp();
-        facts.portable().forEach((key, value) -> add(ArchiveEntry.Kind.FACT, key, value, List.of()));
+        ledger.finish(entries);
+        Map<String, byte[]> portable = facts.portable();
+        if (!upgraded) {
+            // Some documents were read before the upgrade came to them, so it must run again after a restore.
+            portable.remove(LedgerUpgrade.DONE);
+        }
+        portable.forEach((key, value) -> add(ArchiveEntry.Kind.FACT, key, value, List.of()));
         archive.finish();
         newKeys.awaitStored();
         Outbox completion = cluster.outbox();
@@ -132,7 +156,7 @@ public final class Backup implements AutoCloseable {
     }
 
     private void readUnindexed(Offsets indexed, Topic topic, IndexContents.Kind kind) {
-        readFrom(indexed, topic, record -> index.readUnindexed(kind, record, this::addDocument));
+        readFrom(indexed, topic, record -> index.readUnindexed(kind, record, documents));
     }
 
     /** Every partition has the applications' policies, so the first one speaks for all. */
@@ -160,6 +184,7 @@ public final class Backup implements AutoCloseable {
 
     private void addPersonal(
             ArchiveEntry.Kind kind, ConsumerRecord<byte[], byte[]> record, Change change, String subject) {
+        Optional.ofNullable(index.commitmentOf(record.key(), record.value())).ifPresent(ledger::list);
         if (!context.erasures().covers(change)) {
             add(
                     kind,
@@ -178,7 +203,7 @@ public final class Backup implements AutoCloseable {
             }
             event = EventJson.read(record.value(), record.timestamp());
         } catch (Refusal e) {
-            index.readRefused(record, e.reason(), this::addDocument);
+            index.readRefused(record, e.reason(), documents);
             return;
         }
         if (!context.erasures().covers(event.subject(), Math.min(event.timestamp(), record.timestamp()))) {
@@ -190,16 +215,26 @@ public final class Backup implements AutoCloseable {
         }
     }
 
-    private void addDocument(IndexContents.Kind kind, String name, byte[] source, List<String> subjects) {
-        add(
-                switch (kind) {
-                    case RESULT -> ArchiveEntry.Kind.RESULT;
-                    case REFUSED -> ArchiveEntry.Kind.REFUSED;
-                    case AUDIT -> ArchiveEntry.Kind.AUDIT;
-                },
-                name,
-                source,
-                subjects);
+    private final class DocumentReader implements IndexContents.Reader {
+        @Override
+        public void accept(IndexContents.Kind kind, String name, byte[] source, List<String> subjects) {
+            add(
+                    switch (kind) {
+                        case RESULT -> ArchiveEntry.Kind.RESULT;
+                        case REFUSED -> ArchiveEntry.Kind.REFUSED;
+                        case AUDIT -> ArchiveEntry.Kind.AUDIT;
+                        case CONSENT -> ArchiveEntry.Kind.CONSENT_DOCUMENT;
+                        case CHANGE -> ArchiveEntry.Kind.CHANGE_DOCUMENT;
+                    },
+                    name,
+                    source,
+                    subjects);
+        }
+
+        @Override
+        public void committed(Commitment commitment) {
+            ledger.list(commitment);
+        }
     }
 
     private void add(ArchiveEntry.Kind kind, String name, byte[] value, List<String> subjects) {

@@ -2,6 +2,7 @@ package licet.launcher.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.util.stream.IntStream;
 import licet.policy.json.Provenance;
 import licet.policy.model.Version;
@@ -12,6 +13,7 @@ import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.ProvenanceHeader;
 import licet.runtime.kafka.Topic;
+import licet.runtime.registry.RegistryView;
 import licet.transparency.maintenance.IndexContents;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class EntryRestorer {
     private final Cluster cluster;
     private final IndexContents index;
+    private final LedgerRestore ledger;
     private final String backup;
     private Outbox outbox;
     private boolean settled;
 
-    EntryRestorer(Cluster cluster, IndexContents index, String backup) {
+    EntryRestorer(Cluster cluster, IndexContents index, LedgerRestore ledger, String backup) {
+        this.ledger = ledger;
         this.cluster = cluster;
         this.index = index;
         this.backup = backup;
@@ -33,27 +37,44 @@ final class EntryRestorer {
     }
 
     void add(ArchiveEntry entry) {
+        if (entry.kind() != ArchiveEntry.Kind.LEDGER) {
+            ledger.awaitEntries();
+        }
         switch (entry.kind()) {
+            case LEDGER -> ledger.addEntry(entry);
+            case LATE_LEDGER -> ledger.addLate(entry);
+            case COMMITMENTS -> ledger.addCommitments(entry);
+            case CONSENT_DOCUMENT -> write(IndexContents.Kind.CONSENT, entry);
+            case CHANGE_DOCUMENT -> write(IndexContents.Kind.CHANGE, entry);
             case VERSION -> append(entry);
             case CHANGE -> {
                 settle();
                 append(entry);
             }
             case EVENT -> outbox.add(event(entry));
-            case RESULT -> index.write(IndexContents.Kind.RESULT, entry.name(), entry.value(), backup);
-            case REFUSED -> index.write(IndexContents.Kind.REFUSED, entry.name(), entry.value(), backup);
-            case AUDIT -> index.write(IndexContents.Kind.AUDIT, entry.name(), entry.value(), backup);
-            case FACT ->
-                outbox.add(new ProducerRecord<>(
-                        cluster.name(Topic.REGISTRY), entry.name().getBytes(UTF_8), entry.value()));
+            case RESULT -> write(IndexContents.Kind.RESULT, entry);
+            case REFUSED -> write(IndexContents.Kind.REFUSED, entry);
+            case AUDIT -> write(IndexContents.Kind.AUDIT, entry);
+            case FACT -> {
+                byte[] key = entry.name().getBytes(UTF_8);
+                outbox.add(new ProducerRecord<>(cluster.name(Topic.REGISTRY), key, entry.value()));
+                if (RegistryView.isErasure(entry.name())) {
+                    index.writeChange(key, entry.value());
+                }
+            }
         }
     }
 
+    private void write(IndexContents.Kind kind, ArchiveEntry entry) {
+        ledger.restored(index.write(kind, entry.name(), entry.value(), backup));
+    }
+
     /** Returns once everything is stored. */
-    void finish() {
+    void finish() throws IOException {
         settle();
         outbox.awaitStored();
         index.flush();
+        ledger.finish();
     }
 
     /** The subject on whose partition a record of the consent log belongs; null if it is nobody's. */
@@ -85,7 +106,7 @@ final class EntryRestorer {
                 subject != null ? IntStream.of(cluster.partitionOf(subject)) : IntStream.range(0, cluster.partitions());
         partitions.forEach(partition -> outbox.add(new ProducerRecord<>(
                 cluster.name(Topic.CONSENTS), partition, entry.name().getBytes(UTF_8), entry.value())));
-        index.writeVersion(entry.value());
+        ledger.restored(index.writeChange(entry.name().getBytes(UTF_8), entry.value()));
     }
 
     /** The versions so far have had their effect, so the index and the repair of results take up after them. */

@@ -14,7 +14,9 @@ import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Topic;
 import licet.runtime.registry.RegistryView;
+import licet.runtime.scratch.DiskTable;
 import licet.runtime.service.ServiceContext;
+import licet.transparency.ledger.LedgerUpgrade;
 import licet.transparency.maintenance.IndexContents;
 
 /**
@@ -52,7 +54,7 @@ public final class Restore {
     /** Decrypts all that the keys open, and says what that is. */
     public String rehearse() throws IOException {
         EntryCounts contents = new EntryCounts();
-        try (KeyTable keys = new KeyTable()) {
+        try (DiskTable keys = new DiskTable()) {
             keyFile.forEachKey(key -> keys.put(ArchiveCipher.name(key.bytes()), key.bytes()));
             archive.read(keys, contents::add);
         }
@@ -81,14 +83,16 @@ public final class Restore {
                     "Licet is running there, and would answer from half the consents; stop its processes, but not Kafka or Elasticsearch. One that was killed counts for 30 s.");
         }
         facts.beginRestore(source);
+        // It may have run here while empty. The backup says whether its own records have all been committed.
+        facts.remove(LedgerUpgrade.DONE);
     }
 
     /** Writes everything after {@link #begin}, and says what that is. */
     public String write(ServiceContext context, RegistryView facts, IndexContents index) throws IOException {
-        EntryRestorer restoring = new EntryRestorer(context.cluster(), index, archive.id());
         EntryCounts contents = new EntryCounts();
-        keyFile.marks().forEach((key, value) -> restoring.add(new ArchiveEntry(ArchiveEntry.Kind.FACT, key, value)));
-        try (KeyTable keys = new KeyTable()) {
+        try (DiskTable keys = new DiskTable();
+                LedgerRestore ledger = new LedgerRestore(context.cluster())) {
+            EntryRestorer restoring = new EntryRestorer(context.cluster(), index, ledger, archive.id());
             // The keys go along, so that the next key file still opens the earlier backups.
             BackupKeys topic = new BackupKeys(context.cluster());
             Outbox outbox = context.cluster().orderedOutbox();
@@ -105,14 +109,16 @@ public final class Restore {
                 restoring.add(entry);
                 contents.add(entry);
             });
+            keyFile.marks()
+                    .forEach((key, value) -> restoring.add(new ArchiveEntry(ArchiveEntry.Kind.FACT, key, value)));
+            restoring.finish();
         }
-        restoring.finish();
         facts.endRestore(context.secret());
         return contents.toString();
     }
 
     private static boolean holdsRecords(Cluster cluster) {
-        AtomicBoolean found = new AtomicBoolean(Offsets.NONE.behind(cluster.ends(Topic.RESULTS)) > 0);
+        AtomicBoolean found = new AtomicBoolean(Offsets.NONE.behind(cluster.ends(Topic.RESULTS, Topic.LEDGER)) > 0);
         if (!found.get()) {
             cluster.read(Topic.CONSENTS, Offsets.NONE, cluster.ends(Topic.CONSENTS), record -> {
                 if (Change.read(record.value()) instanceof Change.NewVersion) {

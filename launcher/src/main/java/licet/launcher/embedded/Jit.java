@@ -15,12 +15,14 @@ public final class Jit {
 
     private Jit() {}
 
-    /** For a child of this JVM. One that was told to do without the optimising compiler, to start sooner, passes that on. */
+    /** For a child of this JVM. One that was told to do without the optimising compiler or the verifier, to start sooner, passes that on. */
     static List<String> forChild() {
         return Stream.concat(
                         OPTIONS.stream(),
                         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                                .filter(option -> option.startsWith("-XX:TieredStopAtLevel=")))
+                                .filter(
+                                        option -> option.matches(
+                                                "-XX:(TieredStopAtLevel=.|\\+UnlockDiagnosticVMOptions|-BytecodeVerificationRemote)")))
                 .toList();
     }
 }

@@ -149,7 +149,7 @@ public final class Platform implements AutoCloseable {
         start(membership);
         KafkaWatch watch = new KafkaWatch(settings);
         start(watch);
-        startServices(context, membership.facts(), index);
+        startServices(context, membership, index);
         Monitor monitor = own(new Monitor(
                 context,
                 membership.heartbeats(),
@@ -225,8 +225,9 @@ public final class Platform implements AutoCloseable {
         }
     }
 
-    private void startServices(ServiceContext context, SharedFacts facts, Optional<ElasticsearchSettings> index)
+    private void startServices(ServiceContext context, Membership membership, Optional<ElasticsearchSettings> index)
             throws IOException {
+        SharedFacts facts = membership.facts();
         if (options.runs(LogIngest.NAME)) {
             start(new LogIngest(
                     context.cluster(),
@@ -253,7 +254,8 @@ public final class Platform implements AutoCloseable {
                 elasticsearch.awaitStart();
                 LOG.info("Elasticsearch is at {}", elasticsearch.url());
             }
-            start(new TransparencyApi(context, facts, index.get(), options.shards, options.retention));
+            start(new TransparencyApi(
+                    context, facts, membership.heartbeats(), index.get(), options.shards, options.retention));
         }
     }
 

@@ -44,6 +44,11 @@ public record KeptObjection(List<Terms> scopes, @Nullable Long expires) {
                 version.expires());
     }
 
+    /** Whether a version stands for a kept objection, and so is not stored as a version. */
+    public static boolean isKept(Version version) {
+        return version.receipt().by().equals(RECORDED_BY) && version.receipt().imported() == null;
+    }
+
     static KeptObjection read(JsonNode record) {
         return new KeptObjection(
                 record.path("objections")

@@ -18,6 +18,8 @@ public record Notice(String type, String id, long at, ObjectNode data) {
     public static final String ERASED = "subject.erased";
     public static final String CASE_OPENED = "case.opened";
 
+    public static final String CHECKPOINT = "ledger.checkpoint";
+
     private static final int FORMAT = 1;
 
     public static Notice erased(String subject, Change.Erasure mark) {

@@ -140,6 +140,12 @@ public final class Cluster implements TopicLayout, AutoCloseable {
         return new ProducerRecord<>(name(topic), partitionOf(key), key, value);
     }
 
+    /** Writes one record, and returns its offset once Kafka has it durably. */
+    public long append(ProducerRecord<byte[], byte[]> record) {
+        return Unavailable.await(producer.send(record), PATIENCE, "Kafka did not store a record of " + record.topic())
+                .offset();
+    }
+
     /** Starts a batch of writes. */
     public Outbox outbox() {
         return new Outbox(producer, bulkProducer, 0);

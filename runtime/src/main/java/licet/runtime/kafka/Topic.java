@@ -21,6 +21,8 @@ public enum Topic {
     REGISTRY("licet-registry"),
     /** Whom recent erasures were of, and which cases have opened, for the change feed. */
     NOTICES("licet-notices"),
+    /** The entries of the ledger, which are kept for good. */
+    LEDGER("licet-ledger"),
     /** The keys under which backups hold each subject's data. */
     BACKUP_KEYS("licet-backup-keys");
 

@@ -46,7 +46,7 @@ final class TopicSetup {
     private static final Duration FOR_GOOD = Duration.ofDays(36_500);
 
     private static final Set<Topic> UNDIVIDED =
-            Set.of(Topic.REGISTRY, Topic.REJECTED, Topic.AUDIT, Topic.NOTICES, Topic.BACKUP_KEYS);
+            Set.of(Topic.REGISTRY, Topic.REJECTED, Topic.AUDIT, Topic.NOTICES, Topic.LEDGER, Topic.BACKUP_KEYS);
 
     private final Admin admin;
     private final KafkaSettings settings;
@@ -152,15 +152,17 @@ final class TopicSetup {
         for (Topic topic : topics) {
             Map<String, String> config = new HashMap<>(required(topic));
             config.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Cluster.inSyncCopies(replication));
-            config.putAll(settings.expiry());
+            if (topic != Topic.LEDGER) {
+                config.putAll(settings.expiry());
+            }
             config.putIfAbsent(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Cluster.MAX_MESSAGE_BYTES));
             if (!config.containsKey(TopicConfig.CLEANUP_POLICY_CONFIG)) {
                 config.put(
                         TopicConfig.RETENTION_MS_CONFIG,
                         Long.toString(settings.retention().toMillis()));
             }
-            if (topic == Topic.CONSENTS && replication == 1) {
-                // With no second copy, only the disk keeps a withdrawal through a power cut.
+            if ((topic == Topic.CONSENTS || topic == Topic.LEDGER) && replication == 1) {
+                // With no second copy, only the disk keeps a withdrawal, or what has been signed, through a power cut.
                 config.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
             }
             int count = UNDIVIDED.contains(topic) ? 1 : partitions;
@@ -238,19 +240,23 @@ final class TopicSetup {
 
     List<String> keepingLongerThan(Duration period) throws IOException {
         List<String> names = new ArrayList<>();
-        configs(EnumSet.complementOf(EnumSet.of(Topic.REGISTRY, Topic.AUDIT))).forEach((topic, config) -> {
-            Function<String, Long> millis = key -> Long.valueOf(config.get(key).value());
-            boolean compacted = topic == Topic.CONSENTS || topic == Topic.BACKUP_KEYS;
-            long kept = millis.apply(
-                    compacted ? TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG : TopicConfig.RETENTION_MS_CONFIG);
-            boolean expires = compacted
-                    || config.get(TopicConfig.CLEANUP_POLICY_CONFIG)
-                            .value()
-                            .contains(TopicConfig.CLEANUP_POLICY_DELETE);
-            if (!expires || kept < 0 || kept > period.toMillis() - millis.apply(TopicConfig.SEGMENT_MS_CONFIG)) {
-                names.add(settings.name(topic));
-            }
-        });
+        configs(EnumSet.complementOf(EnumSet.of(Topic.REGISTRY, Topic.AUDIT, Topic.LEDGER)))
+                .forEach((topic, config) -> {
+                    Function<String, Long> millis =
+                            key -> Long.valueOf(config.get(key).value());
+                    boolean compacted = topic == Topic.CONSENTS || topic == Topic.BACKUP_KEYS;
+                    long kept = millis.apply(
+                            compacted ? TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG : TopicConfig.RETENTION_MS_CONFIG);
+                    boolean expires = compacted
+                            || config.get(TopicConfig.CLEANUP_POLICY_CONFIG)
+                                    .value()
+                                    .contains(TopicConfig.CLEANUP_POLICY_DELETE);
+                    if (!expires
+                            || kept < 0
+                            || kept > period.toMillis() - millis.apply(TopicConfig.SEGMENT_MS_CONFIG)) {
+                        names.add(settings.name(topic));
+                    }
+                });
         return names;
     }
 
@@ -277,6 +283,18 @@ final class TopicSetup {
                         size,
                         TopicConfig.CLEANUP_POLICY_CONFIG,
                         TopicConfig.CLEANUP_POLICY_COMPACT);
+            case LEDGER ->
+                Map.of(
+                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                        size,
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_DELETE,
+                        TopicConfig.RETENTION_MS_CONFIG,
+                        "-1",
+                        TopicConfig.RETENTION_BYTES_CONFIG,
+                        "-1",
+                        TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG,
+                        "false");
             default -> Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, size);
         };
     }

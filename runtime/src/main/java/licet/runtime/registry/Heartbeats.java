@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import licet.policy.json.Json;
 
 /** Tells the other processes that this one is running, and with what, and reads the same of them. */
@@ -17,6 +18,9 @@ public final class Heartbeats {
 
     /** A process that has not been heard for so long is taken to be down. */
     public static final Duration SILENCE = INTERVAL.multipliedBy(3);
+
+    /** In the heartbeat of every process that keeps the ledger. */
+    private static final String LEDGER = "ledger";
 
     private final Registry registry;
     private final String self;
@@ -66,13 +70,29 @@ public final class Heartbeats {
 
     /** The versions of the vocabularies, other than this one's, that running processes use. */
     Set<String> otherVocabularies() {
-        long recently = System.currentTimeMillis() - SILENCE.toMillis();
         Set<String> versions = new TreeSet<>();
-        others().values().stream()
-                .filter(beat -> beat.path("seenAt").asLong() > recently)
-                .forEach(beat -> versions.add(beat.path("vocabulary").asText()));
+        running()
+                .forEach(beat -> versions.add(beat.getValue().path("vocabulary").asText()));
         versions.remove(vocabulary);
         return versions;
+    }
+
+    /** Whether a process of a release without the ledger is running. It would store and delete records without a word. */
+    public boolean hasProcessWithoutLedger() {
+        return running().anyMatch(beat -> !beat.getValue().has(LEDGER));
+    }
+
+    /** Whether this process is the first, by its ID, of those that run a service. For a moment two may think so. */
+    public boolean isFirstWith(String service) {
+        return running()
+                .noneMatch(beat -> beat.getKey().compareTo(self) < 0
+                        && beat.getValue().path("services").has(service));
+    }
+
+    private Stream<Map.Entry<String, JsonNode>> running() {
+        long recently = System.currentTimeMillis() - SILENCE.toMillis();
+        return others().entrySet().stream()
+                .filter(beat -> beat.getValue().path("seenAt").asLong() > recently);
     }
 
     private Map<String, JsonNode> others() {
@@ -84,6 +104,7 @@ public final class Heartbeats {
     private ObjectNode heartbeat() {
         return Registry.fact()
                 .put("vocabulary", vocabulary)
+                .put(LEDGER, true)
                 .put("seenAt", System.currentTimeMillis())
                 .setAll(description);
     }

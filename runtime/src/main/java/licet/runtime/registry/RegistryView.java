@@ -123,6 +123,10 @@ public final class RegistryView {
         write(RESTORING, Json.bytes(Registry.fact().put("source", source)));
     }
 
+    public void remove(String key) {
+        write(key, null);
+    }
+
     /** Gives the installation to a secret, and lets processes start. */
     public void endRestore(Secret secret) {
         write(InstallationCheck.KEY, Json.bytes(InstallationCheck.fact(cluster.partitions(), secret)));
@@ -145,7 +149,8 @@ public final class RegistryView {
         return files;
     }
 
-    private JsonNode get(String key) {
+    /** An empty object if there is no such fact. */
+    public JsonNode get(String key) {
         byte[] value = values.get(key);
         return value == null ? Json.object() : Json.parseOwn(value);
     }

@@ -19,6 +19,7 @@ tags:
   - {name: Changes, description: "What other systems must learn of: a feed to poll, and webhooks."}
   - {name: Reports, description: The record of processing and the report for a period.}
   - {name: Rights, description: "Access, portability and erasure, and the trail of who asked."}
+  - {name: Ledger, description: "Checkpoints and proofs, for somebody who does not trust the operator."}
   - {name: Tokens, description: Who is calling.}
   - {name: Operations, description: Health and upkeep.}
 
@@ -339,10 +340,34 @@ components:
               parameters: {type: array, items: *text, description: The names of its query parameters.}
         total: *count
         next: *next
+    Proof:
+      description: Shows that a record is in the ledger. All bytes are in Base64.
+      type: object
+      required: [record, salt, steps, checkpoint]
+      properties:
+        record: {type: string, description: The JSON that was committed.}
+        salt: *text
+        steps:
+          description: Inclusion proofs by RFC 6962. The first entry starts with HMAC-SHA256(salt, record), and each later one contains the root before it.
+          type: array
+          items:
+            type: object
+            required: [entry, index, size, hashes]
+            properties: {entry: *text, index: *count, size: *count, hashes: *texts}
+        checkpoint: *text
+    Proofs:
+      description: The proof of each record, or unproven if it has none.
+      type: array
+      items:
+        type: object
+        required: [identity]
+        properties: {identity: *text, unproven: *flag}
+        anyOf: [{$ref: "#/components/schemas/Proof"}, {required: [unproven]}]
     SubjectExport:
       type: object
-      required: [userID, exportedAt, consents, results, refused, accesses]
+      required: [userID, exportedAt, consents, results, refused, accesses, proofs]
       properties:
+        proofs: {$ref: "#/components/schemas/Proofs"}
         userID: *text
         exportedAt: *millis
         consents: *versions
@@ -390,6 +415,8 @@ components:
               objections: {type: array, items: {$ref: "#/components/schemas/Policy"}}
               expires: *time
         warning: *text
+        identity: {type: string, description: "That of the erasure's mark, by which its proof can be asked for."}
+        proof: {$ref: "#/components/schemas/Proof"}
     Hold:
       type: object
       required: [userID, held, reason, since, erasurePending]
@@ -524,7 +551,7 @@ components:
       properties:
         type: &changeType
           type: string
-          enum: [consent.granted, consent.withdrawn, consent.objected, subject.restricted, subject.erased, case.opened]
+          enum: [consent.granted, consent.withdrawn, consent.objected, subject.restricted, subject.erased, case.opened, ledger.checkpoint]
         timestamp: {type: string, description: "When it took effect, in ISO 8601."}
         data:
           type: object
@@ -541,6 +568,7 @@ components:
             withdraws: *policyList
             objections: *policyList
             incomplete: {type: boolean, description: A list was cut at 100 policies.}
+            checkpoint: {type: string, description: The signed checkpoint of the ledger.}
     Webhook: &webhookSchema
       type: object
       required: [id, url, types, createdAt, backlog, state]
@@ -1070,6 +1098,109 @@ paths:
       summary: Lift the hold, and carry out an erasure that waited for it
       x-roles: *controller
       responses: {"200": *hold, default: *problem}
+  /v1/subjects/{subject}/consent/receipt:
+    parameters: [*subjectPath]
+    get:
+      tags: [Rights]
+      operationId: getConsentReceipt
+      summary: Get a consent's receipt by ISO/IEC TS 27560
+      x-roles: *readers
+      parameters: [{name: version, in: query, schema: *text, description: The version's identity. The latest by default.}]
+      responses:
+        "200":
+          description: The receipt in DPV's JSON-LD, with its proof.
+          content:
+            application/ld+json:
+              schema:
+                type: object
+                required: ["@context", "@type", "dpv:hasRecordOfActivity", proof]
+                properties: {proof: {$ref: "#/components/schemas/Proof"}}
+        default: *problem
+  /v1/ledger:
+    get:
+      tags: [Ledger]
+      operationId: getLedger
+      summary: Show the ledger's state
+      x-roles: *controller
+      responses:
+        "200":
+          description: The ledger as it is now.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [state, origin, size, lastEntryAt, key, checkpoint]
+                properties:
+                  state: {type: string, enum: [complete, upgrading, waiting]}
+                  origin: *text
+                  size: *count
+                  lastEntryAt: {type: [integer, "null"]}
+                  key: *text
+                  checkpoint: *text
+        default: *problem
+  /v1/ledger/key:
+    get:
+      tags: [Ledger]
+      operationId: getLedgerKey
+      summary: Get the key that verifies checkpoints
+      security: []
+      responses: {"200": {description: One line in the form of signed notes., content: {text/plain: *document}}}
+  /v1/ledger/checkpoint:
+    get:
+      tags: [Ledger]
+      operationId: getCheckpoint
+      summary: Get the latest signed checkpoint
+      security: []
+      responses:
+        "200": {description: A checkpoint as C2SP defines it., content: {text/plain: *document}}
+        default: *problem
+  /v1/ledger/consistency:
+    get:
+      tags: [Ledger]
+      operationId: getConsistencyProof
+      summary: Prove that the ledger has only grown between two checkpoints
+      security: []
+      parameters:
+        - {name: from, in: query, required: true, schema: *count, description: The earlier checkpoint's size.}
+        - {name: to, in: query, schema: *count, description: The later one's. The present size by default.}
+      responses:
+        "200":
+          description: A consistency proof by RFC 6962, in Base64.
+          content: {application/json: {schema: {type: object, required: [hashes], properties: {hashes: *texts}}}}
+        default: *problem
+  /v1/ledger/proof:
+    get:
+      tags: [Ledger]
+      operationId: getProof
+      summary: Prove that a record is in the ledger
+      x-roles: *readers
+      parameters:
+        - {name: identity, in: query, required: true, schema: *text, description: "That of a result, a version, an erasure or an audit entry."}
+      responses:
+        "200": {description: "The proof. If the stored record is not the committed one, the answer is 409.", content: {application/json: {schema: {$ref: "#/components/schemas/Proof"}}}}
+        default: *problem
+  /v1/ledger/evidence:
+    get:
+      tags: [Ledger]
+      operationId: getEvidence
+      summary: Get the evidence for one event
+      x-roles: *controller
+      parameters: [{name: identity, in: query, required: true, schema: *text, description: The result's.}]
+      responses:
+        "200":
+          description: The result, the versions that it names, and their proofs.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [exportedAt, result, versions, proofs, missing]
+                properties:
+                  exportedAt: *millis
+                  result: {$ref: "#/components/schemas/Result"}
+                  versions: *versions
+                  proofs: {$ref: "#/components/schemas/Proofs"}
+                  missing: {type: array, description: Versions that the result names and that are not stored., items: {type: object, properties: {version: *text}}}
+        default: *problem
   /v1/audit:
     get:
       tags: [Rights]

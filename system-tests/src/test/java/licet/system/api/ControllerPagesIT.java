@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import licet.runtime.auth.Role;
+import licet.runtime.tlog.Checkpoint;
+import licet.runtime.tlog.VerifierKey;
 import licet.system.harness.Api;
 import licet.system.harness.Chromium;
 import licet.system.harness.Installation;
@@ -130,6 +132,13 @@ class ControllerPagesIT {
     private static void takeTheDocuments(Tab tab) throws IOException {
         tab.open("Reports");
         assertThat(tab.figure("Cases closed")).hasText("1");
+        assertThat(tab.card("Ledger")).containsText("Every record is committed.");
+        assertThat(Checkpoint.open(
+                                tab.download("Download a checkpoint"),
+                                VerifierKey.parse(tab.download("Download the key")))
+                        .size())
+                .isPositive();
+        tab.assertUsable();
         assertThat(tab.download("As CSV")).contains("'=Coaching team", "Shop <b>Ltd");
         String record = tab.download("Download the record as a page");
         String report = tab.download("Download the report to print");

@@ -35,6 +35,7 @@ import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
 import licet.system.harness.Elastic;
 import licet.system.harness.Installation;
+import licet.system.harness.LedgerCheck;
 import licet.system.harness.LicetProcess;
 import licet.system.harness.LiveStream;
 import licet.system.harness.Topics;
@@ -120,6 +121,7 @@ public class ErasureIT {
             api.awaitSettled(4);
             assertThat(reasons(api.events("subject=" + ID)))
                     .isEqualTo(Map.of("violation", "no-consent", "returned", "permitted"));
+            LedgerCheck.assertSound(licet, api);
         }
     }
 

@@ -156,6 +156,12 @@ class OpenApiIT {
                 "report?from=2024-01-01T00:00Z", "report?format=html", "subjects/ana/summary", "stats?people=true")) {
             call("GET /v1/" + rest);
         }
+        String result = "?identity=" + api.events("").get(0).get("identity").asText();
+        for (String rest :
+                List.of("", "/key", "/checkpoint", "/consistency?from=1", "/proof" + result, "/evidence" + result)) {
+            call("GET /v1/ledger" + rest);
+        }
+        call("GET /v1/subjects/ana/consent/receipt");
         call("PUT /v1/subjects/ana/restriction", "{\"reason\": \"contested\"}");
         call("DELETE /v1/subjects/ana/restriction");
         call("DELETE /v1/applications/billing/policy");

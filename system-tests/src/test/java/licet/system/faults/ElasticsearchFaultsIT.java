@@ -34,6 +34,7 @@ import licet.system.harness.CommandRun;
 import licet.system.harness.Elastic;
 import licet.system.harness.ElasticsearchProxy;
 import licet.system.harness.Installation;
+import licet.system.harness.LedgerCheck;
 import licet.system.harness.Records;
 import licet.transparency.index.Months;
 import org.junit.jupiter.api.AfterAll;
@@ -66,8 +67,11 @@ class ElasticsearchFaultsIT {
 
     @AfterAll
     static void stop() {
-        licet.close();
-        proxy.close();
+        try (Installation installation = licet;
+                ElasticsearchProxy opened = proxy) {
+            // Whatever failed, was sent twice, moved or expired, the ledger has an answer for it.
+            LedgerCheck.assertSound(licet, api);
+        }
     }
 
     @ParameterizedTest

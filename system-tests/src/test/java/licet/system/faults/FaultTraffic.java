@@ -3,6 +3,7 @@ package licet.system.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,6 +60,7 @@ final class FaultTraffic implements AutoCloseable {
                     ValueLists.NONE));
     private final Shape shape = Shape.json(scenario);
     private final Testbed testbed;
+    private final LedgerWatch ledger;
     private final VerdictWatch watch;
     private List<Feed> feeds = List.of();
 
@@ -74,6 +76,7 @@ final class FaultTraffic implements AutoCloseable {
     FaultTraffic(Testbed testbed) {
         this.testbed = testbed;
         watch = new VerdictWatch(testbed.cluster());
+        ledger = new LedgerWatch(testbed);
         List<String> consents = IntStream.range(0, USERS)
                 .mapToObj(user -> shape.consent(user, 0, Scenario.START))
                 .toList();
@@ -136,7 +139,7 @@ final class FaultTraffic implements AutoCloseable {
     }
 
     /** Every event so far is counted once, the last stretch's have the right verdicts, and each store has every consent. */
-    void assertNothingLost(Api index, List<Api> stores) {
+    void assertNothingLost(Api index, List<Api> stores) throws IOException {
         List<String> consents = new ArrayList<>();
         IntStream.range(0, USERS).forEach(user -> consents.add(scenario.subject(user) + " " + Scenario.START));
         LongStream.iterate(0, number -> number + 1)
@@ -153,6 +156,7 @@ final class FaultTraffic implements AutoCloseable {
                     .isEqualTo(consents.size());
         });
         assertRightVerdicts(index, from);
+        ledger.assertSound(index);
         for (Api store : stores) {
             Api.Reply export = answer(() -> store.get("/v1/consents"));
             assertSame(
@@ -286,5 +290,6 @@ final class FaultTraffic implements AutoCloseable {
     public void close() {
         feeds.forEach(Feed::close);
         watch.close();
+        ledger.close();
     }
 }

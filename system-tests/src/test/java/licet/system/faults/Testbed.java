@@ -132,25 +132,35 @@ public final class Testbed implements AutoCloseable {
                     "serve",
                     "--data",
                     data(service, node),
-                    "--secret-file",
-                    folder.resolve("licet.secret"),
                     "--host",
                     address.getHostString(),
                     "--port",
-                    address.getPort(),
-                    "--prefix",
-                    PREFIX,
-                    "--kafka-settings-file",
-                    folder.resolve("client.properties"),
-                    "--kafka",
-                    brokers.servers,
-                    "--elasticsearch",
-                    elasticsearch.stream().map(URI::toString).collect(Collectors.joining(",")));
+                    address.getPort());
+            command.addAll(serverOptions());
             if (!service.equals(ALL_SERVICES)) {
                 command.addAll(List.of("--services", service));
             }
             add(service, node, command);
         }
+    }
+
+    /** The options with which a command reaches the installation. */
+    List<String> serverOptions() {
+        return List.of(
+                "--secret-file",
+                file("licet.secret").toString(),
+                "--prefix",
+                PREFIX,
+                "--kafka-settings-file",
+                file("client.properties").toString(),
+                "--kafka",
+                brokers.servers,
+                "--elasticsearch",
+                elasticsearch.stream().map(URI::toString).collect(Collectors.joining(",")));
+    }
+
+    Path file(String name) {
+        return folder.resolve(name);
     }
 
     /** Creates the topics, starts the services, and returns once all is ready. */

@@ -30,6 +30,7 @@ import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
 import licet.system.harness.Elastic;
 import licet.system.harness.Installation;
+import licet.system.harness.LedgerCheck;
 import licet.system.harness.RandomHistory;
 import licet.system.harness.Records;
 import licet.system.harness.Servers;
@@ -79,6 +80,11 @@ public class BackupIT {
             Api.eventually(() -> assertThat(total(api, "/v1/rejected")).isEqualTo(2));
             Map<String, JsonNode> answers = answers(api);
             assertThat(api.events("revised=true")).isNotEmpty();
+            String proven = "/v1/ledger/proof?identity="
+                    + api.events("revised=true").get(0).get("identity").asText();
+            JsonNode proof = api.get(proven).ok();
+            Path checkpoint = Files.writeString(
+                    folder.resolve("checkpoint"), proof.get("checkpoint").asText());
             String audit = "/v1/audit?limit=1000&to=" + (System.currentTimeMillis() + 1);
             Api.eventually(() -> assertThat(total(api, audit))
                     .isEqualTo(source.topics.read("licet-audit").size()));
@@ -95,6 +101,9 @@ public class BackupIT {
 
             Api restored = restore(copy, source, archive, keys, "--partitions", 3, "--shards", 2);
             assertThat(answers(restored)).isEqualTo(answers);
+            LedgerCheck.assertSound(copy, restored, "--checkpoint", checkpoint);
+            assertThat(LedgerCheck.file(restored, proof.toString()).status()).isZero();
+            assertThat(restored.get(proven).ok().at("/steps/0")).isEqualTo(proof.at("/steps/0"));
             assertThat(restored.get(audit).ok()).isEqualTo(trail);
             assertThat(new Api(restored.url(), null, revoked.token())
                             .get("/v1/me")
@@ -318,7 +327,9 @@ public class BackupIT {
         Object[] vocabulary = run.out().contains("--vocabulary")
                 ? new Object[] {"--vocabulary", target.folder.resolve("command/vocabulary")}
                 : new Object[0];
-        return new Api(target.start("all", vocabulary).url(), source.tokens);
+        Api restored = new Api(target.start("all", vocabulary).url(), source.tokens);
+        LedgerCheck.assertSound(target, restored);
+        return restored;
     }
 
     /** A command on an installation's servers. */

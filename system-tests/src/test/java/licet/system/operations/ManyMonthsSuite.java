@@ -17,6 +17,7 @@ import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
 import licet.system.harness.Elastic;
 import licet.system.harness.Installation;
+import licet.system.harness.LedgerCheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -80,6 +81,7 @@ class ManyMonthsSuite {
             assertRetentionSparesOnlyTheHeld(licet, api);
             api.delete("/v1/subjects/ana").ok();
             api.awaitSettled(3);
+            LedgerCheck.assertSound(licet, api);
         }
     }
 

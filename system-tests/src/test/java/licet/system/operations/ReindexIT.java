@@ -18,6 +18,7 @@ import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
 import licet.system.harness.Elastic;
 import licet.system.harness.Installation;
+import licet.system.harness.LedgerCheck;
 import licet.system.harness.RandomHistory;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -104,6 +105,8 @@ class ReindexIT {
             assertThat(api.get("/v1/stats").ok()).isEqualTo(statistics);
             assertThat(api.events("")).isEqualTo(results);
             assertThat(elastic.indices("licet-*results-*")).hasSize(1);
+
+            LedgerCheck.assertSound(licet, api);
 
             assertFailsWithoutItsLease(licet);
             assertThat(api.events("")).isEqualTo(results);

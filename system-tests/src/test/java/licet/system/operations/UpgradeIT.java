@@ -19,6 +19,7 @@ import licet.policy.json.Json;
 import licet.system.harness.Api;
 import licet.system.harness.CommandRun;
 import licet.system.harness.Installation;
+import licet.system.harness.LedgerCheck;
 import licet.system.harness.LicetProcess;
 import licet.system.harness.Records;
 import org.junit.jupiter.api.Test;
@@ -71,6 +72,7 @@ class UpgradeIT {
 
         try (LicetProcess serve = new LicetProcess(folder, "serve", List.of("--port", 0))) {
             assertUpgrades(new Api(serve.awaitReady(), null, token));
+            assertCommitted(CommandRun.licet("ledger", "verify", "--data", folder.resolve("licet-data")));
             EmbeddedServerChecks servers = new EmbeddedServerChecks(folder.resolve("licet-data"));
             assertThat(servers.listeners()).containsOnlyKeys("LICET", "CONTROLLER");
             servers.assertElasticsearchNeedsThePassword();
@@ -103,6 +105,7 @@ class UpgradeIT {
             assertThat(restore.status()).as(restore.err()).isZero();
 
             assertUpgrades(new Api(target.start("all").url(), null, token));
+            assertCommitted(LedgerCheck.installation(target));
         }
     }
 
@@ -110,6 +113,15 @@ class UpgradeIT {
         assertNothingIsLost(api);
         assertThat(comparable(byIdentity(api.get(RESULTS).ok()))).isEqualTo(comparable(oldResults));
         assertStatusAsksForRecheck(api);
+        LedgerCheck.awaitComplete(api);
+        for (String identity : oldResults.keySet()) {
+            assertThat(LedgerCheck.file(
+                                    api,
+                                    api.get("/v1/ledger/proof?identity=" + identity)
+                                            .text())
+                            .out())
+                    .contains("at an upgrade", "Nothing is wrong");
+        }
 
         CommandRun recheck = licet(api, "recheck");
 
@@ -123,6 +135,12 @@ class UpgradeIT {
             assertThat(status.status()).as(status.out() + status.err()).isZero();
         });
         assertThat(api.get("/v1/status").ok().get("outdatedResults").asInt()).isZero();
+    }
+
+    private void assertCommitted(CommandRun verify) {
+        assertThat(verify.out())
+                .as(verify.err())
+                .contains("committed only at an upgrade", "revised " + oldResults.size(), "Nothing is wrong");
     }
 
     /** The histories, the refused records, the audit trail, the tokens and the erasure are as the release left them. */

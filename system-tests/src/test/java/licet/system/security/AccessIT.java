@@ -88,6 +88,10 @@ public class AccessIT {
             PUT    /v1/records-of-processing/applications/{application} --C
             GET    /v1/report                                           --C
             GET    /v1/subjects/{subject}/summary                       S-C
+            GET    /v1/subjects/{subject}/consent/receipt               S-C
+            GET    /v1/ledger                                           --C
+            GET    /v1/ledger/proof                                     S-C
+            GET    /v1/ledger/evidence                                  --C
             GET    /v1/rejected                                         --C
             GET    /v1/audit                                            --C
             POST   /v1/rechecks                                         --C

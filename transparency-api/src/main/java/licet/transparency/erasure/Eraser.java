@@ -12,6 +12,7 @@ import licet.runtime.worker.Worker;
 import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.NotedDeletions;
 import licet.transparency.maintenance.Reattribution;
 
 /**
@@ -21,12 +22,14 @@ import licet.transparency.maintenance.Reattribution;
 public final class Eraser implements AutoCloseable {
     private final Erasures erasures;
     private final Indices indices;
+    private final NotedDeletions deletions;
     private final Reattribution reattribution;
     private final ChangeLog log;
     private final BackupKeys keys;
     private final Worker cleaner = new Worker("licet-clean-up", this::cleanUp);
 
-    public Eraser(ServiceContext context, Indices indices, Reattribution reattribution) {
+    public Eraser(ServiceContext context, Indices indices, NotedDeletions deletions, Reattribution reattribution) {
+        this.deletions = deletions;
         this.indices = indices;
         this.reattribution = reattribution;
         erasures = context.erasures();
@@ -78,7 +81,7 @@ public final class Eraser implements AutoCloseable {
 
     private void deleteDocuments(List<Change.Erasure> due, boolean fresh) {
         for (Family family : Family.PERSONAL) {
-            ErasedDocuments.delete(indices, family, indices.stem(family) + "*", due, fresh);
+            deletions.erase(family, indices.stem(family) + "*", due, fresh);
         }
     }
 

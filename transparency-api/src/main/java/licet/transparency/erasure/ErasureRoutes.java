@@ -17,6 +17,7 @@ import licet.runtime.http.Call;
 import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.service.ServiceContext;
+import licet.transparency.ledger.Prover;
 
 /** {@code DELETE /v1/subjects/{id}}, and the routes of the legal hold that defers it. */
 public final class ErasureRoutes {
@@ -30,10 +31,11 @@ public final class ErasureRoutes {
     private final Supplier<String> controllerName;
 
     /** {@code controller} gives the name for receipts, which may be empty. */
-    public ErasureRoutes(ServiceContext context, SubjectLog log, Eraser eraser, Supplier<String> controller) {
+    public ErasureRoutes(
+            ServiceContext context, SubjectLog log, Eraser eraser, Prover prover, Supplier<String> controller) {
         controllerName = controller;
         this.log = log;
-        erasure = new PromptErasure(context.cluster(), context.erasures().period(), log, eraser);
+        erasure = new PromptErasure(context.cluster(), context.erasures().period(), log, eraser, prover);
     }
 
     public void addTo(Routes routes) {

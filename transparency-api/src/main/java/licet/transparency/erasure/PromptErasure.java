@@ -16,6 +16,7 @@ import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
 import licet.transparency.erasure.ErasureReceipt.Outcome;
+import licet.transparency.ledger.Prover;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -38,8 +39,10 @@ final class PromptErasure {
     private final Duration period;
     private final SubjectLog log;
     private final Eraser eraser;
+    private final Prover prover;
 
-    PromptErasure(Cluster cluster, Duration period, SubjectLog log, Eraser eraser) {
+    PromptErasure(Cluster cluster, Duration period, SubjectLog log, Eraser eraser, Prover prover) {
+        this.prover = prover;
         this.cluster = cluster;
         this.period = period;
         this.log = log;
@@ -62,7 +65,9 @@ final class PromptErasure {
             Outcome outcome = survey.empty && !records.hasVersions()
                     ? Outcome.NOTHING_HELD
                     : deleteDocuments(records, mark) ? Outcome.DELETED : Outcome.MARKED;
-            return new ErasureReceipt(records.subject(), mark, outcome, period, backedUp, longLived).json();
+            return new ErasureReceipt(records.subject(), mark, outcome, period, backedUp, longLived)
+                    .json()
+                    .setAll(prover.forReceipt(mark));
         }
     }
 

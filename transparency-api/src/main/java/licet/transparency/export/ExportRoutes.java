@@ -17,6 +17,7 @@ import licet.runtime.http.Routes;
 import licet.transparency.index.Documents;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Scan;
+import licet.transparency.ledger.Prover;
 import licet.transparency.query.Choices;
 import licet.transparency.query.Filter;
 import licet.transparency.query.QueryRoutes;
@@ -24,15 +25,18 @@ import licet.transparency.query.QueryRoutes;
 /** The routes that hand out data of any length as a file. */
 public final class ExportRoutes {
     /** How long an export may wait for a slow client. */
-    private static final String SCAN_LIFE = "10m";
+    static final String SCAN_LIFE = "10m";
 
     private final Engine engine;
     private final Secret secret;
     private final String subjectPrefix;
     private final Indices indices;
     private final Documents documents;
+    private final Prover prover;
 
-    public ExportRoutes(Engine engine, Secret secret, String subjectPrefix, Indices indices, Documents documents) {
+    public ExportRoutes(
+            Engine engine, Secret secret, String subjectPrefix, Indices indices, Documents documents, Prover prover) {
+        this.prover = prover;
         this.engine = engine;
         this.secret = secret;
         this.subjectPrefix = subjectPrefix;
@@ -91,6 +95,9 @@ public final class ExportRoutes {
                             .list("results", copy.results())
                             .list("refused", copy.refused())
                             .list("accesses", copy.accesses())
+                            .listFrom(
+                                    "proofs",
+                                    items -> copy.forEachCommitted(document -> items.accept(prover.item(document))))
                             .end());
         } else {
             ZoneId zone = call.zone().orElse(ZoneOffset.UTC);

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
 import licet.transparency.index.Page;
 import licet.transparency.index.Queries;
+import licet.transparency.index.Scan;
+import licet.transparency.index.StoredDocument;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that the indices hold about one subject. Each part is read a page at a time, newest first. */
@@ -90,5 +93,19 @@ final class SubjectCopy {
                 .flatMap(page -> page.items().stream())
                 .map(show)
                 .iterator();
+    }
+
+    /** Visits the versions and the results as they are stored, in no order. */
+    void forEachCommitted(Consumer<StoredDocument> visitor) {
+        for (Family family : List.of(Family.VERSIONS, Family.RESULTS)) {
+            try (Scan scan = new Scan(
+                    indices,
+                    indices.stem(family) + "*",
+                    "routing=" + Documents.routing(subject),
+                    Queries.is("userID", subject),
+                    ExportRoutes.SCAN_LIFE)) {
+                scan.forEach(found -> visitor.accept(new StoredDocument(family, found.id(), found.source())));
+            }
+        }
     }
 }

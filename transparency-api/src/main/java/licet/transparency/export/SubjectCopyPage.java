@@ -61,6 +61,8 @@ final class SubjectCopyPage {
         section("Your decisions", copy.consents(), "timestamp", this::decision);
         section("Records that could not be accepted", copy.refused(), "rejectedAt", SubjectCopyPage::refused);
         section("Who asked for your records", copy.accesses(), "at", SubjectCopyPage::access);
+        page.note(
+                "The copy in JSON also has a proof of each use and each decision, which shows that nobody has changed it.");
         page.end("End of the export.");
     }
 

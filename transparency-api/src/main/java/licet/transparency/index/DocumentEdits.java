@@ -5,7 +5,7 @@ import co.elastic.clients.elasticsearch._types.Refresh;
 import co.elastic.clients.elasticsearch._types.VersionType;
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.core.bulk.BulkOperation;
-import co.elastic.clients.elasticsearch.core.search.Hit;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
@@ -13,48 +13,42 @@ import licet.runtime.failure.Unavailable;
 
 /** Finds, changes and deletes documents that are stored already. */
 public final class DocumentEdits {
-    private static final int DELETIONS = 1_000;
-
     private final ElasticsearchClient client;
 
     DocumentEdits(ElasticsearchClient client) {
         this.client = client;
     }
 
-    /** Deletes the searchable documents that a query selects. The embedded server lacks the module for {@code _delete_by_query}. */
-    public void deleteAll(String pattern, Query query) {
-        boolean more = true;
-        while (more) {
-            more = deleteSome(pattern, query);
-        }
-    }
-
-    /** One round of {@link #deleteAll}. Returns whether it found any. */
-    public boolean deleteSome(String pattern, Query query) {
-        List<BulkOperation> deletions = find(pattern, query, DELETIONS).stream()
+    /** Deletes the hits of a search that asked for their sequence numbers, except those that have changed since. */
+    void deleteUnlessChanged(List<JsonNode> hits) {
+        delete(hits.stream()
                 .map(hit -> BulkOperation.of(operation -> operation.delete(
-                        delete -> delete.index(hit.index()).id(hit.id()).routing(hit.routing()))))
-                .toList();
-        if (!deletions.isEmpty()
-                && Indices.send(() ->
-                                client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True)))
-                        .errors()) {
-            throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
-        }
-        return !deletions.isEmpty();
+                        delete -> delete.index(hit.path("_index").asText())
+                                .id(hit.path("_id").asText())
+                                .routing(hit.path("_routing").textValue())
+                                .ifSeqNo(hit.path("_seq_no").asLong())
+                                .ifPrimaryTerm(hit.path("_primary_term").asLong()))))
+                .toList());
     }
 
     /** Deletes documents from an index, except where it holds a later version of them. */
     public void deleteUnlessRevised(String index, List<Document> documents) {
-        List<BulkOperation> deletions = documents.stream()
+        delete(documents.stream()
                 .map(document -> BulkOperation.of(operation -> operation.delete(delete -> delete.index(index)
                         .id(document.id())
                         .routing(document.routing())
                         .versionType(VersionType.ExternalGte)
                         .version(document.version()))))
-                .toList();
-        if (Indices.send(() -> client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True))).items().stream()
-                .anyMatch(item -> item.error() != null && item.status() != 409)) {
+                .toList());
+    }
+
+    private void delete(List<BulkOperation> deletions) {
+        if (!deletions.isEmpty()
+                && Indices.send(() ->
+                                client.bulk(bulk -> bulk.operations(deletions).refresh(Refresh.True)))
+                        .items()
+                        .stream()
+                        .anyMatch(item -> item.error() != null && item.status() != 409)) {
             throw new Unavailable("Elasticsearch did not delete every document that it was asked to");
         }
     }
@@ -76,18 +70,15 @@ public final class DocumentEdits {
 
     /** Whether a query selects any searchable document. */
     public boolean has(String pattern, Query query) {
-        return !find(pattern, query, 1).isEmpty();
-    }
-
-    private List<Hit<ObjectNode>> find(String pattern, Query query, int limit) {
-        return Indices.read(() -> client.search(
+        return !Indices.read(() -> client.search(
                         search -> search.index(pattern)
                                 .allowPartialSearchResults(false)
                                 .query(query)
-                                .size(limit)
+                                .size(1)
                                 .source(source -> source.fetch(false)),
                         ObjectNode.class))
                 .hits()
-                .hits();
+                .hits()
+                .isEmpty();
     }
 }

@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import licet.formats.input.InputOptions;
 import licet.policy.json.Json;
@@ -17,18 +18,19 @@ import licet.policy.json.ResultJson;
 import licet.policy.json.ResultSummary;
 import licet.policy.model.Expression;
 import licet.policy.model.Refusal;
-import licet.policy.model.Version;
 import licet.policy.timeline.Meaning;
 import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Secret;
-import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.failure.NewerFormat;
 import licet.runtime.http.AuditTrail;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Topic;
 import licet.runtime.kafka.TopicLayout;
+import licet.runtime.ledger.Commitment;
+import licet.runtime.ledger.Leaf;
+import licet.runtime.ledger.Salts;
 import licet.runtime.service.ServiceContext;
 import licet.transparency.index.Indices.Family;
 import org.apache.commons.lang3.ArrayUtils;
@@ -71,6 +73,7 @@ public final class Documents {
     private final Charset charset;
     private final Indices indices;
     private final SearchFields searchFields;
+    private final ChangeDocuments changes;
 
     /** {@code charset} is that of the public topics. */
     public Documents(
@@ -88,6 +91,7 @@ public final class Documents {
         this.subjectPrefix = subjectPrefix;
         this.indices = indices;
         searchFields = new SearchFields(topics, secret, vocabulary);
+        changes = new ChangeDocuments(secret, erasures, indices);
     }
 
     /** Those of a process's installation. */
@@ -109,13 +113,18 @@ public final class Documents {
      * @throws Refusal if the record is not one that Licet wrote
      */
     public @Nullable Document of(ConsumerRecord<byte[], byte[]> record) {
+        return of(record, erased -> {});
+    }
+
+    /** The same. {@code erased} is given the document of a result or a version that an erasure covers. */
+    public @Nullable Document of(ConsumerRecord<byte[], byte[]> record, Consumer<Document> erased) {
         if (record.topic().equals(topics.name(Topic.RESULTS))) {
-            return result(record.value());
+            return result(record.value(), Salts.seedOf(record.headers()), erased);
         }
         if (record.topic().equals(topics.name(Topic.AUDIT))) {
             return audit(record.value());
         }
-        return record.topic().equals(topics.name(Topic.REJECTED)) ? rejected(record) : version(record.value());
+        return record.topic().equals(topics.name(Topic.REJECTED)) ? rejected(record) : changes.of(record, erased);
     }
 
     /** How a term of an attribute is spelled in the index. */
@@ -131,7 +140,7 @@ public final class Documents {
     public ObjectNode searchable(byte @Nullable [] value) {
         ObjectNode result = readResult(value);
         return result.setAll(
-                (ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), requireNonNull(value))));
+                (ObjectNode) Json.parseOwn(searchFields.of(ResultSummary.of(result), requireNonNull(value), "")));
     }
 
     /** The refused records that name a subject, or that cannot be attributed and have the ID among their words. */
@@ -157,10 +166,10 @@ public final class Documents {
                 !document.path("topic").asText().equals(topics.name(Topic.APPLICATION_LOGS)));
     }
 
-    private @Nullable Document result(byte @Nullable [] value) {
+    private @Nullable Document result(byte @Nullable [] value, byte[] seed, Consumer<Document> erased) {
         ResultSummary plain = value == null ? null : ResultSummary.ofPlain(value);
         if (value != null && plain != null) {
-            return result(plain, value);
+            return result(plain, value, seed, erased);
         }
         JsonNode result = readResult(value);
         // A line break would end the document within a bulk request.
@@ -168,24 +177,31 @@ public final class Documents {
                 && value[0] == '{'
                 && value[value.length - 1] == '}'
                 && !ArrayUtils.contains(value, (byte) '\n');
-        return result(ResultSummary.of(result), oneLine ? requireNonNull(value) : Json.bytes(result));
+        return result(ResultSummary.of(result), oneLine ? requireNonNull(value) : Json.bytes(result), seed, erased);
     }
 
-    private @Nullable Document result(ResultSummary result, byte[] line) {
-        if (erasures.covers(result.subject(), result.earliest())) {
-            return null;
-        }
-        byte[] search = searchFields.of(result, line);
+    private @Nullable Document result(ResultSummary result, byte[] line, byte[] seed, Consumer<Document> erased) {
+        byte[] salt = Salts.of(seed, result.identity() + "/" + result.revision());
+        byte[] search = searchFields.of(result, line, Stamps.text(salt));
         // Joins the two objects: the result's closing brace and the other's opening one become a comma.
         byte[] document = Arrays.copyOf(line, line.length - 1 + search.length);
         System.arraycopy(search, 0, document, line.length - 1, search.length);
         document[line.length - 1] = ',';
-        return store(
+        Leaf leaf = new Leaf(
+                Commitment.of(salt, Stamps.record(line)), Leaf.Kind.RESULT, Leaf.monthOf(result.timestamp()), false);
+        Document made = new Document(
+                Family.RESULTS,
                 indices.name(Family.RESULTS, result.timestamp()),
                 result.identity(),
-                result.subject(),
+                routing(result.subject()),
                 result.revision(),
-                document);
+                document,
+                leaf);
+        if (erasures.covers(result.subject(), result.earliest())) {
+            erased.accept(made);
+            return null;
+        }
+        return made;
     }
 
     private static ObjectNode readResult(byte @Nullable [] value) {
@@ -203,30 +219,6 @@ public final class Documents {
         }
         NewerFormat.check(thing, record.get("format").intValue(), format);
         return (ObjectNode) record;
-    }
-
-    private @Nullable Document version(byte @Nullable [] value) {
-        Change change = Change.read(value);
-        if (change instanceof Change.Foreign foreign) {
-            throw new Refusal(foreign.reason());
-        }
-        if (!(change instanceof Change.NewVersion added)
-                || added.version().kind() != Version.Kind.CONSENT
-                || erasures.covers(added.version())) {
-            return null;
-        }
-        Version version = added.version();
-        String identity = version.identity();
-        ObjectNode document = Json.object()
-                .put("userID", version.owner())
-                .put("identity", identity)
-                .put("effect", effect(Meaning.alone(version, identity)));
-        document.putObject(SEARCH)
-                .put("time", version.timestamp())
-                .put("earliest", version.earliest())
-                .put("subject", secret.pseudonym(version.owner()));
-        document.set("record", Json.parseOwn(requireNonNull(value)).get("version"));
-        return store(indices.name(Family.VERSIONS, 0), identity, version.owner(), 1, sized(document));
     }
 
     /** What the statistics count a version as. One that puts one policy in place of another is a grant. */
@@ -267,7 +259,9 @@ public final class Documents {
         ObjectNode entry = readOwn("an audit entry", value, AuditTrail.FORMAT);
         long at = entry.path("at").asLong();
         entry.putObject(SEARCH).put("time", at);
-        return store(indices.name(Family.AUDIT, at), entry.get("identity").asText(), null, 1, sized(entry));
+        String identity = entry.get("identity").asText();
+        return new StoredDocument(Family.AUDIT, identity, entry)
+                .toCommit(indices.name(Family.AUDIT, at), 1, changes.lastingSalt(identity), false);
     }
 
     /** A document as JSON. If it does not state its size yet, that is added to it. */
@@ -281,10 +275,6 @@ public final class Documents {
 
     private static @Nullable String text(byte @Nullable [] bytes, Charset usual) {
         return bytes == null ? null : RefusedText.decode(bytes, MAX_SHOWN_BYTES, usual);
-    }
-
-    private static Document store(String index, String id, @Nullable String subject, long version, byte[] document) {
-        return new Document(index, id, subject == null ? null : routing(subject), version, document);
     }
 
     /** Keeps a subject's documents on one shard. Not the ID itself, since a search splits its routing at commas. */

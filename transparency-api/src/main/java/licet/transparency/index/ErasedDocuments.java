@@ -1,13 +1,14 @@
 package licet.transparency.index;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import licet.runtime.consentlog.Change;
 import licet.transparency.index.Indices.Family;
 
-/** Selects the documents that are about some subjects, and deletes those that erasures cover. */
+/** Selects the documents that are about some subjects, and those that erasures cover. */
 public final class ErasedDocuments {
     public static final String EARLIEST = Documents.SEARCH + ".earliest";
 
@@ -24,30 +25,18 @@ public final class ErasedDocuments {
                 Queries.any(List.of(
                         Queries.anyOf("subject", pseudonyms),
                         Queries.anyOf(Documents.SEARCH + ".mentions", pseudonyms)));
-            case AUDIT -> Queries.anyOf("subjects", pseudonyms);
+            case AUDIT, CHANGES -> Queries.anyOf("subjects", pseudonyms);
         };
     }
 
-    /**
-     * Deletes what erasures cover from some indices of a family with personal data.
-     *
-     * @param fresh the erasures are being carried out now, so every refused record so far was in flight, whatever its time
-     */
-    public static void delete(
-            Indices indices, Family family, String pattern, List<Change.Erasure> erasures, boolean fresh) {
-        for (int from = 0; from < erasures.size(); from += ERASURES_PER_QUERY) {
-            indices.edits()
-                    .deleteAll(
-                            pattern,
-                            Queries.any(
-                                    erasures
-                                            .subList(from, Math.min(erasures.size(), from + ERASURES_PER_QUERY))
-                                            .stream()
-                                            .map(erasure -> Queries.all(List.of(
-                                                    about(family, List.of(erasure.pseudonym())),
-                                                    inTime(family, erasure, fresh))))
-                                            .toList()));
-        }
+    /** Queries that together select what erasures cover in a family with personal data. */
+    static List<Query> covered(Family family, List<Change.Erasure> erasures, boolean fresh) {
+        return Lists.partition(erasures, ERASURES_PER_QUERY).stream()
+                .map(some -> Queries.any(some.stream()
+                        .map(erasure -> Queries.all(
+                                List.of(about(family, List.of(erasure.pseudonym())), inTime(family, erasure, fresh))))
+                        .toList()))
+                .toList();
     }
 
     private static Query inTime(Family family, Change.Erasure erasure, boolean fresh) {

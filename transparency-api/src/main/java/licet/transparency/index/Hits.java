@@ -58,9 +58,18 @@ record Hits(List<JsonNode> list, long bytes, boolean whole, ObjectNode rest) {
 
     /** How many of some {@link #sizes}, from the first on, fit into so many bytes. */
     static int fitting(List<JsonNode> sizes, long room) {
+        return fitting(sizes, room, UNSTATED_BYTES);
+    }
+
+    /** The same for a reader whose last hits were these. After small ones, it takes four times as many that state no size. */
+    int fittingNext(List<JsonNode> sizes) {
+        return fitting(sizes, PAGE_BYTES, whole && bytes < PAGE_BYTES / 8 ? UNSTATED_BYTES / 4 : UNSTATED_BYTES);
+    }
+
+    private static int fitting(List<JsonNode> sizes, long room, int unstated) {
         long left = room;
         for (int i = 0; i < sizes.size(); i++) {
-            left -= sizes.get(i).path("fields").path(Documents.BYTES).path(0).asLong(UNSTATED_BYTES);
+            left -= sizes.get(i).path("fields").path(Documents.BYTES).path(0).asLong(unstated);
             if (left < 0) {
                 return i;
             }

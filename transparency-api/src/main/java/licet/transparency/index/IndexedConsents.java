@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import licet.policy.json.Json;
 import licet.policy.json.VersionJson;
 import licet.policy.model.Version;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ public final class IndexedConsents {
     }
 
     public static Version version(JsonNode document) {
-        byte[] record = Json.bytes(document.path("record"));
+        byte[] record = Stamps.version(document);
         return VersionJson.readOwn(record, 0, record.length);
     }
 

@@ -48,7 +48,12 @@ public final class Indices implements AutoCloseable {
         RESULTS,
         VERSIONS,
         REJECTED,
-        AUDIT;
+        AUDIT,
+        /** Applications' policies and erasures' marks. They are stored only so that the ledger can prove them. */
+        CHANGES;
+
+        /** Those whose records are in the ledger. */
+        public static final List<Family> COMMITTED = List.of(RESULTS, VERSIONS, CHANGES, AUDIT);
 
         public static final Set<Family> PERSONAL = Set.of(RESULTS, VERSIONS, REJECTED);
 
@@ -88,7 +93,7 @@ public final class Indices implements AutoCloseable {
 
     /** The index of a document. It follows from the document alone, so storing a document is idempotent. */
     public String name(Family family, long time) {
-        if (family == Family.VERSIONS) {
+        if (family == Family.VERSIONS || family == Family.CHANGES) {
             return stem(family) + "all";
         }
         YearMonth month = YearMonth.from(Instant.ofEpochMilli(time).atOffset(ZoneOffset.UTC));
@@ -131,12 +136,21 @@ public final class Indices implements AutoCloseable {
      * @throws Refusal if Elasticsearch will never take them in one request
      */
     public List<JsonNode> store(List<Document> documents) {
+        return store(documents, "external");
+    }
+
+    /** The same, but a document also replaces one of its own version. */
+    public List<JsonNode> overwrite(List<Document> documents) {
+        return store(documents, "external_gte");
+    }
+
+    private List<JsonNode> store(List<Document> documents, String versionType) {
         install();
         months.place(documents);
         ByteArrayOutputStream bulk = new ByteArrayOutputStream(documents.stream()
                 .mapToInt(document -> document.source().length + 200)
                 .sum());
-        documents.forEach(document -> document.writeTo(bulk));
+        documents.forEach(document -> document.writeTo(bulk, versionType));
         var request = new org.elasticsearch.client.Request("POST", "/_bulk");
         request.addParameter("filter_path", "items.index.status,items.index.error");
         request.setEntity(new NByteArrayEntity(bulk.toByteArray(), ContentType.APPLICATION_JSON));

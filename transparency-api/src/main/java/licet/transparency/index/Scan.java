@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.function.Consumer;
 import licet.policy.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +14,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scan implements AutoCloseable {
     /** A document, and the version under which it is stored. */
-    public record Found(String id, long version, ObjectNode source) {}
+    public record Found(String id, long version, @Nullable String routing, ObjectNode source) {
+        static Found of(JsonNode hit) {
+            return new Found(
+                    hit.path("_id").asText(),
+                    hit.path("_version").asLong(),
+                    hit.path("_routing").textValue(),
+                    (ObjectNode) hit.path("_source"));
+        }
+    }
 
     private static final int BATCH = 1_000;
-    private static final String SEARCH = "/_search?allow_partial_search_results=false&filter_path=pit_id,"
-            + "hits.hits._id,hits.hits._version,hits.hits._source,hits.hits.sort,hits.hits.fields";
+    /** With a {@code filter_path}, Elasticsearch would write each document anew, and round its fractions. */
+    private static final String SEARCH = "/_search?allow_partial_search_results=false";
 
     private final Indices indices;
     private final ObjectNode search = Json.object();
@@ -26,6 +35,7 @@ public final class Scan implements AutoCloseable {
     /** The sizes of the documents that come next. */
     private List<JsonNode> ahead = List.of();
 
+    private @Nullable Hits last;
     private boolean lastBatch;
 
     /**
@@ -52,17 +62,22 @@ public final class Scan implements AutoCloseable {
         if (ahead.isEmpty()) {
             return List.of();
         }
-        int count = Math.max(1, Hits.fitting(ahead, Hits.PAGE_BYTES));
+        int count = Math.max(1, last == null ? Hits.fitting(ahead, Hits.PAGE_BYTES) : last.fittingNext(ahead));
         Hits hits = Hits.read(indices, SEARCH, search.put("version", true), count);
+        last = new Hits(List.of(), hits.bytes(), hits.whole(), Json.object());
         if (hits.rest().has("pit_id")) {
             view.set("id", hits.rest().get("pit_id"));
         }
         ahead = ahead.subList(hits.list().size(), ahead.size());
         search.set("search_after", hits.list().get(hits.list().size() - 1).path("sort"));
-        return hits.list().stream()
-                .map(hit -> new Found(
-                        hit.path("_id").asText(), hit.path("_version").asLong(), (ObjectNode) hit.path("_source")))
-                .toList();
+        return hits.list().stream().map(Found::of).toList();
+    }
+
+    /** Reads the rest. */
+    public void forEach(Consumer<Found> reader) {
+        for (List<Found> batch = next(); !batch.isEmpty(); batch = next()) {
+            batch.forEach(reader);
+        }
     }
 
     @Override

@@ -32,8 +32,8 @@ final class SearchFields {
         this.vocabulary = vocabulary;
     }
 
-    /** An object whose one member is {@link Documents#SEARCH}, for a result and its JSON. */
-    byte[] of(ResultSummary result, byte[] json) {
+    /** An object whose one member is {@link Documents#SEARCH}, for a result, its JSON and its salt. */
+    byte[] of(ResultSummary result, byte[] json, String salt) {
         StringBuilder out = new StringBuilder(400)
                 .append("{\"" + Documents.SEARCH + "\":{\"time\":")
                 .append(result.timestamp())
@@ -63,7 +63,13 @@ final class SearchFields {
             }
         }
         int bytes = json.length + out.length();
-        return out.append(",\"bytes\":").append(bytes).append("}}").toString().getBytes(UTF_8);
+        return out.append(",\"bytes\":")
+                .append(bytes)
+                .append(",\"" + Stamps.SALT + "\":\"")
+                .append(salt)
+                .append("\"}}")
+                .toString()
+                .getBytes(UTF_8);
     }
 
     private String names(Attribute attribute, Expression value) {

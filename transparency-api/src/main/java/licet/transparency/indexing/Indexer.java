@@ -1,8 +1,8 @@
 package licet.transparency.indexing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,7 +20,10 @@ import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Rejection;
 import licet.runtime.kafka.Subscriber;
 import licet.runtime.kafka.Topic;
+import licet.runtime.ledger.Removal;
+import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
+import licet.transparency.index.CommittingWriter;
 import licet.transparency.index.Document;
 import licet.transparency.index.Documents;
 import licet.transparency.index.Indices;
@@ -31,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores results, consent versions, refused records and the audit trail. A batch is committed only once each of its records is stored,
+ * Stores results, the consent log, refused records and the audit trail, and puts them into the ledger. A batch is committed only once each of its records is stored,
  * or is reported on {@code rejected} as one that never can be.
  */
 public final class Indexer implements Subscriber.Handler {
@@ -46,33 +49,59 @@ public final class Indexer implements Subscriber.Handler {
     public static final Set<String> HOPELESS =
             Set.of("document_parsing_exception", "mapper_parsing_exception", "strict_dynamic_mapping_exception");
 
-    private record Item(ConsumerRecord<byte[], byte[]> record, Document document) {}
+    /** A record, its document as it was made, and that document once it is in the ledger. */
+    private static final class Item {
+        private final ConsumerRecord<byte[], byte[]> record;
+        private final Document made;
+        private Document document;
+
+        Item(ConsumerRecord<byte[], byte[]> record, Document made) {
+            this.record = record;
+            this.made = made;
+            document = made;
+        }
+    }
 
     private record Bulk(List<Item> items, Supplier<List<JsonNode>> outcomes) {}
 
     private final Cluster cluster;
     private final Indices indices;
     private final Documents documents;
+    private final CommittingWriter writer;
+    private final Runnable beforeBatch;
     private final Counter indexed;
 
-    public Indexer(Cluster cluster, MeterRegistry metrics, Indices indices, Documents documents) {
-        this.cluster = cluster;
+    /** {@code beforeBatch} opens the ledger, if its time has come. */
+    public Indexer(
+            ServiceContext context,
+            Indices indices,
+            Documents documents,
+            CommittingWriter writer,
+            Runnable beforeBatch) {
+        cluster = context.cluster();
         this.indices = indices;
         this.documents = documents;
-        indexed = metrics.counter("licet.indexed");
+        this.writer = writer;
+        this.beforeBatch = beforeBatch;
+        indexed = context.metrics().counter("licet.indexed");
     }
 
     @Override
     public void handle(ConsumerRecords<byte[], byte[]> batch, Worker worker) {
+        beforeBatch.run();
         Outbox outbox = cluster.outbox();
         StaleResults stale = new StaleResults(cluster, indices);
         Deque<Bulk> underWay = new ArrayDeque<>();
         List<Item> items = new ArrayList<>();
+        List<Item> revisions = new ArrayList<>();
+        List<Document> erased = new ArrayList<>();
         long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : batch) {
             try {
-                Document document = documents.of(record);
-                if (document != null) {
+                Document document = documents.of(record, erased::add);
+                if (document != null && document.version() > 1) {
+                    revisions.add(new Item(record, document));
+                } else if (document != null) {
                     items.add(new Item(record, document));
                     bytes += document.source().length;
                 }
@@ -90,17 +119,23 @@ public final class Indexer implements Subscriber.Handler {
         }
         store(sendLater(items), outbox, stale, worker);
         underWay.forEach(bulk -> store(bulk, outbox, stale, worker));
+        // The ledger must hear what a revision replaces, so that has to be stored by then.
+        Lists.partition(revisions, MAX_BULK_DOCUMENTS).forEach(some -> store(sendLater(some), outbox, stale, worker));
+        writer.abandon(erased, Removal.Cause.ERASED);
         stale.sendTo(outbox);
         outbox.awaitStored();
     }
 
     /** A request that goes out when its outcome is wanted. */
     private Bulk sendLater(List<Item> items) {
-        return new Bulk(
-                items,
-                () -> items.isEmpty()
-                        ? List.of()
-                        : indices.store(items.stream().map(Item::document).toList()));
+        return new Bulk(items, () -> {
+            List<Document> committed =
+                    writer.commit(items.stream().map(item -> item.document).toList());
+            for (int i = 0; i < items.size(); i++) {
+                items.get(i).document = committed.get(i);
+            }
+            return writer.store(committed);
+        });
     }
 
     private Bulk sendNow(List<Item> items) {
@@ -153,10 +188,7 @@ public final class Indexer implements Subscriber.Handler {
                 // This revision, or a later one, is there already.
                 stale.note(items.get(i).record, items.get(i).document, false);
             } else if (HOPELESS.contains(error.path("type").asText())) {
-                reject(
-                        items.get(i).record,
-                        "Elasticsearch cannot store it: " + error.path("reason").asText(),
-                        outbox);
+                giveUp(items.get(i), error.path("reason").asText(), outbox);
             } else {
                 again.add(items.get(i));
                 causes.add(error.path("type").asText());
@@ -172,12 +204,17 @@ public final class Indexer implements Subscriber.Handler {
     private List<Item> divide(List<Item> items, Refusal refusal, Outbox outbox, StaleResults stale) {
         List<Item> again = new ArrayList<>();
         if (items.size() == 1) {
-            reject(items.get(0).record, "Elasticsearch cannot store it: " + refusal.reason(), outbox);
+            giveUp(items.get(0), refusal.reason(), outbox);
         } else {
             again.addAll(attempt(sendLater(items.subList(0, items.size() / 2)), outbox, stale));
             again.addAll(attempt(sendLater(items.subList(items.size() / 2, items.size())), outbox, stale));
         }
         return again;
+    }
+
+    private void giveUp(Item item, String cause, Outbox outbox) {
+        writer.abandon(List.of(item.made), Removal.Cause.UNSTORED);
+        reject(item.record, "Elasticsearch cannot store it: " + cause, outbox);
     }
 
     private void reject(ConsumerRecord<byte[], byte[]> record, String reason, Outbox outbox) {

@@ -1,7 +1,6 @@
 package licet.transparency.indexing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +12,7 @@ import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
 import licet.runtime.kafka.Topic;
 import licet.transparency.index.Document;
+import licet.transparency.index.DocumentLookup;
 import licet.transparency.index.Documents;
 import licet.transparency.index.Indices;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -88,8 +88,8 @@ final class StaleResults {
     private void recheckContradicted(List<Document> dropped, Outbox outbox) {
         String path = "/_mget?_source=" + String.join(",", VERDICT);
         Optional<JsonNode> reply = dropped.size() == 1
-                ? Optional.of(indices.call("POST", path, places(dropped)))
-                : indices.callWithin(LOOKUP_BYTES, "POST", path, places(dropped));
+                ? Optional.of(indices.call("POST", path, DocumentLookup.places(dropped)))
+                : indices.callWithin(LOOKUP_BYTES, "POST", path, DocumentLookup.places(dropped));
         if (reply.isEmpty()) {
             recheckContradicted(dropped.subList(0, dropped.size() / 2), outbox);
             recheckContradicted(dropped.subList(dropped.size() / 2, dropped.size()), outbox);
@@ -101,23 +101,12 @@ final class StaleResults {
             JsonNode later = Json.parseOwn(dropped.get(i).source());
             if (kept.get(i).path("_version").asLong() == 1
                     && !VERDICT.stream().allMatch(field -> verdict.path(field).equals(later.path(field)))
-                    && indices.call("POST", "/_mget", places(List.of(dropped.get(i))))
+                    && indices.call("POST", "/_mget", DocumentLookup.places(List.of(dropped.get(i))))
                                     .at("/docs/0/_source")
                             instanceof ObjectNode whole) {
                 outbox.add(cluster.bySubject(
                         Topic.RECHECKS, whole.path("userID").asText(), Json.bytes(whole.without(Documents.SEARCH))));
             }
         }
-    }
-
-    /** Asks what the index has in the places of these documents. Unlike a search, this needs no refresh. */
-    private static ObjectNode places(List<Document> documents) {
-        ObjectNode request = Json.object();
-        ArrayNode places = request.putArray("docs");
-        documents.forEach(document -> places.addObject()
-                .put("_index", document.index())
-                .put("_id", document.id())
-                .put("routing", document.routing()));
-        return request;
     }
 }

@@ -7,15 +7,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import licet.policy.json.Json;
 import licet.runtime.consentlog.Erasures;
+import licet.runtime.ledger.Removal;
 import licet.runtime.worker.Worker;
+import licet.transparency.index.CommittingWriter;
 import licet.transparency.index.Document;
-import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.NotedDeletions;
 import licet.transparency.index.Queries;
 import licet.transparency.index.Scan;
 import licet.transparency.index.StoredDocument;
@@ -35,9 +38,13 @@ public final class ComingMonths implements Worker.Job {
     private static final Duration BETWEEN_SWEEPS = Duration.ofMinutes(1);
 
     private final Indices indices;
+    private final CommittingWriter writer;
+    private final NotedDeletions deletions;
     private final Erasures erasures;
 
-    public ComingMonths(Indices indices, Erasures erasures) {
+    public ComingMonths(Indices indices, CommittingWriter writer, NotedDeletions deletions, Erasures erasures) {
+        this.writer = writer;
+        this.deletions = deletions;
         this.indices = indices;
         this.erasures = erasures;
     }
@@ -87,25 +94,29 @@ public final class ComingMonths implements Worker.Job {
         Query within = Queries.during(start, Retention.startOf(month.plusMonths(1)));
         try (Scan scan = new Scan(indices, shared, null, within, IndexDump.LIFE)) {
             for (List<Scan.Found> batch = scan.next(); !batch.isEmpty() && worker.isRunning(); batch = scan.next()) {
-                BulkLoader loading = new BulkLoader(indices);
+                BulkLoader loading = BulkLoader.committing(writer);
+                List<StoredDocument> erased = new ArrayList<>();
                 List<Document> moved = batch.stream()
                         .map(found -> {
                             StoredDocument stored = new StoredDocument(family, found.id(), found.source());
                             Document document = stored.in(name, found.version());
-                            if (!stored.isErased(erasures)) {
+                            if (stored.isErased(erasures)) {
+                                erased.add(stored);
+                            } else {
                                 loading.add(document);
                             }
                             return document;
                         })
                         .toList();
                 loading.flush();
+                deletions.note(erased, Removal.Cause.ERASED);
                 indices.refresh(List.of(name));
                 indices.edits().deleteUnlessRevised(shared, moved);
             }
         }
         if (Family.PERSONAL.contains(family)) {
             // An erasure may have passed over a document between its reading and its storing.
-            ErasedDocuments.delete(indices, family, name, erasures.recent(), false);
+            deletions.erase(family, name, erasures.recent(), false);
         }
         LOG.info("Moved the documents of {} out of {}", name, shared);
     }

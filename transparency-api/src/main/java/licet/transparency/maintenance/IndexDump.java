@@ -50,9 +50,7 @@ final class IndexDump {
 
     private void read(String pattern, @Nullable String shards, Query query, Consumer<StoredDocument> reader) {
         try (Scan scan = new Scan(indices, pattern, shards, query, LIFE)) {
-            for (List<Scan.Found> batch = scan.next(); !batch.isEmpty(); batch = scan.next()) {
-                batch.forEach(found -> reader.accept(new StoredDocument(family, found.id(), found.source())));
-            }
+            scan.forEach(found -> reader.accept(new StoredDocument(family, found.id(), found.source())));
         }
     }
 }

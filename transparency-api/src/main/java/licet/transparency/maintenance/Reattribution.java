@@ -33,7 +33,7 @@ public final class Reattribution {
                 .has(indices.stem(Family.REJECTED) + "*", Queries.not(Queries.is(Documents.ATTRIBUTED, rules)))) {
             return;
         }
-        BulkLoader loading = new BulkLoader(indices);
+        BulkLoader loading = BulkLoader.copying(indices);
         new IndexDump(indices, Family.REJECTED)
                 .without(Documents.ATTRIBUTED, rules, stored -> replace(documents.current(stored), loading));
         loading.flush();

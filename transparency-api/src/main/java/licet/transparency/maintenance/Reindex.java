@@ -18,15 +18,18 @@ import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
+import licet.runtime.ledger.Ledger;
+import licet.runtime.ledger.Removal;
 import licet.runtime.registry.RegistryView;
 import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
+import licet.transparency.index.CommittingWriter;
 import licet.transparency.index.Document;
 import licet.transparency.index.Documents;
 import licet.transparency.index.ElasticsearchSettings;
-import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
 import licet.transparency.index.Indices.Family;
+import licet.transparency.index.NotedDeletions;
 import licet.transparency.index.StoredDocument;
 import licet.transparency.repair.VersionEffects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -52,6 +55,8 @@ public final class Reindex implements AutoCloseable {
     private final RegistryView facts;
     private final Indices indices;
     private final Documents documents;
+    private final CommittingWriter writer;
+    private final NotedDeletions deletions;
     private final ReindexTargets drafts;
     private final int shards;
     private final Consumer<String> report;
@@ -81,6 +86,9 @@ public final class Reindex implements AutoCloseable {
         this.shards = Objects.requireNonNullElse(shards, usual);
         indices = new Indices(elasticsearch, prefix, usual);
         documents = Documents.of(context, indices);
+        Ledger ledger = new Ledger(context.cluster());
+        writer = new CommittingWriter(context, indices, ledger);
+        deletions = new NotedDeletions(context, indices, ledger);
         drafts = new ReindexTargets(indices, prefix);
     }
 
@@ -155,13 +163,15 @@ public final class Reindex implements AutoCloseable {
                 .at("/settings/index/number_of_shards")
                 .asInt();
         indices.refresh(List.of(index));
-        BulkLoader loading = new BulkLoader(indices);
+        BulkLoader loading = BulkLoader.copying(indices);
         long advance = 0;
         for (int shard = 0; shard < count; shard++) {
             long from = copied.getOrDefault(shard, -1L);
             new IndexDump(indices, family).since(index, shard, from, found -> {
                 StoredDocument stored = documents.current(found);
-                if (!stored.isErased(context.erasures())) {
+                if (stored.isErased(context.erasures())) {
+                    deletions.note(List.of(stored), Removal.Cause.ERASED);
+                } else {
                     loading.add(stored.in(draft));
                 }
             });
@@ -200,7 +210,7 @@ public final class Reindex implements AutoCloseable {
         Cluster cluster = context.cluster();
 
         // The indexer has reported the records that can never be stored.
-        BulkLoader loading = new BulkLoader(indices, true);
+        BulkLoader loading = BulkLoader.replaying(indices, writer);
         Offsets indexed = cluster.committed(Group.INDEXER);
         facts.catchUp();
         try {
@@ -234,7 +244,7 @@ public final class Reindex implements AutoCloseable {
     private void erase(Family family, String pattern, List<Change.Erasure> erasures) {
         if (Family.PERSONAL.contains(family) && !erasures.isEmpty()) {
             indices.refresh(List.of(pattern));
-            ErasedDocuments.delete(indices, family, pattern, erasures, false);
+            deletions.erase(family, pattern, erasures, false);
         }
     }
 

@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import licet.runtime.ledger.Removal;
 import licet.runtime.worker.Worker;
 import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.Indices;
+import licet.transparency.index.NotedDeletions;
 import licet.transparency.index.Queries;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +28,7 @@ public final class Retention implements Worker.Job {
     private static final Duration BETWEEN_SWEEPS = Duration.ofHours(1);
 
     private final Indices indices;
+    private final NotedDeletions deletions;
     private final Duration period;
     private final Supplier<Set<String>> held;
     private final Reattribution reattribution;
@@ -34,7 +37,13 @@ public final class Retention implements Worker.Job {
     private final Set<String> expunged = new HashSet<>();
 
     /** {@code held} gives the pseudonyms of those who are under a legal hold at that moment. */
-    public Retention(Indices indices, Duration period, Supplier<Set<String>> held, Reattribution reattribution) {
+    public Retention(
+            Indices indices,
+            NotedDeletions deletions,
+            Duration period,
+            Supplier<Set<String>> held,
+            Reattribution reattribution) {
+        this.deletions = deletions;
         this.indices = indices;
         this.period = period;
         this.held = held;
@@ -49,7 +58,7 @@ public final class Retention implements Worker.Job {
             for (Indices.Family family : Indices.Family.values()) {
                 indices.months().own(family).forEach((month, index) -> {
                     if (month.isBefore(firstKept)) {
-                        expire(family, index, worker);
+                        expire(family, month, index, worker);
                     }
                 });
                 String shared = indices.members(family).get(indices.months().shared(family));
@@ -68,11 +77,11 @@ public final class Retention implements Worker.Job {
         Query expired = Queries.during(null, startOf(firstKept));
         indices.refresh(List.of(shared));
         while (worker.isRunning()
-                && indices.edits()
-                        .deleteSome(
-                                shared,
-                                Queries.all(
-                                        List.of(expired, Queries.not(ErasedDocuments.about(family, held.get())))))) {
+                && deletions.deleteSome(
+                        family,
+                        shared,
+                        Queries.all(List.of(expired, Queries.not(ErasedDocuments.about(family, held.get())))),
+                        Removal.Cause.EXPIRED)) {
             expunged.remove(shared);
         }
         if (worker.isRunning() && !expunged.contains(shared) && indices.expunge(List.of(shared))) {
@@ -81,7 +90,7 @@ public final class Retention implements Worker.Job {
     }
 
     /** Emptying a large index takes minutes, so each round asks again who is held. */
-    private void expire(Indices.Family family, String index, Worker worker) {
+    private void expire(Indices.Family family, YearMonth month, String index, Worker worker) {
         while (worker.isRunning()) {
             Set<String> spared = held.get();
             Query theirs = ErasedDocuments.about(family, spared);
@@ -89,11 +98,11 @@ public final class Retention implements Worker.Job {
                 indices.refresh(List.of(index));
             }
             if (spared.isEmpty() || !indices.edits().has(index, theirs)) {
-                indices.drop(index);
+                deletions.dropMonth(family, startOf(month), index);
                 LOG.info("Deleted {}, which is past the retention period", index);
                 return;
             }
-            if (!indices.edits().deleteSome(index, Queries.not(theirs))) {
+            if (!deletions.deleteSome(family, index, Queries.not(theirs), Removal.Cause.EXPIRED)) {
                 // What Elasticsearch holds on to for now goes at a later sweep.
                 indices.expunge(List.of(index));
                 return;

@@ -7,7 +7,7 @@ import { action, card, columns, failure, note, row } from "./widgets.js";
 
 /**
  * @typedef {{ userID: string, controller: string, erasedAt: import("./types.js").Time, goneNow: string[], goneBy: string,
- *   remaining: string[], nothingHeld: boolean, detail?: string, kept: string[], warning?: string }} Receipt
+ *   remaining: string[], nothingHeld: boolean, detail?: string, kept: string[], warning?: string, proof?: object }} Receipt
  */
 /** @typedef {{ deferred: true, detail: string }} Deferral */
 
@@ -49,7 +49,7 @@ export function rightsPanel(subject, signal, erased) {
     columns(
       card(
         "Take a copy",
-        note(`Every consent of ${subject}, and every recorded use of the data.`),
+        note(`Every consent of ${subject}, and every recorded use of the data. The file for programs has proofs.`),
         row(
           action("Download as a readable page", () =>
             download(
@@ -110,7 +110,8 @@ async function askToErase(subject) {
 }
 
 /** @param {Receipt} receipt */
-function receiptCard({ userID, controller, erasedAt, nothingHeld, goneNow, goneBy, remaining, kept, warning }) {
+function receiptCard(receipt) {
+  const { userID, controller, erasedAt, nothingHeld, goneNow, goneBy, remaining, kept, warning, proof } = receipt;
   if (nothingHeld) {
     return card(
       "Nothing is held under this ID",
@@ -151,6 +152,10 @@ function receiptCard({ userID, controller, erasedAt, nothingHeld, goneNow, goneB
         () => save(new Blob([text.join("\n\n")], { type: "text/plain" }), `erasure-receipt-${userID}.txt`),
         "primary",
       ),
+      proof &&
+        action("Download it with its proof", () =>
+          save(new Blob([JSON.stringify(receipt)], { type: "application/json" }), `erasure-receipt-${userID}.json`),
+        ),
     ),
   );
 }

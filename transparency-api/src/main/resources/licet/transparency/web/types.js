@@ -30,7 +30,7 @@
 
 /**
  * @typedef {Policy & { timestamp: Time, userID: string, eventID?: string, process?: string, type: string,
- *   compliant: boolean, reason: string, explanation: Explanation, reasoner: string, checkedAt: number,
+ *   identity: string, compliant: boolean, reason: string, explanation: Explanation, reasoner: string, checkedAt: number,
  *   filledIn?: string[], sender?: string, receivedAt?: number, revisedAt?: number, firstVerdict?: { reason: string } }} Result
  */
 

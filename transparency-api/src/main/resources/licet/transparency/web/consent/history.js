@@ -1,3 +1,4 @@
+import { download, subjectPath, withQuery } from "../api.js";
 import { element } from "../dom.js";
 import { formatEnd, formatNumber, formatTime } from "../format.js";
 import { action, caption, empty } from "../widgets.js";
@@ -9,12 +10,14 @@ const SHOWN_AT_ONCE = 50;
 /**
  * The words for what each version changed come from the server.
  * @param {Explained[]} versions of one consent or one application's policy, oldest first
+ * @param {string} [subject] whose consent it is, so that each version has a receipt
  */
-export function versionHistory(versions) {
+export function versionHistory(versions, subject) {
   const left = [...versions];
   const list = element("ol", { class: "timeline" });
   const showMore = () => {
-    list.append(...left.splice(-SHOWN_AT_ONCE).reverse().map(entry));
+    const next = left.splice(-SHOWN_AT_ONCE).reverse();
+    list.append(...next.map((version) => entry(version, subject)));
     more.hidden = left.length === 0;
   };
   const more = action("Show earlier", showMore);
@@ -22,8 +25,11 @@ export function versionHistory(versions) {
   return versions.length ? element("div", {}, list, more) : empty("Nothing has been recorded yet.");
 }
 
-/** @param {Explained} version */
-function entry(version) {
+/**
+ * @param {Explained} version
+ * @param {string} [subject]
+ */
+function entry(version, subject) {
   const { title, changes, changesMore, evidence } = version.meaning;
   return element(
     "li",
@@ -42,7 +48,24 @@ function entry(version) {
     ),
     changesMore ? element("p", {}, `And ${formatNumber(changesMore)} more`) : undefined,
     evidence && element("p", {}, element("small", {}, evidence)),
+    subject !== undefined && receiptButton(version, subject),
   );
+}
+
+/**
+ * A hold, a restriction and an objection that outlived an erasure are no consent, and have no receipt.
+ * @param {Explained} version
+ * @param {string} subject
+ */
+function receiptButton({ version, hold, restriction, recordedBy, meaning, timestamp }, subject) {
+  if (hold || restriction || recordedBy === "erasure") {
+    return undefined;
+  }
+  const button = action("Download receipt", () =>
+    download(withQuery(`${subjectPath(subject)}/consent/receipt`, { version }), `consent-receipt-${version}.jsonld`),
+  );
+  button.setAttribute("aria-description", `${meaning.title}, ${formatTime(timestamp)}`);
+  return element("p", {}, button);
 }
 
 /** @param {string} signature */

@@ -43,7 +43,7 @@ export function consentPanel(person) {
         consents(person, standing, items, change),
         objections(person, standing, change),
       ),
-      card("History", versionHistory(items)),
+      card("History", versionHistory(items, person.subject)),
     );
   });
   return panel;

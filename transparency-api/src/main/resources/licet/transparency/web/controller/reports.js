@@ -3,6 +3,7 @@ import { dayOf, formatNumber, instantOf, TIME_ZONE } from "../format.js";
 import { field, fieldGrid, form, input, textFields, valuesOf } from "../forms.js";
 import { go } from "../navigation.js";
 import { action, announce, card, heading, note, region, row, tiles } from "../widgets.js";
+import { ledgerCard } from "./ledger.js";
 
 const RECORD = "v1/records-of-processing";
 
@@ -43,6 +44,7 @@ export function reports({ query }) {
         ),
       ),
     ),
+    ledgerCard(),
     card(
       "The controller",
       note("These details head the record. The name and the contact are also shown to anybody who cannot sign in."),

@@ -1,7 +1,8 @@
+import { download, withQuery } from "../api.js";
 import { formatTime } from "../format.js";
 import { pagedList } from "../paging.js";
 import { headline } from "../policy/words.js";
-import { caption, disclosure } from "../widgets.js";
+import { action, caption, disclosure, row } from "../widgets.js";
 import { explainToController, explainToSubject } from "./explanation.js";
 import { verdict } from "./reasons.js";
 
@@ -16,9 +17,16 @@ export function resultList(filter, { own, none }) {
   /** @param {Result} result */
   const entry = (result) =>
     disclosure([resultCaption(result, own), verdict(result, own)], () =>
-      (own ? explainToSubject : explainToController)(result),
+      own ? explainToSubject(result) : [...explainToController(result), row(evidenceButton(result))],
     );
   return pagedList("v1/events", filter, entry, none);
+}
+
+/** @param {Result} result */
+function evidenceButton({ identity }) {
+  return action("Download the evidence", () =>
+    download(withQuery("v1/ledger/evidence", { identity }), `evidence-${identity}.json`),
+  );
 }
 
 /**

@@ -16,7 +16,7 @@ import licet.system.harness.Servers;
 import org.junit.jupiter.api.Test;
 
 /** Two addresses of Elasticsearch, of which one keeps its connections open and answers nothing. */
-class SilentNodeIT {
+class SilentNodeSuite {
     @Test
     void node_thatFallsSilent_isPassedOver_andUsedAgainOnceItAnswers() throws IOException {
         try (ElasticsearchProxy frozen = new ElasticsearchProxy(Servers.shared().elasticsearch);

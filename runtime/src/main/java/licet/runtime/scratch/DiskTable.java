@@ -1,4 +1,4 @@
-package licet.launcher.backup;
+package licet.runtime.scratch;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -7,26 +7,26 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A map from hashes to keys that is kept off the heap, since there is a key for every subject. It is a hash table with
- * linear probing, in a file that has no name once it is open, so that no crash leaves keys behind.
+ * A map from hashes to values of 32 bytes that is kept off the heap. Only a hash's first 16 bytes count. It is a hash table
+ * with linear probing, in a {@link ScratchFile}.
  */
-final class KeyTable implements AutoCloseable {
-    private static final int SLOT = ArchiveCipher.NAME_BYTES + ArchiveCipher.HASH_BYTES;
+public final class DiskTable implements AutoCloseable {
+    public static final int VALUE_BYTES = 32;
+    private static final int NAME_BYTES = 16;
+    private static final int SLOT = NAME_BYTES + VALUE_BYTES;
     private static final byte[] FREE = new byte[SLOT];
 
-    private FileChannel file = open();
+    private FileChannel file = ScratchFile.open();
     private long slots = 1 << 12;
     private long size;
 
-    KeyTable() throws IOException {}
+    public DiskTable() throws IOException {}
 
-    void put(byte[] name, byte[] key) {
+    public void put(byte[] name, byte[] value) {
         try {
             if (2 * size >= slots) {
                 grow();
@@ -34,7 +34,10 @@ final class KeyTable implements AutoCloseable {
             byte[] slot = new byte[SLOT];
             long position = find(name, slot);
             size += Arrays.equals(slot, FREE) ? 1 : 0;
-            ByteBuffer entry = ByteBuffer.allocate(SLOT).put(name).put(key).flip();
+            ByteBuffer entry = ByteBuffer.allocate(SLOT)
+                    .put(name, 0, NAME_BYTES)
+                    .put(value)
+                    .flip();
             while (entry.hasRemaining()) {
                 file.write(entry, position + entry.position());
             }
@@ -43,10 +46,14 @@ final class KeyTable implements AutoCloseable {
         }
     }
 
-    byte @Nullable [] get(byte[] name) throws IOException {
+    public byte @Nullable [] get(byte[] name) {
         byte[] slot = new byte[SLOT];
-        find(name, slot);
-        return Arrays.equals(slot, FREE) ? null : key(slot);
+        try {
+            find(name, slot);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Arrays.equals(slot, FREE) ? null : value(slot);
     }
 
     /** Reads the slot that holds the name, or else the free one where it belongs, and returns its position. */
@@ -59,7 +66,7 @@ final class KeyTable implements AutoCloseable {
             while (buffer.hasRemaining() && read >= 0) {
                 read = file.read(buffer, position + buffer.position());
             }
-            if (Arrays.equals(slot, FREE) || Arrays.equals(slot, 0, name.length, name, 0, name.length)) {
+            if (Arrays.equals(slot, FREE) || Arrays.equals(slot, 0, NAME_BYTES, name, 0, NAME_BYTES)) {
                 return position;
             }
         }
@@ -67,27 +74,19 @@ final class KeyTable implements AutoCloseable {
 
     private void grow() throws IOException {
         try (InputStream old = new BufferedInputStream(Channels.newInputStream(file))) {
-            file = open();
+            file = ScratchFile.open();
             slots *= 4;
             size = 0;
             for (byte[] slot = old.readNBytes(SLOT); slot.length > 0; slot = old.readNBytes(SLOT)) {
                 if (!Arrays.equals(slot, FREE)) {
-                    put(Arrays.copyOf(slot, ArchiveCipher.NAME_BYTES), key(slot));
+                    put(Arrays.copyOf(slot, NAME_BYTES), value(slot));
                 }
             }
         }
     }
 
-    private static byte[] key(byte[] slot) {
-        return Arrays.copyOfRange(slot, ArchiveCipher.NAME_BYTES, SLOT);
-    }
-
-    private static FileChannel open() throws IOException {
-        return FileChannel.open(
-                Files.createTempFile("licet-", ".keys"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+    private static byte[] value(byte[] slot) {
+        return Arrays.copyOfRange(slot, NAME_BYTES, SLOT);
     }
 
     @Override

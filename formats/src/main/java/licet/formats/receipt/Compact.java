@@ -1,0 +1,84 @@
+package licet.formats.receipt;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** Reads DPV's JSON-LD in the compact form of its guide, which has no context. A context is never fetched. */
+final class Compact {
+    private static final String DPV = "https://w3id.org/dpv#";
+
+    private final JsonNode context;
+
+    /** Prefixes that the document's own context defines are expanded in terms. */
+    Compact(JsonNode document) {
+        ObjectNode prefixes = Json.object();
+        values(document.path("@context")).stream()
+                .filter(JsonNode::isObject)
+                .forEach(part -> prefixes.setAll((ObjectNode) part));
+        context = prefixes;
+    }
+
+    /** The values of a property, which may be one or a list. */
+    static List<JsonNode> values(JsonNode node) {
+        return node.isArray()
+                ? node.valueStream().toList()
+                : node.isMissingNode() || node.isNull() ? List.of() : List.of(node);
+    }
+
+    /** A node's types, or a term itself, by their names in DPV. */
+    static Set<String> types(JsonNode node) {
+        return values(node.isTextual() ? node : node.has("@type") ? node.get("@type") : node.path("@id")).stream()
+                .map(type -> type.asText().replace(DPV, "").replaceFirst("^dpv:", ""))
+                .collect(Collectors.toSet());
+    }
+
+    /** A text, which may be wrapped as a value; null if there is none. */
+    static @Nullable String text(JsonNode node) {
+        return node.isObject()
+                ? text(node.has("@value") ? node.get("@value") : node.path("rdf:value"))
+                : node.textValue();
+    }
+
+    /** What identifies a record or a subject; null if nothing does. */
+    static @Nullable String identifier(JsonNode node) {
+        return node.isTextual()
+                ? node.textValue()
+                : Stream.of("dct:identifier", "dpv:hasIdentifier", "@id")
+                        .filter(node::has)
+                        .findFirst()
+                        .map(key -> text(node.get(key)))
+                        .orElse(null);
+    }
+
+    /** The terms that a property names, as a value of Licet's JSON. */
+    ArrayNode terms(String field, JsonNode property) {
+        ArrayNode terms = Json.MAPPER.createArrayNode();
+        for (JsonNode value : values(property)) {
+            // A description of one item, such as an address, names its kind. That kind is all that a verdict can use.
+            String term = value.isTextual()
+                    ? value.textValue()
+                    : value.has("@id")
+                            ? value.get("@id").textValue()
+                            : field.endsWith("hasPersonalData")
+                                    ? value.path("skos:broader").textValue()
+                                    : null;
+            if (term == null) {
+                throw new Refusal(field, "each value must be a term, or an object with an \"@id\"");
+            }
+            String[] parts = term.split(":", 2);
+            terms.add(
+                    parts.length == 2 && context.path(parts[0]).isTextual()
+                            ? context.get(parts[0]).textValue() + parts[1]
+                            : term);
+        }
+        return terms;
+    }
+}

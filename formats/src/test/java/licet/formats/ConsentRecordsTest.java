@@ -1,0 +1,146 @@
+package licet.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Base64;
+import licet.formats.receipt.ConsentReceipt;
+import licet.policy.Conformance;
+import licet.policy.json.Json;
+import licet.policy.json.PolicyJson;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Version;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Records and receipts by ISO/IEC TS 27560. An apostrophe stands for a quotation mark. */
+class ConsentRecordsTest {
+    private static final String PROCESS = """
+            {'dpv:hasPurpose': 'dpv:Marketing', 'dpv:hasPersonalData': {'skos:broader': 'pd:EmailAddress', 'rdf:value': 'zoe@example.org'},
+             'dpv:hasStorageCondition': [{'dpv:hasLocation': 'loc:IE'}, {'@type': 'dpv:StorageDuration', 'dpv:hasDuration': 'P6M'}]}""";
+    private static final String GIVEN =
+            "{'@type': ['dpv:ConsentGiven', 'dpv:ExpressedConsent'], 'dpv:isIndicatedAtTime': '2024-01-01T10:00:00Z', 'dpv:hasDuration': 'P1Y'}";
+    private static final String WITHDRAWN =
+            "{'@type': 'dpv:ConsentWithdrawn', 'dpv:isIndicatedAtTime': '2024-04-20T10:00:00Z'}";
+
+    @Test
+    void record_givesAGrantAndItsWithdrawal_andWidensNothing() {
+        Read read = Read.consents(record(PROCESS, GIVEN + "," + WITHDRAWN));
+        assertThat(read.refusals).isEmpty();
+        assertThat(read.versions)
+                .extracting(Version::owner, Version::consentId, Version::isWithdrawal)
+                .containsExactly(tuple("zoë", "c1", false), tuple("zoë", "c1", true));
+        Version grant = read.versions.get(0);
+        assertThat(grant.expires())
+                .isEqualTo(Instant.parse("2025-01-01T10:00:00Z").toEpochMilli());
+        assertThat(grant.policies()).containsExactly(PolicyJson.read(Json.parse(json("""
+                {'data': 'pd:EmailAddress', 'processing': 'spl:AnyProcessing', 'purpose': 'dpv:Marketing', 'recipient': 'svr:Ours',
+                 'storage': {'location': 'loc:IE', 'days': 181}}""")), Version.Kind.CONSENT));
+        assertThat(grant.evidence()).doesNotContain("zoe@");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "'dpv:hasPurpose' | 'dpv:hasFrequency': 'dpv:SingularFrequency', 'dpv:hasPurpose' | cannot hold \"dpv:hasFrequency\"",
+                "'dpv:hasPurpose' | 'dpv:hasLegalBasis': 'dpv:LegitimateInterest', 'dpv:hasPurpose' | is not consent",
+                "'dpv:hasPersonalData' | 'dct:title' | dpv:hasPersonalData: is missing",
+                "'dpv:hasLocation' | 'dct:title' | has no \"dpv:hasLocation\"",
+                "'P6M' | 63115200 | no process is left"
+            })
+    void grant_thatLicetCannotHold_isRefused_andItsWithdrawalStillRead(String part, String other, String error) {
+        Read read = Read.consents(record(PROCESS.replace(part, other), GIVEN + "," + WITHDRAWN));
+        assertThat(read.refusals).singleElement().asString().contains("27560", error);
+        assertThat(read.versions).singleElement().matches(Version::isWithdrawal);
+    }
+
+    @Test
+    void withdrawal_withoutItsGrant_alsoWithdrawsThePurpose() {
+        assertThat(Read.consents(record(PROCESS, WITHDRAWN)).versions)
+                .extracting(Version::isWithdrawal, Version::isScopedWithdrawal)
+                .containsExactly(tuple(true, false), tuple(false, true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'simplePolicies': [{'data': ['svd:Health', 'svd:Location'], 'processing': 'svpr:Analyse', 'purpose': 'svpu:Health', 'recipient': 'svr:Ours', 'storage': {'location': 'svl:EU', 'days': 90}}], 'expires': 1810000000000",
+                "'simplePolicies': [{'data': 'svd:Health', 'processing': 'svpr:Analyse', 'purpose': 'svpu:Health', 'recipient': 'svr:Ours', 'storage': {'location': {'allOf': ['svl:EU', 'svl:OurServers']}, 'days': {'min': 7, 'max': 30}}}]",
+                "'objections': [{'purpose': 'svpu:Marketing'}]",
+                "'withdraws': [{'purpose': 'svpu:News'}]",
+                "'evidence': {'score': 0.5}"
+            })
+    void ownReceipt_givesItsVersion_andWithoutItsProofNoMore(String content) {
+        Version version = Read.consents(
+                        json("{'userID': 'zoë', 'consentID': 'c1', 'timestamp': 1710000000000, " + content + "}"))
+                .versions
+                .get(0);
+        ObjectNode proof = Json.object().put("record", Base64.getEncoder().encodeToString(VersionJson.write(version)));
+        ObjectNode receipt = ConsentReceipt.write(version, Json.object().put("name", "Shop"), Read.NOW, proof);
+
+        assertThat(Read.consents(receipt.toPrettyString()).identities()).containsExactly(version.identity());
+        assertThat(Read.consents(receipt.toString().replace("zoë", "ana")).refusals)
+                .singleElement()
+                .asString()
+                .contains("has been changed");
+        Read bare = Read.consents(receipt.without("proof").toString());
+        assertThat(bare.versions.stream().flatMap(read -> read.policies().stream()))
+                .isEqualTo(version.policies());
+        assertThat(bare.refusals).hasSameSizeAs(version.objections());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "example39-record.invalid-json.txt, not valid JSON",
+        "example40-record.invalid-json.txt, not valid JSON",
+        "example46-receipt.json, Duplicate field 'dpv:hasProcess'"
+    })
+    void guidesExample_thatIsMalformed_isRefusedWhole(String name, String error) throws IOException {
+        Read read = Read.consents(example(name), "timeZone", "UTC");
+        assertThat(read.versions).isEmpty();
+        assertThat(read.refusals).first().asString().contains(error);
+    }
+
+    @Test
+    void guidesReceipt_withItsProcessesInAList_isRead() throws IOException {
+        String mended = example("example46-receipt.json")
+                .replaceFirst(
+                        "(?s)\"dpv:hasProcess\":(.*)\"dpv:hasProcess\":(.*}),\\s*\"dpv:hasConsentControl\"",
+                        "\"dpv:hasProcess\": [$1$2], \"dpv:hasConsentControl\"");
+        Read read = Read.consents(mended, "timeZone", "UTC");
+        assertThat(read.refusals).isEmpty();
+        assertThat(read.versions)
+                .extracting(Version::owner, version -> version.policies().size())
+                .containsExactly(tuple("0760c9ba", 1), tuple("0760c9ba", 0));
+        assertThat(read.warnings).singleElement().asString().contains("left out", "Account Closure");
+    }
+
+    @Test
+    void guidesSummary_whichNamesNoSubjectAndNoData_grantsNothing() throws IOException {
+        Read read = Read.consents(example("example47-receipt.json"), "timeZone", "UTC");
+        assertThat(read.versions).isEmpty();
+        assertThat(read.refusals.toString()).contains("dpv:hasPersonalData: is missing", "\"userID\" is missing");
+    }
+
+    private static String example(String name) throws IOException {
+        return Files.readString(Conformance.path("standards/dpv-27560/" + name));
+    }
+
+    private static String record(String process, String statuses) {
+        return json(
+                "{'@id': 'urn:r:1', '@type': 'dpv:ConsentRecord', 'dct:identifier': 'c1', 'dpv:hasDataSubject': {'@id': 'zoë'}, 'dpv:hasProcess': %s, 'dpv:hasConsentStatus': [%s]}"
+                        .formatted(process, statuses));
+    }
+
+    private static String json(String text) {
+        return text.replace('\'', '"');
+    }
+}

@@ -1,0 +1,130 @@
+package licet.transparency.export;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import licet.formats.receipt.ConsentReceipt;
+import licet.policy.Engine;
+import licet.policy.json.Json;
+import licet.policy.json.VersionJson;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.policy.timeline.Timeline;
+import licet.policy.verdict.CompiledTimeline;
+import licet.runtime.auth.Role;
+import licet.runtime.consentlog.KeptObjection;
+import licet.runtime.http.Audit;
+import licet.runtime.http.Call;
+import licet.runtime.http.Load;
+import licet.runtime.http.Problem;
+import licet.runtime.http.Routes;
+import licet.runtime.tlog.Proof;
+import licet.transparency.index.Documents;
+import licet.transparency.index.Indices.Family;
+import licet.transparency.index.Stamps;
+import licet.transparency.index.StoredDocument;
+import licet.transparency.ledger.Prover;
+import licet.transparency.query.QueryRoutes;
+
+/**
+ * The routes that hand out records together with their proofs: a consent's receipt, and the evidence for an event.
+ *
+ * @param consents gives a subject's versions as the consent log has them now
+ * @param controller gives the controller's own details
+ */
+public record ProofRoutes(
+        Engine engine, Prover prover, Function<String, CompiledTimeline> consents, Supplier<ObjectNode> controller) {
+    public void addTo(Routes routes) {
+        routes.get(
+                "/v1/subjects/{subject}/consent/receipt",
+                QueryRoutes.READERS,
+                Audit.EXPORT,
+                Load.ORDINARY,
+                Set.of("version"),
+                this::receipt);
+        routes.get(
+                "/v1/ledger/evidence",
+                Set.of(Role.CONTROLLER),
+                Audit.EXPORT,
+                Load.LONG_READ,
+                Set.of("identity"),
+                this::evidence);
+    }
+
+    private void receipt(Call call) {
+        Optional<String> wanted = call.query("version");
+        Version version = Lists.reverse(
+                        consents.apply(call.subject()).timeline().entries())
+                .stream()
+                .filter(entry -> entry.version().measure() == null && !KeptObjection.isKept(entry.version()))
+                .filter(entry -> wanted.map(entry.identity()::equals).orElse(true))
+                .map(Timeline.Entry::version)
+                .findFirst()
+                .orElseThrow(() -> new Problem(
+                        404,
+                        "this subject has no "
+                                + wanted.map(identity -> "version " + Refusal.quote(identity) + " of a consent")
+                                        .orElse("consent")));
+        Proof proof = prover.await(version);
+        ObjectNode receipt = ConsentReceipt.write(
+                VersionJson.readOwn(proof.record(), 0, proof.record().length),
+                controller.get(),
+                System.currentTimeMillis(),
+                proof.json());
+        call.replyHeader("Content-Disposition", "attachment; filename=\"consent-receipt.jsonld\"");
+        call.reply(200, "application/ld+json", Json.bytes(receipt));
+    }
+
+    private void evidence(Call call) throws IOException {
+        String identity = call.query("identity").orElse("");
+        StoredDocument result = prover.find(List.of(Family.RESULTS), identity, null)
+                .orElseThrow(() -> new Problem(404, "there is no result " + Refusal.quote(identity)));
+        ObjectNode proof = Json.object()
+                .put("identity", identity)
+                .setAll(prover.require(result).json());
+        ObjectNode head = Json.object()
+                .put("exportedAt", System.currentTimeMillis())
+                .set("result", engine.show(result.source().deepCopy().without(Documents.SEARCH)));
+        List<ObjectNode> missing = new ArrayList<>();
+        call.download(
+                "evidence.json",
+                "application/json",
+                out -> new JsonDocument(out, head)
+                        .listFrom(
+                                "versions",
+                                items -> forEachGround(
+                                        result,
+                                        document -> items.accept((ObjectNode) Json.parseOwn(Stamps.record(document))),
+                                        version -> {}))
+                        .listFrom("proofs", items -> {
+                            items.accept(proof);
+                            forEachGround(
+                                    result,
+                                    document -> items.accept(prover.item(document)),
+                                    version -> missing.add(Json.object().put("version", version)));
+                        })
+                        .list("missing", missing)
+                        .end());
+    }
+
+    /** Visits, one at a time, the versions that a result names. An objection that outlived an erasure is not stored as one. */
+    private void forEachGround(StoredDocument result, Consumer<StoredDocument> found, Consumer<String> missing) {
+        String subject = result.source().path("userID").asText();
+        for (JsonNode version : result.source().path("consents")) {
+            prover.find(List.of(Family.VERSIONS), version.asText(), subject)
+                    .ifPresentOrElse(found, () -> missing.accept(version.asText()));
+        }
+        for (JsonNode version : result.source().path("applicationPolicies")) {
+            prover.find(List.of(Family.CHANGES), version.asText(), null)
+                    .ifPresentOrElse(found, () -> missing.accept(version.asText()));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package licet.transparency.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Base64;
+import java.util.HexFormat;
+import licet.policy.json.EventJson;
+import licet.policy.json.Json;
+import licet.policy.model.Event;
+import licet.policy.model.Refusal;
+import licet.policy.model.Version;
+import licet.runtime.auth.Secret;
+import licet.runtime.ledger.Leaf;
+import licet.runtime.ledger.LeafPosition;
+import licet.runtime.tlog.Merkle;
+import licet.transparency.index.Indices.Family;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ties a document to the ledger: its salt, its leaf's position, and the bytes of its record. The first two are in the
+ * member {@link Documents#SEARCH}, so they go when the document does.
+ *
+ * <p>A record's bytes are compact JSON as Jackson writes it, with its members in their order. They are hashed, and so can
+ * never change. An update of a version's document makes Elasticsearch round the fractions in its evidence, so a version that
+ * has any is also stored as text.
+ */
+public final class Stamps {
+    static final String SALT = "salt";
+    static final String LEAF = "leaf";
+
+    /** The member with that text. */
+    static final String EXACT = "exact";
+
+    private Stamps() {}
+
+    static String text(byte[] salt) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(salt);
+    }
+
+    /** Null if it has none. */
+    public static byte @Nullable [] salt(StoredDocument document) {
+        String text = document.search().path(SALT).asText();
+        return text.matches("[\\w-]{22}") ? Base64.getUrlDecoder().decode(text) : null;
+    }
+
+    /** Null if it has not been committed. */
+    public static @Nullable LeafPosition position(StoredDocument document) {
+        return LeafPosition.parse(document.search().path(LEAF).asText());
+    }
+
+    /** The JSON that is committed. */
+    public static byte[] record(StoredDocument document) {
+        return document.family() == Family.VERSIONS || document.family() == Family.CHANGES
+                ? version(document.source())
+                : Json.bytes(Json.object().<ObjectNode>setAll(document.source()).without(Documents.SEARCH));
+    }
+
+    /** The JSON of the version, or the mark, in a document. */
+    static byte[] version(JsonNode source) {
+        return source.has(EXACT)
+                ? source.get(EXACT).asText().getBytes(UTF_8)
+                : Json.bytes(source.has("record") ? source.get("record") : Json.object());
+    }
+
+    static boolean hasFractions(JsonNode node) {
+        return node.isFloatingPointNumber() || node.valueStream().anyMatch(Stamps::hasFractions);
+    }
+
+    /** The same for a result as it is on its topic, which most often is those bytes already. */
+    static byte[] record(byte[] result) {
+        boolean inText = false;
+        byte before = 0;
+        for (byte b : result) {
+            if (b < ' '
+                    || b == '\\'
+                    || (!inText && (b == ' ' || b == '.' || b == '-' || b == 'E' || (b == 'e' && before <= '9')))) {
+                return Json.bytes(Json.parseOwn(result));
+            }
+            inText ^= b == '"';
+            before = b;
+        }
+        return result;
+    }
+
+    public static Leaf.Kind kind(StoredDocument document) {
+        return switch (document.family()) {
+            case RESULTS -> Leaf.Kind.RESULT;
+            case VERSIONS -> Leaf.Kind.CONSENT;
+            case AUDIT -> Leaf.Kind.AUDIT;
+            case CHANGES -> document.source().path("record").has("erasure") ? Leaf.Kind.ERASURE : Leaf.Kind.POLICY;
+            case REJECTED -> throw new IllegalArgumentException("refused records are not committed");
+        };
+    }
+
+    /** The identity of an erasure's mark. */
+    public static String identityOfMark(JsonNode record) {
+        return HexFormat.of().formatHex(Merkle.sha256(Json.bytes(record)), 0, 16);
+    }
+
+    /**
+     * Whether a document is stored under its own record's identity, subject and time. Erasure and retention select by those,
+     * so one that is not could otherwise be made to disappear with a good reason.
+     */
+    public static boolean isInPlace(StoredDocument document, Secret secret) {
+        JsonNode source = document.source();
+        try {
+            return switch (document.family()) {
+                case RESULTS -> {
+                    Event event = EventJson.within(source);
+                    yield isOwn(document, source.path("identity").asText(), event.timestamp())
+                            && isAbout(document, event.subject(), secret);
+                }
+                case VERSIONS -> {
+                    Version version = IndexedConsents.version(source);
+                    yield isOwn(
+                                    document,
+                                    Json.parseOwn(version(source))
+                                            .path("version")
+                                            .asText(),
+                                    version.timestamp())
+                            && isAbout(document, version.owner(), secret);
+                }
+                case AUDIT ->
+                    isOwn(
+                            document,
+                            source.path("identity").asText(),
+                            source.path("at").asLong());
+                case CHANGES ->
+                    document.id()
+                            .equals(
+                                    kind(document) == Leaf.Kind.ERASURE
+                                            ? identityOfMark(source.path("record"))
+                                            : source.path("record")
+                                                    .path("version")
+                                                    .asText());
+                case REJECTED -> false;
+            };
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    private static boolean isOwn(StoredDocument document, String identity, long time) {
+        return document.id().equals(identity) && document.time() == time;
+    }
+
+    private static boolean isAbout(StoredDocument document, String subject, Secret secret) {
+        return document.source().path("userID").asText().equals(subject)
+                && document.search().path("subject").asText().equals(secret.pseudonym(subject));
+    }
+}

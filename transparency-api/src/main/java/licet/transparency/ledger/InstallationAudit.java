@@ -1,0 +1,342 @@
+package licet.transparency.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import licet.policy.json.Json;
+import licet.policy.model.Refusal;
+import licet.runtime.consentlog.Change;
+import licet.runtime.kafka.Cluster;
+import licet.runtime.kafka.Group;
+import licet.runtime.kafka.Offsets;
+import licet.runtime.kafka.Topic;
+import licet.runtime.ledger.Commitment;
+import licet.runtime.ledger.Leaf;
+import licet.runtime.ledger.LeafPosition;
+import licet.runtime.ledger.Ledger;
+import licet.runtime.ledger.LedgerBatch;
+import licet.runtime.scratch.DiskTable;
+import licet.runtime.service.ServiceContext;
+import licet.runtime.tlog.Checkpoint;
+import licet.runtime.tlog.HashFile;
+import licet.runtime.tlog.Merkle;
+import licet.transparency.index.Document;
+import licet.transparency.index.Documents;
+import licet.transparency.index.ElasticsearchSettings;
+import licet.transparency.index.Indices;
+import licet.transparency.index.Indices.Family;
+import licet.transparency.index.Queries;
+import licet.transparency.index.Scan;
+import licet.transparency.index.Stamps;
+import licet.transparency.index.StoredDocument;
+import licet.transparency.ledger.LeafTable.Fate;
+import licet.transparency.ledger.LeafTable.Slot;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares every stored record with the ledger, and every leaf of the ledger with the stored records. It changes nothing,
+ * and the installation may go on working. Only leaves that were there at the start must be accounted for.
+ */
+public final class InstallationAudit implements AutoCloseable {
+    /** A document whose record is not the one at its leaf. Whether it was changed shows only once all others have been read. */
+    private record Mismatch(String name, LeafPosition position) {}
+
+    private final ServiceContext context;
+    private final Cluster cluster;
+    private final Ledger ledger;
+    private final Indices indices;
+    private final Documents documents;
+    private final Consumer<String> findings;
+    private final LeafTable leaves = new LeafTable();
+    private final DiskTable onConsentLog = new DiskTable();
+    private final DiskTable tombstones = new DiskTable();
+    private final Path hashPath = Files.createTempFile("licet-", ".hashes");
+    private final HashFile hashes = new HashFile(hashPath, 0);
+    private final List<Mismatch> mismatches = new ArrayList<>();
+    private final Map<Fate, Long> explained = new EnumMap<>(Fate.class);
+    private long start;
+    private long stored;
+    private long atUpgrade;
+    private long upgradedAt;
+
+    /** {@code findings} is given a line for each thing that is wrong. */
+    public InstallationAudit(ServiceContext context, ElasticsearchSettings elasticsearch, Consumer<String> findings)
+            throws IOException {
+        this.context = context;
+        this.findings = findings;
+        cluster = context.cluster();
+        ledger = new Ledger(cluster);
+        indices = new Indices(elasticsearch, cluster.settings().prefix(), 1);
+        documents = Documents.of(context, indices);
+    }
+
+    /**
+     * Checks the installation, and that its ledger starts with each of some checkpoints. Returns a summary.
+     *
+     * @param catchUp learns of the erasures since the context was made
+     */
+    public String run(List<Checkpoint> kept, Runnable catchUp) throws IOException {
+        try {
+            readLedger();
+        } catch (Refusal e) {
+            findings.accept("rewritten: " + e.reason());
+            return "No record can be compared with such a ledger.";
+        }
+        start = leaves.entries();
+        Offsets indexed = cluster.committed(Group.INDEXER);
+        String origin = ledger.origin(Ledger.signer(context.secret()).verifier());
+        kept.forEach(checkpoint -> compare(checkpoint, origin));
+        cluster.read(Topic.CONSENTS, Offsets.NONE, cluster.ends(Topic.CONSENTS), record -> {
+            if (record.value() == null && record.key() != null) {
+                tombstones.put(Merkle.sha256(record.key()), new byte[DiskTable.VALUE_BYTES]);
+            } else if (Change.read(record.value()) instanceof Change.NewVersion added && record.key() != null) {
+                onConsentLog.put(
+                        Merkle.sha256(added.version().identity().getBytes(UTF_8)), Merkle.sha256(record.key()));
+            }
+        });
+        // An erasure's mark comes before its tombstones.
+        catchUp.run();
+        for (Family family : Family.COMMITTED) {
+            checkDocuments(family);
+        }
+        readLedger();
+        leaves.settle();
+        reportMismatches();
+        if (hasUnexplained()) {
+            readTopics(
+                    indexed,
+                    document -> leaves.set(requireNonNull(document.leaf()).commitment(), Fate.WAITING));
+            leaves.followReplacements();
+        }
+        if (hasUnexplained()) {
+            nameRemoved();
+        }
+        countTheRest();
+        return summary(origin);
+    }
+
+    private void readLedger() {
+        ledger.read(leaves.entries(), ledger.size(), record -> {
+            hashes.append(Ledger.entryOf(record));
+            LedgerBatch batch;
+            try {
+                batch = LedgerBatch.read(record.key(), record.value());
+            } catch (Refusal e) {
+                findings.accept("changed: entry " + record.offset() + " of the ledger: " + e.reason());
+                batch = new LedgerBatch(0, List.of(), List.of());
+            }
+            try {
+                leaves.add(batch);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private void compare(Checkpoint kept, String origin) {
+        if (kept.size() > hashes.size()
+                || !Checkpoint.of(kept.origin(), hashes, kept.size()).equals(kept)) {
+            findings.accept(
+                    "rewritten: the ledger does not start with the %d entries of the checkpoint%s"
+                            .formatted(
+                                    kept.size(),
+                                    kept.origin().equals(origin)
+                                            ? ""
+                                            : "; it has another origin now, as after the restore of a backup that is older than that checkpoint"));
+        }
+    }
+
+    private void checkDocuments(Family family) throws IOException {
+        String pattern = indices.stem(family) + "*";
+        if (indices.members(family).isEmpty()) {
+            return;
+        }
+        indices.refresh(List.of(pattern));
+        try (Scan scan = new Scan(indices, pattern, null, Queries.all(List.of()), "5m")) {
+            // Every document of the scan has its leaf by now.
+            readLedger();
+            for (List<Scan.Found> batch = scan.next(); !batch.isEmpty(); batch = scan.next()) {
+                for (Scan.Found found : batch) {
+                    check(new StoredDocument(family, found.id(), found.source()), found.routing());
+                }
+            }
+        }
+    }
+
+    private void check(StoredDocument document, @Nullable String routing) throws IOException {
+        byte[] salt = Stamps.salt(document);
+        LeafPosition position = Stamps.position(document);
+        Slot slot = position == null ? null : leaves.at(position);
+        if (slot == null || salt == null) {
+            findings.accept("slipped in: " + name(document) + " is not in the ledger");
+        } else if (!slot.leaf().commitment().equals(Commitment.of(salt, Stamps.record(document)))) {
+            mismatches.add(new Mismatch(name(document), slot.position()));
+        } else if (!Stamps.isInPlace(document, context.secret()) || !Objects.equals(routing, document.routing())) {
+            findings.accept("changed: " + name(document)
+                    + " is stored under another identity, subject or time than its record has");
+            leaves.set(slot.leaf().commitment(), Fate.REPORTED);
+        } else if (slot.claimed()) {
+            findings.accept("slipped in: " + name(document) + " is stored twice");
+        } else {
+            leaves.claim(slot.position());
+            stored++;
+            if (slot.leaf().atUpgrade()) {
+                atUpgrade++;
+                upgradedAt = Math.max(upgradedAt, slot.time());
+            }
+            boolean version =
+                    slot.leaf().kind() == Leaf.Kind.CONSENT || slot.leaf().kind() == Leaf.Kind.POLICY;
+            if (version
+                    && slot.position().entry() < start
+                    && !document.isErased(context.erasures())
+                    && !isOnConsentLog(document.id())) {
+                findings.accept("removed: " + name(document)
+                        + " is no longer on the consent log, from which verdicts are made");
+            }
+        }
+    }
+
+    /** A record with a tombstone is as good as gone, though compaction may not have come to it yet. */
+    private boolean isOnConsentLog(String version) {
+        byte[] key = onConsentLog.get(Merkle.sha256(version.getBytes(UTF_8)));
+        return key != null && tombstones.get(key) == null;
+    }
+
+    private void reportMismatches() throws IOException {
+        for (Mismatch mismatch : mismatches) {
+            Slot slot = requireNonNull(leaves.at(mismatch.position));
+            if (slot.claimed()) {
+                findings.accept("slipped in: " + mismatch.name + " claims the leaf of another record");
+            } else {
+                findings.accept("changed: " + mismatch.name + " is not as it was " + committed(slot));
+                leaves.set(slot.leaf().commitment(), Fate.REPORTED);
+            }
+        }
+        leaves.followReplacements();
+    }
+
+    private boolean hasUnexplained() throws IOException {
+        AtomicBoolean found = new AtomicBoolean();
+        leaves.forEach(slot -> found.compareAndSet(false, isUnexplained(slot)));
+        return found.get();
+    }
+
+    private boolean isUnexplained(Slot slot) {
+        return !slot.claimed()
+                && slot.position().entry() < start
+                && leaves.fate(slot.leaf().commitment()) == Fate.UNKNOWN;
+    }
+
+    /** The ledger cannot say which record a leaf stood for. The topics can, for as long as they have it. */
+    private void nameRemoved() throws IOException {
+        Map<Commitment, String> names = new HashMap<>();
+        readTopics(
+                Offsets.NONE,
+                document -> names.put(requireNonNull(document.leaf()).commitment(), name(document.stored())));
+        // Earlier revisions and twins of a missing record are missing with it, and are not reported apart.
+        Set<Commitment> superseded = leaves.superseded();
+        Set<Commitment> reported = new HashSet<>();
+        leaves.forEach(slot -> {
+            Commitment commitment = slot.leaf().commitment();
+            if (isUnexplained(slot) && !superseded.contains(commitment) && reported.add(commitment)) {
+                findings.accept("removed: "
+                        + names.getOrDefault(
+                                commitment, "the " + slot.leaf().kind().words()) + ", which was " + committed(slot));
+            }
+        });
+    }
+
+    /** Visits the documents of those records, from some offsets on, whose leaves have no fate. */
+    private void readTopics(Offsets from, Consumer<Document> reader) {
+        Consumer<Document> offer = document -> {
+            if (document.leaf() != null && leaves.fate(document.leaf().commitment()) == Fate.UNKNOWN) {
+                reader.accept(document);
+            }
+        };
+        for (Topic topic : List.of(Topic.RESULTS, Topic.CONSENTS, Topic.AUDIT)) {
+            cluster.read(topic, from, cluster.ends(topic), record -> {
+                try {
+                    Optional.ofNullable(documents.of(record, offer)).ifPresent(offer);
+                } catch (Refusal e) {
+                    // The indexer reports it, and commits nothing.
+                }
+            });
+        }
+    }
+
+    private void countTheRest() throws IOException {
+        leaves.forEach(slot -> {
+            Fate fate = slot.claimed() || slot.position().entry() >= start
+                    ? null
+                    : leaves.fate(slot.leaf().commitment());
+            if (fate != null) {
+                explained.merge(fate == Fate.STORED ? Fate.REPLAYED : fate, 1L, Long::sum);
+            }
+        });
+    }
+
+    private String summary(String origin) {
+        return """
+                The ledger %s has %d entries.
+                Stored as they were committed: %d%s
+                No longer stored: erased %d, past retention %d, revised %d, sent or committed twice %d, refused by Elasticsearch %d
+                On their way to the index: %d""".formatted(
+                        origin,
+                        start,
+                        stored,
+                        atUpgrade == 0
+                                ? ""
+                                : ", of which " + atUpgrade + " were committed only at an upgrade, by "
+                                        + Instant.ofEpochMilli(upgradedAt),
+                        count(Fate.ERASED),
+                        count(Fate.EXPIRED),
+                        count(Fate.REVISED),
+                        count(Fate.REPLAYED),
+                        count(Fate.UNSTORED),
+                        count(Fate.WAITING));
+    }
+
+    private long count(Fate fate) {
+        return explained.getOrDefault(fate, 0L);
+    }
+
+    private static String committed(Slot slot) {
+        return "committed at " + Instant.ofEpochMilli(slot.time()) + " as leaf " + slot.position();
+    }
+
+    /** Whoever slips a document in chooses its ID, which must not pass for a line of the report. */
+    private static String name(StoredDocument document) {
+        return Stamps.kind(document).words() + " "
+                + (document.id().matches("[\\w-]+")
+                        ? document.id()
+                        : Json.object().textNode(document.id()).toString());
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(
+                indices::close,
+                leaves::close,
+                onConsentLog::close,
+                tombstones::close,
+                hashes::close,
+                () -> Files.delete(hashPath));
+    }
+}
