@@ -17,6 +17,8 @@ import licet.consent.replica.Replica;
 import licet.consent.replica.StoreSource;
 import licet.policy.Engine;
 import licet.policy.model.Version.Kind;
+import licet.runtime.census.Census;
+import licet.runtime.census.CensusUpkeep;
 import licet.runtime.consentlog.ChangeLog;
 import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.consentlog.Erasures;
@@ -37,6 +39,7 @@ import licet.runtime.kafka.Topic;
 import licet.runtime.registry.SharedFacts;
 import licet.runtime.service.Service;
 import licet.runtime.service.ServiceContext;
+import licet.runtime.worker.Worker;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Validates consents and application policies, appends them to the log, and answers from its own copy of it. */
@@ -47,6 +50,8 @@ public final class ConsentStore implements Service {
     private final ChangeLog log;
     private final Replica replica;
     private final List<VersionRoutes> versions;
+    private final Census census;
+    private final Worker censusUpkeep;
     private final CheckRoutes checks;
     private final SparqlRoute sparql;
     private final SavedMappings mappings;
@@ -89,7 +94,9 @@ public final class ConsentStore implements Service {
                         () -> new LogAppender(cluster, log, replica),
                         context.subjectPrefix()))
                 .toList();
-        checks = new CheckRoutes(engine, intake(new EventParser(engine), context), replica);
+        census = new Census(context, replica);
+        censusUpkeep = CensusUpkeep.eager(census, replica::isCaughtUp, erasures);
+        checks = new CheckRoutes(engine, intake(new EventParser(engine), context), replica, census);
         sparql = new SparqlRoute(replica.files(), replica, sparqlTimeLimit);
         ChangeItems items = new ChangeItems(context, replica);
         feed = new ChangeFeed(cluster, items);
@@ -137,6 +144,7 @@ public final class ConsentStore implements Service {
         replica.start();
         subscriber.start();
         webhooks.start();
+        censusUpkeep.start();
     }
 
     @Override
@@ -153,6 +161,8 @@ public final class ConsentStore implements Service {
     public void close() {
         webhooks.close();
         subscriber.close();
+        censusUpkeep.close();
+        census.close();
         replica.close();
     }
 }

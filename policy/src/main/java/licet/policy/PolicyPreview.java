@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import licet.policy.json.Arrival;
@@ -24,6 +25,7 @@ import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Reason;
+import licet.policy.verdict.Sieve;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +44,20 @@ public final class PolicyPreview {
 
     private record Change(Reason from, Reason to) {}
 
-    /** Some subjects, of whom the first are named. */
+    /** Whether the application may now do all that its policy declares with a subject's data, before the change and after. */
+    public record Coverage(boolean before, boolean after) {}
+
+    /** Some subjects, of whom the first in the order of their IDs are named. */
     private static final class Tally {
-        final List<String> named = new ArrayList<>();
+        final NavigableSet<String> named = new TreeSet<>();
         long count;
 
         void addIf(boolean condition, String subject) {
-            if (condition && ++count <= MAX_NAMED) {
+            if (condition && (++count <= MAX_NAMED || subject.compareTo(named.last()) < 0)) {
                 named.add(subject);
+                if (named.size() > MAX_NAMED) {
+                    named.pollLast();
+                }
             }
         }
     }
@@ -100,15 +108,42 @@ public final class PolicyPreview {
         return version;
     }
 
-    /** A subject is covered if the application may now do all that its policy declares with their data. */
+    /** Which of a subject's policies play no part in their coverage. */
+    public Sieve sieve() {
+        return judge.sieve(Terms.NONE, List.of(current, proposed), now);
+    }
+
+    /** The time as of which subjects are judged. */
+    public long time() {
+        return now;
+    }
+
+    /** Null if a verdict is undecided. */
+    public @Nullable Coverage coverage(CompiledTimeline consent) {
+        Reason before = reason(everything(consent), consent, current);
+        Reason after = reason(everything(consent), consent, proposed);
+        return before == Reason.UNDECIDED || after == Reason.UNDECIDED
+                ? null
+                : new Coverage(before.compliant(), after.compliant());
+    }
+
     public void addSubject(String subject, CompiledTimeline consent) {
-        Event everything = new Event(consent.timeline().now(now), null, subject, application, null, Terms.NONE);
-        boolean before = reason(everything, consent, current).compliant();
-        boolean after = reason(everything, consent, proposed).compliant();
+        addSubject(
+                subject,
+                new Coverage(
+                        reason(everything(consent), consent, current).compliant(),
+                        reason(everything(consent), consent, proposed).compliant()));
+    }
+
+    public void addSubject(String subject, Coverage coverage) {
         subjects++;
-        covered.addIf(after, subject);
-        lost.addIf(before && !after, subject);
-        gained.addIf(after && !before, subject);
+        covered.addIf(coverage.after, subject);
+        lost.addIf(coverage.before && !coverage.after, subject);
+        gained.addIf(coverage.after && !coverage.before, subject);
+    }
+
+    private Event everything(CompiledTimeline consent) {
+        return new Event(consent.timeline().now(now), null, "", application, null, Terms.NONE);
     }
 
     public void addEvent(Event event, CompiledTimeline consent) {

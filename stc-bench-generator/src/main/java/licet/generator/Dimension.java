@@ -62,6 +62,14 @@ final class Dimension {
         return random.nextInt(stated.size());
     }
 
+    /** So many different values, or all if there are fewer. */
+    int[] anyValues(int count, SplittableRandom random) {
+        return random.ints(0, stated.size())
+                .distinct()
+                .limit(Math.min(count, stated.size()))
+                .toArray();
+    }
+
     int valueUnder(int grant, SplittableRandom random) {
         return under[grant][random.nextInt(under[grant].length)];
     }

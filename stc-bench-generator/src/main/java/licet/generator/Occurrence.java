@@ -8,7 +8,7 @@ public final class Occurrence {
     final int user;
     final String application;
 
-    /** The data categories, one to three. */
+    /** The data categories, usually one to three. */
     final int[] data;
 
     /** The event's value in each dimension. The entry for the data is unused, because {@link #data} holds those. */

@@ -32,6 +32,7 @@ public final class Scenario {
 
     final List<Dimension> dimensions;
     private final Recipe recipe;
+    private final int listLength;
     private final Identifiers identifiers;
     private final List<String> subjects;
     private final List<String> applications;
@@ -44,6 +45,12 @@ public final class Scenario {
      * @throws Refusal if the recipe cannot be followed
      */
     public Scenario(Vocabulary vocabulary, Recipe recipe) {
+        this(vocabulary, recipe, 0);
+    }
+
+    /** Unless {@code listLength} is 0, every event lists so many data categories, whatever the consent has. Few such events pass. */
+    public Scenario(Vocabulary vocabulary, Recipe recipe, int listLength) {
+        this.listLength = listLength;
         this.recipe = recipe;
         identifiers = new Identifiers(recipe.seed());
         dimensions = Dimensions.of(vocabulary, recipe);
@@ -97,7 +104,9 @@ public final class Scenario {
             int[][] consent = consent(user, version(user, elapsed));
             for (int tries = consent.length == 0 ? TRIES_PER_USER : 1; tries <= TRIES_PER_USER; tries++) {
                 Occurrence event = draw(number, user, consent, pass, random);
-                if (event.reason().hasConsent() == pass || (ratio == null && tries == TRIES_PER_USER)) {
+                if (event.reason().hasConsent() == pass
+                        || listLength > 0
+                        || (ratio == null && tries == TRIES_PER_USER)) {
                     return event;
                 }
             }
@@ -186,7 +195,9 @@ public final class Scenario {
                 data[count++] = category;
             }
         }
-        data = Arrays.copyOf(data, count);
+        data = listLength > 0
+                ? dimensions.get(Dimensions.DATA).anyValues(listLength, random)
+                : Arrays.copyOf(data, count);
         return new Occurrence(number, user, application(policy, random), data, values, judge(consent, data, values));
     }
 

@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import licet.policy.Engine;
+import licet.runtime.census.Census;
+import licet.runtime.census.CensusUpkeep;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
@@ -21,6 +23,7 @@ import licet.runtime.service.ServiceContext;
 import licet.runtime.worker.Worker;
 import licet.transparency.applications.Declarations;
 import licet.transparency.applications.Descriptions;
+import licet.transparency.applications.IndexedHistories;
 import licet.transparency.applications.Inventory;
 import licet.transparency.applications.PreviewRoute;
 import licet.transparency.applications.RecordRoutes;
@@ -74,6 +77,8 @@ public final class TransparencyApi implements Service {
     private final LedgerTree tree;
     private final List<Worker> ledgerJobs;
     private final Worker caseWatch;
+    private final Census census;
+    private final Worker censusUpkeep;
     private final Optional<Worker> sweeper;
     private final Worker reindexTargets;
     private final Worker comingMonths;
@@ -141,6 +146,9 @@ public final class TransparencyApi implements Service {
         live = new LiveResults(cluster, context.erasures(), engine, context.metrics(), documents);
 
         Declarations declarations = new Declarations(cluster, engine.judge());
+        IndexedHistories histories = new IndexedHistories(context, indices);
+        census = new Census(context, histories);
+        censusUpkeep = CensusUpkeep.lazy(census, context.erasures());
         CaseFiles caseFiles = new CaseFiles(facts);
         Cases cases = new Cases(indices, engine, caseFiles);
         CaseWatch watch = new CaseWatch(context, facts, cases, caseFiles);
@@ -156,7 +164,7 @@ public final class TransparencyApi implements Service {
                 new ProofRoutes(engine, prover, subjects::consent, descriptions::controller)::addTo,
                 new StreamRoute(engine.vocabulary(), live)::addTo,
                 new CaseRoutes(cases, caseFiles, watch)::addTo,
-                new PreviewRoute(indices, engine, context.erasures(), declarations)::addTo,
+                new PreviewRoute(indices, engine, declarations, histories, census)::addTo,
                 new SummaryRoute(indices, engine, declarations, subjects::consent)::addTo,
                 new ReportRoute(indices, engine.vocabulary(), context.erasures(), caseFiles, descriptions)::addTo);
         reindexTargets = new Worker(
@@ -187,6 +195,7 @@ public final class TransparencyApi implements Service {
         reindexTargets.start();
         comingMonths.start();
         caseWatch.start();
+        censusUpkeep.start();
         sweeper.ifPresent(Worker::start);
     }
 
@@ -212,6 +221,8 @@ public final class TransparencyApi implements Service {
         repairer.close();
         indexer.close();
         tree.close();
+        censusUpkeep.close();
+        census.close();
         subjects.close();
         indices.close();
     }

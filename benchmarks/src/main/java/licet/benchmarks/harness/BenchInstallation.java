@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A temporary installation of Licet: a folder, and the processes that keep their data in it. Closing it removes both. */
@@ -99,6 +100,22 @@ public final class BenchInstallation implements AutoCloseable {
         command.addAll(jvmOptions);
         command.add(mainClass);
         command.addAll(arguments);
+        return isolated(command);
+    }
+
+    /** Starts a build's {@code licet} script in the installation's folder, as a user would, and does not wait for it. */
+    public ChildJvm script(Path script, String logName, List<String> arguments) throws IOException {
+        ProcessBuilder builder = isolated(Stream.concat(Stream.of(script.toString()), arguments.stream())
+                        .toList())
+                .directory(folder.toFile());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+        ChildJvm child = new ChildJvm(arguments.get(0), builder, logs.resolve(logName + ".log"));
+        processes.add(child);
+        return child;
+    }
+
+    private ProcessBuilder isolated(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command);
         // Variables that are meant for the user's own installation must not reach this one.
         builder.environment()
@@ -141,6 +158,12 @@ public final class BenchInstallation implements AutoCloseable {
     public void stop(ChildJvm child) {
         child.stop();
         processes.remove(child);
+    }
+
+    /** Ends all processes as {@code kill -9} does. Their data stays, and others may be started. */
+    public void killAll() {
+        processes.forEach(child -> child.process().destroyForcibly());
+        processes.forEach(this::stop);
     }
 
     /** Stops all processes at once. Their data stays, and others may be started. */

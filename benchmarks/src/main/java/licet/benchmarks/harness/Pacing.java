@@ -16,4 +16,8 @@ public final class Pacing {
     public static void sleep(long millis) {
         until(System.nanoTime() + millis * 1_000_000);
     }
+
+    public static double secondsSince(long nanoTime) {
+        return (System.nanoTime() - nanoTime) / 1e9;
+    }
 }

@@ -2,6 +2,7 @@ package licet.benchmarks.micro;
 
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import licet.benchmarks.harness.Pacing;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
 import licet.policy.reasoner.Reasoner;
@@ -49,7 +50,7 @@ final class CheckerBenchmark implements Callable<Integer> {
                 nodes.serve("checker", "2g", "--services", "compliance-checker", "--reasoner", reasoner);
         long from = nodes.await("results", warm, backlog::judged);
         long start = System.nanoTime();
-        double rate = (nodes.await("results", end, backlog::judged) - from) / ConsoleFigures.secondsSince(start);
+        double rate = (nodes.await("results", end, backlog::judged) - from) / Pacing.secondsSince(start);
         nodes.stop(checker);
         return rate;
     }

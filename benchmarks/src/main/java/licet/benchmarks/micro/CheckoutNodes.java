@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 import licet.benchmarks.harness.BenchInstallation;
 import licet.benchmarks.harness.ChildJvm;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.PlatformLoad;
 import licet.benchmarks.harness.ProgressLog;
+import licet.generator.MicroWorkload;
 import org.apache.commons.lang3.StringUtils;
 
 /** Sets up a {@link BenchInstallation} from the jar that this checkout has built. The first node holds the embedded servers. */
@@ -29,17 +31,13 @@ final class CheckoutNodes implements AutoCloseable {
     private final String adminToken;
 
     CheckoutNodes() throws IOException {
-        this(Path.of(URI.create(CheckoutNodes.class
+        Path jar = Path.of(URI.create(CheckoutNodes.class
                         .getProtectionDomain()
                         .getCodeSource()
                         .getLocation()
                         .toString()))
                 .resolve("../../../launcher/target/licet.jar")
-                .normalize());
-    }
-
-    /** The same from the {@code licet.jar} of another build. */
-    CheckoutNodes(Path jar) throws IOException {
+                .normalize();
         Path folder = Files.createTempDirectory("licet-benchmark");
         installation = new BenchInstallation(
                 new BenchInstallation.JvmTemplate(
@@ -59,6 +57,11 @@ final class CheckoutNodes implements AutoCloseable {
     /** A folder that is deleted with the installation. */
     Path folder() {
         return installation.folder();
+    }
+
+    /** A load for a node that runs the whole platform. */
+    PlatformLoad load(ReadyNode server, MicroWorkload workload) throws IOException {
+        return new PlatformLoad(installation, server.api(), server.jvm().elasticsearch(), "", workload);
     }
 
     String adminToken() {

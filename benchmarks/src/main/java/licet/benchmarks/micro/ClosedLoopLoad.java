@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import licet.benchmarks.harness.BackgroundWork;
+import licet.benchmarks.harness.Pacing;
 
 /** A closed-loop load: each connection sends its next request as soon as it has the reply to the last. */
 final class ClosedLoopLoad {
@@ -23,6 +24,6 @@ final class ClosedLoopLoad {
                 request.send(sent.getAndIncrement());
             }
         });
-        return sent.get() / ConsoleFigures.secondsSince(start);
+        return sent.get() / Pacing.secondsSince(start);
     }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import licet.benchmarks.harness.BackgroundWork;
 import licet.benchmarks.harness.BenchInstallation;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.Pacing;
 import licet.generator.MicroWorkload;
 import licet.policy.vocabulary.Vocabulary;
 import picocli.CommandLine.Command;
@@ -34,7 +35,7 @@ final class ErasureBenchmark implements Callable<Integer> {
             api.storeAll("/v1/consents", subjects, workload::consent, stored -> {});
             api.storeAll("/v1/events", events, number -> workload.event(number % subjects, number), stored -> {});
             nodes.await("results", events, searchable);
-            ConsoleFigures.print("Taking in %,d events".formatted(events), ConsoleFigures.secondsSince(start), "s");
+            ConsoleFigures.print("Taking in %,d events".formatted(events), Pacing.secondsSince(start), "s");
 
             start = System.nanoTime();
             AtomicInteger next = new AtomicInteger();
@@ -43,11 +44,11 @@ final class ErasureBenchmark implements Callable<Integer> {
                     api.json("DELETE", "/v1/subjects/" + MicroWorkload.subject(subject), "");
                 }
             });
-            ConsoleFigures.print("Until the last receipt", ConsoleFigures.secondsSince(start), "s");
+            ConsoleFigures.print("Until the last receipt", Pacing.secondsSince(start), "s");
             if (nodes.await("erased results", events / 2, () -> events - searchable.read()) != events / 2) {
                 throw new IOException("results of other subjects are gone");
             }
-            ConsoleFigures.print("Until no result of theirs is found", ConsoleFigures.secondsSince(start), "s");
+            ConsoleFigures.print("Until no result of theirs is found", Pacing.secondsSince(start), "s");
         }
         return 0;
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
+import licet.benchmarks.harness.Pacing;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
@@ -57,7 +58,7 @@ final class HistoryBenchmark implements Callable<Integer> {
                 for (int done = 0; done < PAGES; done += length) {
                     bytes[i] = replay(engine.judge(), pages.subList(0, length)) / length;
                 }
-                double seconds = ConsoleFigures.secondsSince(start);
+                double seconds = Pacing.secondsSince(start);
                 best[i] = round == 0 ? seconds : Math.min(best[i], seconds);
             }
         }

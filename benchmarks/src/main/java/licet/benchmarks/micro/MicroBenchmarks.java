@@ -15,7 +15,6 @@ import picocli.CommandLine.Command;
             DurabilityBenchmark.class,
             ErasureBenchmark.class,
             HistoryBenchmark.class,
-            PlatformBenchmark.class,
             StoreBenchmark.class,
             ReasonerBenchmark.class,
             QueryBenchmark.class,

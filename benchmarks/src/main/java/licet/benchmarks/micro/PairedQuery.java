@@ -3,6 +3,7 @@ package licet.benchmarks.micro;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import licet.benchmarks.harness.PlatformLoad;
 import licet.policy.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +55,11 @@ enum PairedQuery {
         if (this == PERCENTAGES) {
             // Statistics count consents too, which are in an index of their own.
             String both = String.join("\n", "{}", search(COUNTS, subject), VERSIONS, search(EFFECTS, subject), "");
-            return new BothRequests(path, PlatformLoad.INDEX + "/_msearch" + routing, both);
+            return new BothRequests(path, "/" + PlatformLoad.INDEX + "/_msearch" + routing, both);
         }
         return new BothRequests(
                 path + (field.isEmpty() ? "" : "?" + field + "=" + value),
-                PlatformLoad.INDEX + "/_search" + routing,
+                "/" + PlatformLoad.INDEX + "/_search" + routing,
                 search(PAGE, subject));
     }
 

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import licet.benchmarks.harness.Pacing;
 import licet.formats.rdf.VersionGraph;
 import licet.generator.MicroWorkload;
 import licet.policy.json.Arrival;
@@ -59,7 +60,7 @@ final class PlainRdfBaseline {
                 connection.add(statements);
                 connection.commit();
             }
-            seconds += ConsoleFigures.secondsSince(start);
+            seconds += Pacing.secondsSince(start);
         }
         repository.shutDown();
         return subjects / seconds;

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.Pacing;
+import licet.benchmarks.harness.PlatformLoad;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
 import picocli.CommandLine;
@@ -37,8 +39,18 @@ final class QueryBenchmark implements Callable<Integer> {
     /** So many are timed, after as many to warm up. */
     private static final int PROOFS = 200;
 
-    private static final List<String> CONTROLLERS_QUERIES =
-            List.of("/v1/cases?state=open", "/v1/report?from=2024-03-01T00:00Z&to=2024-04-01T00:00Z");
+    private static final String MONTH = "from=2024-03-01T00:00Z&to=2024-03-31T00:00Z";
+
+    /** The requests of some pages of the controller, of which the Overview's figures take three. */
+    private static final List<Map.Entry<String, List<String>>> PAGES = List.of(
+            Map.entry("Open cases", List.of("/v1/cases?state=open")),
+            Map.entry("The month's report", List.of("/v1/report?" + MONTH)),
+            Map.entry(
+                    "The Overview's figures",
+                    List.of(
+                            "/v1/stats?people=true&" + MONTH,
+                            "/v1/stats?by=reason&by=process&by=purpose&by=data&compliant=false&" + MONTH,
+                            "/v1/stats?interval=day&" + MONTH)));
 
     @Option(names = "--small", description = "Events at first.")
     int small = 1_000_000;
@@ -78,12 +90,13 @@ final class QueryBenchmark implements Callable<Integer> {
             CheckoutNodes.ReadyNode server = nodes.serve("all", "1g", "--elasticsearch-heap", elasticsearchHeap);
             HttpEndpoint elasticsearch = server.jvm().elasticsearch();
             MicroWorkload workload = new MicroWorkload(engine.vocabulary(), 1, 5);
-            PlatformLoad loader = new PlatformLoad(nodes, server, workload, large / eventsPerSubject);
+            PlatformLoad loader = nodes.load(server, workload);
+            loader.storeConsents(large / eventsPerSubject);
             QueryTimer timer = new QueryTimer(elasticsearch);
 
             load(loader, 0, small);
             // Repeated statistics would otherwise be answered from a cache, at any size.
-            elasticsearch.json("PUT", PlatformLoad.INDEX + "/_settings", "{\"requests.cache.enable\": false}");
+            elasticsearch.json("PUT", "/" + PlatformLoad.INDEX + "/_settings", "{\"requests.cache.enable\": false}");
             CheckoutNodes.ReadyNode lean = nodes.serve(
                     "lean",
                     exportHeap,
@@ -95,12 +108,12 @@ final class QueryBenchmark implements Callable<Integer> {
                 export(lean.api(), format);
             }
             nodes.stop(lean);
-            Map<String, QueryTimer.Medians> before = measure(nodes, server.api(), timer, small, warmUp);
+            Map<String, Double> before = measure(nodes, server.api(), timer, small, warmUp);
             load(loader, small, large);
             measure(nodes, server.api(), timer, large, warmUp / 4)
                     .forEach((label, after) -> ConsoleFigures.print(
                             label + ": API, larger size to smaller",
-                            after.api() / requireNonNull(before.get(label)).api(),
+                            after / requireNonNull(before.get(label)),
                             "times"));
         }
         return 0;
@@ -115,7 +128,7 @@ final class QueryBenchmark implements Callable<Integer> {
         ConsoleFigures.print("Its size", index.at("/store/size_in_bytes").asDouble() / 1e6, "MB");
     }
 
-    private Map<String, QueryTimer.Medians> measure(
+    private Map<String, Double> measure(
             CheckoutNodes nodes, HttpEndpoint admin, QueryTimer timer, int events, int warmUpSeconds)
             throws IOException {
         List<QueryTimer.Asker> subjects = new ArrayList<>();
@@ -134,22 +147,28 @@ final class QueryBenchmark implements Callable<Integer> {
             ConsoleFigures.print(label + ": Elasticsearch, median", median.direct(), "ms");
             ConsoleFigures.print(label + ": API to Elasticsearch", median.api() / median.direct(), "times");
         });
-        for (String path : CONTROLLERS_QUERIES) {
-            time(admin, path);
+        Map<String, Double> times = new LinkedHashMap<>();
+        medians.forEach((label, median) -> times.put(label, median.api()));
+        for (var page : PAGES) {
+            times.put(page.getKey(), time(admin, page.getKey(), page.getValue()));
         }
         timeProofs(admin, events / eventsPerSubject);
-        return medians;
+        return times;
     }
 
-    private static void time(HttpEndpoint api, String path) throws IOException {
-        double[] seconds = new double[9];
-        for (int i = -3; i < seconds.length; i++) {
+    /** Returns the median milliseconds that some requests take, one after the other. */
+    private static double time(HttpEndpoint api, String label, List<String> paths) throws IOException {
+        double[] millis = new double[9];
+        for (int i = -3; i < millis.length; i++) {
             long start = System.nanoTime();
-            api.json(path);
-            seconds[Math.max(0, i)] = ConsoleFigures.secondsSince(start);
+            for (String path : paths) {
+                api.json(path);
+            }
+            millis[Math.max(0, i)] = 1_000 * Pacing.secondsSince(start);
         }
-        Arrays.sort(seconds);
-        ConsoleFigures.print(path + ": median", 1_000 * seconds[seconds.length / 2], "ms");
+        Arrays.sort(millis);
+        ConsoleFigures.print(label + ": median", millis[millis.length / 2], "ms");
+        return millis[millis.length / 2];
     }
 
     private void export(HttpEndpoint api, String format) throws IOException {
@@ -162,7 +181,7 @@ final class QueryBenchmark implements Callable<Integer> {
         }
         ConsoleFigures.print(
                 "Export of %,d as %s, from a heap of %s".formatted(events, format, exportHeap),
-                ConsoleFigures.secondsSince(start),
+                Pacing.secondsSince(start),
                 "s");
     }
 
@@ -180,7 +199,7 @@ final class QueryBenchmark implements Callable<Integer> {
                     .asText();
             long start = System.nanoTime();
             admin.get("/v1/ledger/proof?identity=" + identity);
-            millis[Math.max(0, i)] = 1_000 * ConsoleFigures.secondsSince(start);
+            millis[Math.max(0, i)] = 1_000 * Pacing.secondsSince(start);
         }
         Arrays.sort(millis);
         ConsoleFigures.print("A proof: median", millis[PROOFS / 2], "ms");

@@ -8,9 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import licet.benchmarks.harness.HttpEndpoint;
+import licet.benchmarks.harness.Pacing;
 import licet.generator.MicroWorkload;
 import licet.policy.Engine;
-import licet.policy.json.Json;
 import licet.policy.reasoner.Reasoner;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.math3.distribution.ZipfDistribution;
@@ -19,7 +19,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Imports many subjects' consents, then serves and checks them, with 2 GB of heap for each service. */
-@Command(name = "store", description = "Import, cache and audience at a million subjects.", showDefaultValues = true)
+@Command(
+        name = "store",
+        description = "Import, cache and a new checker at a million subjects.",
+        showDefaultValues = true)
 final class StoreBenchmark implements Callable<Integer> {
     private static final String HEAP = "2g";
     private static final String HIT = "result=\"hit\"";
@@ -50,7 +53,6 @@ final class StoreBenchmark implements Callable<Integer> {
                     "MB");
 
             zipf(store, workload);
-            audience(store, workload);
             checkEveryone(nodes, workload, engine);
         }
         return 0;
@@ -74,7 +76,7 @@ final class StoreBenchmark implements Callable<Integer> {
                 "--token",
                 nodes.adminToken());
         nodes.await("consents in the store", subjects, () -> (long) store.metric("licet_store_versions_applied_total"));
-        return subjects / ConsoleFigures.secondsSince(start);
+        return subjects / Pacing.secondsSince(start);
     }
 
     /**
@@ -106,20 +108,13 @@ final class StoreBenchmark implements Callable<Integer> {
         }
     }
 
-    private static void audience(HttpEndpoint store, MicroWorkload workload) throws IOException {
-        byte[] policy = Json.bytes(Json.parse(workload.consent(0)).at("/simplePolicies/0"));
-        long start = System.nanoTime();
-        long count = store.countLines("POST", "/v1/audience", policy, line -> true);
-        ConsoleFigures.print("Audience query, which found " + count, ConsoleFigures.secondsSince(start), "s");
-    }
-
     private void checkEveryone(CheckoutNodes nodes, MicroWorkload workload, Engine engine) throws IOException {
         try (EventBacklog backlog = new EventBacklog(nodes.kafka(), workload, subjects, subjects)) {
             long start = System.nanoTime();
             nodes.serve("checker", HEAP, "--services", "compliance-checker");
             nodes.await("results", subjects, backlog::judged);
             ConsoleFigures.print(
-                    "A new checker reads all, and judges an event of each", ConsoleFigures.secondsSince(start), "s");
+                    "A new checker reads all, and judges an event of each", Pacing.secondsSince(start), "s");
             backlog.verify(engine);
         }
     }

@@ -58,6 +58,7 @@ final class TaskPlots {
                     "concurrent p50",
                     "concurrent p95",
                     "concurrent p99");
+            bySubtask("checks", "checks before use (ms)", false, "check p50", "check p95", "check p99");
             bySubtask("mixed", "p95 of each kind of request (ms)", false, "lookup p95", "analysis p95", "update p95");
             queries();
         }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param duration of each stream; null for the task's own
  * @param paper whether to use the set-up of the runs that SPECIAL published
  * @param jvmOptions for the measured processes, Licet's and the baseline's alike
+ * @param baseline the other build, with which the {@code versus} tasks compare this one
  * @param serveOptions for each {@code licet serve} that is measured
  */
 public record BenchSettings(
@@ -28,7 +29,8 @@ public record BenchSettings(
         Recipe.Drawing drawing,
         Recipe.Spread spread,
         List<String> jvmOptions,
-        List<String> serveOptions) {
+        List<String> serveOptions,
+        @Nullable Build baseline) {
 
     /** All of a quick run's tasks share one whole platform, so there is time to warm that up for longer. */
     Duration warmUp(ProcessLayout layout) {
@@ -52,6 +54,7 @@ public record BenchSettings(
         lines.put("distribution", spread.name().toLowerCase(Locale.ROOT));
         lines.put("JVM options", jvmOptions.isEmpty() ? "none" : String.join(" ", jvmOptions));
         lines.put("serve options", serveOptions.isEmpty() ? "none" : String.join(" ", serveOptions));
+        lines.put("baseline", baseline == null ? "none" : baseline.jar().toString());
         return lines;
     }
 }

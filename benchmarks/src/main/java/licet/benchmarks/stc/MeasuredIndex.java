@@ -39,6 +39,11 @@ final class MeasuredIndex {
         });
     }
 
+    /** Merges each shard into one segment. */
+    void merge() throws IOException {
+        elasticsearch.json("POST", path + "/_forcemerge?max_num_segments=1", "");
+    }
+
     /** The size of the primary shards, once their merges have ended. */
     long bytes() throws IOException {
         do {

@@ -2,6 +2,7 @@ package licet.benchmarks.stc;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The Licet that a subtask measures: a {@link BenchInstallation} that runs a {@link ProcessLayout}, with topics and
  * indices under a prefix of its own. Closing it deletes those too.
  */
-final class MeasuredPlatform implements AutoCloseable {
+final class MeasuredPlatform implements Closeable {
     static final String EVENTS = "application-logs";
     static final String CHECKERS_EVENTS = "policy-log";
     static final String RESULTS = "checked-application-logs";
@@ -39,13 +40,14 @@ final class MeasuredPlatform implements AutoCloseable {
     /** A run fails if it makes no progress for this long. */
     private static final Duration STALL_TIMEOUT = Duration.ofSeconds(90);
 
+    final Build build;
+    final BenchInstallation installation;
     final BenchServers servers;
     final ProgressLog progress;
     final String prefix;
     final ProductUnderTest.TokenSource tokens;
     private final BenchSettings settings;
-    private final BenchInstallation installation;
-    private final String name;
+    final String name;
 
     private final Map<String, List<TopicPartition>> partitions = new ConcurrentHashMap<>();
     private ProcessLayout layout = ProcessLayout.PASS_THROUGH;
@@ -54,8 +56,9 @@ final class MeasuredPlatform implements AutoCloseable {
     private boolean warm;
 
     /** Starts nothing yet. The names of its log files begin with {@code name}. */
-    MeasuredPlatform(BenchServers servers, BenchSettings settings, String name, ProgressLog progress)
+    MeasuredPlatform(Build build, BenchServers servers, BenchSettings settings, String name, ProgressLog progress)
             throws IOException {
+        this.build = build;
         this.servers = servers;
         this.settings = settings;
         this.name = name;
@@ -64,7 +67,7 @@ final class MeasuredPlatform implements AutoCloseable {
                 + UUID.randomUUID().toString().substring(0, 8) + "-";
         installation = new BenchInstallation(
                 new BenchInstallation.JvmTemplate(
-                        servers.product.jar(), servers.product.jvmOptions(), servers.product.variables()),
+                        build.jar(), servers.product.jvmOptions(), servers.product.variables()),
                 Files.createDirectories(servers.folder.resolve(prefix)),
                 servers.logs,
                 progress);
@@ -251,9 +254,9 @@ final class MeasuredPlatform implements AutoCloseable {
     void awaitConsents(long versionsApplied) throws IOException {
         await("consents in the store", versionsApplied, this::versionsApplied);
         long length = length(CONSENTS);
-        for (String group : layout.indexes()
-                ? List.of(ProcessLayout.CHECKER, "indexer", "repair")
-                : List.of(ProcessLayout.CHECKER)) {
+        List<String> groups = new ArrayList<>(layout.judges() ? List.of(ProcessLayout.CHECKER) : List.of());
+        groups.addAll(layout.indexes() ? List.of("indexer", "repair") : List.of());
+        for (String group : groups) {
             await(
                     "consents read by the " + group,
                     length,

@@ -38,7 +38,7 @@ record ProcessLayout(List<String> services, String reasoner, int checkers, boole
 
     String describe() {
         if (!judges()) {
-            return String.join(", ", services);
+            return services.isEmpty() ? "as the licet script starts it" : String.join(", ", services);
         }
         return (indexes() ? "whole platform, " : "no indexing, ") + checkers + " " + reasoner + " checker "
                 + (separate ? "process" : "thread") + (checkers == 1 ? "" : separate ? "es" : "s");

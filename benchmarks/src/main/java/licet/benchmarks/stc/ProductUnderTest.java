@@ -17,6 +17,9 @@ public interface ProductUnderTest {
     interface TokenSource {
         /** Returns a token for the subject, or an admin's token if the subject is null. */
         String token(@Nullable String subject);
+
+        /** Returns a token that may log and check for any application. */
+        String applicationToken();
     }
 
     /** The address of the user's Elasticsearch, and the credentials for it. */

@@ -1,5 +1,7 @@
 package licet.benchmarks.stc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -20,6 +22,7 @@ import licet.benchmarks.report.SubtaskOutcome;
 import licet.policy.model.Refusal;
 import licet.policy.vocabulary.Vocabulary;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,7 @@ public final class StcBench implements AutoCloseable {
     private @Nullable Path folder;
     private @Nullable BenchServers openServers;
     private @Nullable MeasuredPlatform platform;
+    private volatile @Nullable MeasuredPlatform baseline;
     private volatile boolean closed;
 
     public StcBench(BenchSettings settings, ProductUnderTest product, PrintWriter out, PrintWriter err) {
@@ -46,8 +50,8 @@ public final class StcBench implements AutoCloseable {
 
     /** Prints the subtasks, with their sizes. */
     public void list(List<String> names) {
-        for (Subtask subtask :
-                new SubtaskCatalogue(settings).select(names.isEmpty() ? List.of("all", "targets") : names)) {
+        for (Subtask subtask : new SubtaskCatalogue(settings)
+                .select(names.isEmpty() ? List.of("all", "targets", "versus", "C-T5-4x1") : names)) {
             out.printf(
                     Locale.ROOT,
                     "%-13s %s; up to %s GB%n",
@@ -71,6 +75,10 @@ public final class StcBench implements AutoCloseable {
      */
     public boolean run(List<String> names, Path work, Path report, @Nullable Path compared) throws IOException {
         List<Subtask> subtasks = new SubtaskCatalogue(settings).select(names);
+        if (settings.baseline() == null
+                && subtasks.stream().anyMatch(subtask -> subtask.procedure().needsBaseline())) {
+            throw new Refusal("the versus tasks need --baseline, the folder of another build");
+        }
         RunResults other = compared == null ? null : RunResults.read(compared);
         BenchServers servers = open(subtasks, work, report);
         Vocabulary vocabulary = Vocabulary.load(List.of());
@@ -162,27 +170,56 @@ public final class StcBench implements AutoCloseable {
                 case INGESTION -> targets.ingestion();
                 case INDEXING -> targets.indexing();
                 case DISK -> targets.disk();
+                case CHECKS -> tasks.checks(findings);
+                case VERSUS_SEARCHABLE, VERSUS_CHECKER, VERSUS_SUBJECTS, VERSUS_START -> {
+                    try (MeasuredPlatform other = new MeasuredPlatform(
+                            requireNonNull(settings.baseline()),
+                            servers,
+                            settings,
+                            subtask.name() + "-baseline",
+                            progress)) {
+                        baseline = other;
+                        compare(
+                                subtask,
+                                new Rivals(
+                                        tasks, new TaskMeasurements(other, settings, vocabulary, subtask), findings));
+                    } finally {
+                        baseline = null;
+                    }
+                }
             }
         } catch (IOException | KafkaException | Refusal e) {
             findings.invalid(String.valueOf(e.getMessage()));
         }
         SubtaskOutcome outcome = findings.of(subtask);
         // A quick run has no time to start and warm up new processes for each subtask.
-        if (!settings.quick() || outcome.status() == SubtaskOutcome.Validity.INVALID) {
+        if (!settings.quick()
+                || subtask.procedure().needsBaseline()
+                || outcome.status() == SubtaskOutcome.Validity.INVALID) {
             removePlatform();
         }
         return outcome;
     }
 
+    private static void compare(Subtask subtask, Rivals rivals) throws IOException {
+        switch (subtask.procedure()) {
+            case VERSUS_SEARCHABLE -> new RateComparison(rivals, subtask).searchable();
+            case VERSUS_CHECKER -> new RateComparison(rivals, subtask).checker();
+            case VERSUS_SUBJECTS -> new StoreComparison(rivals, subtask).run();
+            default -> new StartComparison(rivals, subtask).run();
+        }
+    }
+
     private synchronized MeasuredPlatform platform(Subtask subtask, BenchServers servers) throws IOException {
-        if (platform != null && !platform.layout().equals(subtask.layout())) {
+        if (platform != null
+                && (subtask.procedure().needsBaseline() || !platform.layout().equals(subtask.layout()))) {
             removePlatform();
         }
         if (closed) {
             throw new IOException("the run was stopped");
         }
         if (platform == null) {
-            platform = new MeasuredPlatform(servers, settings, subtask.name(), progress);
+            platform = new MeasuredPlatform(Build.of(product.jar()), servers, settings, subtask.name(), progress);
         }
         return platform;
     }
@@ -244,6 +281,7 @@ public final class StcBench implements AutoCloseable {
             openServers.end();
         }
         removePlatform();
+        IOUtils.closeQuietly(baseline);
         if (openServers != null) {
             openServers.close();
             openServers = null;

@@ -37,7 +37,16 @@ record Subtask(
         SUSTAINED,
         INGESTION,
         INDEXING,
-        DISK
+        DISK,
+        CHECKS,
+        VERSUS_SEARCHABLE,
+        VERSUS_CHECKER,
+        VERSUS_SUBJECTS,
+        VERSUS_START;
+
+        boolean needsBaseline() {
+            return name().startsWith("VERSUS_");
+        }
     }
 
     private static final int TOPIC_BYTES = 500;
@@ -64,10 +73,12 @@ record Subtask(
             case THROUGHPUT, POLICIES, USERS -> 2 * TargetMeasurements.rounds(load);
             case INDEXING -> 1 + 2 * TargetMeasurements.rounds(load);
             case LATENCY -> 2;
+            case CHECKS -> 0;
+            case VERSUS_SEARCHABLE, VERSUS_CHECKER -> 2 * (RateComparison.WARM_UP_TURNS + RateComparison.TURNS);
             default -> 1;
         };
         return repeats * (topics + (layout.indexes() ? (batched + streamed) * INDEX_BYTES : 0))
-                + (double) load.users() * load.policies() * POLICY_BYTES;
+                + (double) load.users() * load.policies() * POLICY_BYTES * (procedure.needsBaseline() ? 3 : 1);
     }
 
     String describe() {

@@ -38,6 +38,7 @@ final class SubtaskCatalogue {
         transparency();
         scaling();
         targets();
+        versus();
     }
 
     /**
@@ -104,6 +105,21 @@ final class SubtaskCatalogue {
                 USER_COUNTS,
                 users -> NumberText.brief(users * 1e3),
                 SubtaskCatalogue::batch);
+        List<Integer> rates = List.of(100, 500, 1_000, 2_000, 5_000);
+        for (int rate : rates) {
+            add(
+                    new Subtask(
+                            "checks-" + (rates.indexOf(rate) + 1),
+                            new ParentTask("checks", "checks a second"),
+                            NumberText.brief(rate) + "/s",
+                            Procedure.CHECKS,
+                            SubtaskLoad.stream(USERS, POLICIES, rate),
+                            ProcessLayout.of(ProcessLayout.STORE),
+                            MINUTE,
+                            false),
+                    0,
+                    "all");
+        }
     }
 
     private void transparency() {
@@ -172,6 +188,54 @@ final class SubtaskCatalogue {
                     "all",
                     "checkers");
         }
+        add(
+                new Subtask(
+                        "C-T5-4x1",
+                        new ParentTask("C-T5-4-checkers", "checkers"),
+                        "1",
+                        Procedure.BATCH,
+                        batch(100_000),
+                        ProcessLayout.WITHOUT_INDEXING,
+                        time,
+                        false),
+                3);
+    }
+
+    private void versus() {
+        SubtaskLoad turn = SubtaskLoad.stored(USERS, POLICIES, 200_000);
+        versus("searchable", "", "platform", Procedure.VERSUS_SEARCHABLE, turn, ProcessLayout.PLATFORM);
+        versus("checker", "-1", "C-T5-2", Procedure.VERSUS_CHECKER, batch(1_000), ProcessLayout.WITHOUT_INDEXING);
+        versus(
+                "checker",
+                "-2",
+                RateComparison.LISTS,
+                Procedure.VERSUS_CHECKER,
+                SubtaskLoad.stored(USERS, POLICIES, 400_000),
+                ProcessLayout.WITHOUT_INDEXING);
+        for (int users : List.of(200_000, 1_000_000)) {
+            versus(
+                    "subjects",
+                    users < 1_000_000 ? "-1" : "-2",
+                    NumberText.brief(users),
+                    Procedure.VERSUS_SUBJECTS,
+                    SubtaskLoad.stored(users, POLICIES, 0),
+                    ProcessLayout.of(ProcessLayout.STORE, ProcessLayout.INDEXER));
+        }
+        versus(
+                "start",
+                "",
+                "script",
+                Procedure.VERSUS_START,
+                SubtaskLoad.stored(10, POLICIES, 100),
+                ProcessLayout.of());
+    }
+
+    private void versus(
+            String task, String suffix, String label, Procedure procedure, SubtaskLoad load, ProcessLayout layout) {
+        add(
+                new Subtask(task + suffix, new ParentTask(task, "load"), label, procedure, load, layout, MINUTE, false),
+                0,
+                "versus");
     }
 
     private void targets() {
@@ -299,14 +363,14 @@ final class SubtaskCatalogue {
         double rate = subtask.procedure() == Procedure.SUSTAINED ? full.rate() : full.rate() * users / full.users();
         SubtaskLoad load = new SubtaskLoad(users, full.policies(), full.passRatio(), full.changeMillis(), rate, events);
         Duration time = Objects.requireNonNullElse(settings.duration(), settings.quick() ? QUICK : subtask.duration());
-        boolean timed = full.events() == 0
+        boolean timed = (full.events() == 0 && !subtask.procedure().needsBaseline())
                 || List.of(Procedure.QUERIES, Procedure.CONCURRENT_QUERIES, Procedure.MIXED)
                         .contains(subtask.procedure());
         boolean smaller = users < full.users() || events < full.events();
         String label = !smaller
                 ? subtask.label()
                 : switch (subtask.task().name()) {
-                    case "C-T2", "T-T2" -> NumberText.brief(users);
+                    case "C-T2", "T-T2", "subjects" -> NumberText.brief(users);
                     case "C-T5", "T-T3" -> NumberText.brief((double) events);
                     default -> subtask.label();
                 };

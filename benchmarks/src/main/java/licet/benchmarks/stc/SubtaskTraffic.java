@@ -29,7 +29,8 @@ final class SubtaskTraffic {
     private long firstOfStream = Long.MAX_VALUE;
     private double rate = 1;
 
-    SubtaskTraffic(Vocabulary vocabulary, BenchSettings settings, long seed, SubtaskLoad load) {
+    /** {@code listLength} is as for {@link Scenario}. */
+    SubtaskTraffic(Vocabulary vocabulary, BenchSettings settings, long seed, SubtaskLoad load, int listLength) {
         scenario = new Scenario(
                 vocabulary,
                 new Recipe(
@@ -41,7 +42,8 @@ final class SubtaskTraffic {
                         load.policies(),
                         load.passRatio(),
                         load.changeMillis(),
-                        ValueLists.NONE));
+                        ValueLists.NONE),
+                listLength);
         shape = Shape.json(scenario);
     }
 
@@ -74,6 +76,11 @@ final class SubtaskTraffic {
                 topic,
                 scenario.subject(event.user()).getBytes(UTF_8),
                 shape.event(event, time).getBytes(UTF_8));
+    }
+
+    /** The JSON of an event that precedes any stream. */
+    byte[] event(long number) {
+        return record("", number).value();
     }
 
     void sendChange(HttpEndpoint api, long number) throws IOException {

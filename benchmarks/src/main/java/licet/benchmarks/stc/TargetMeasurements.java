@@ -49,7 +49,7 @@ final class TargetMeasurements {
         double hermit = backlog("HermiT", traffic, Math.max(500, Math.min(10_000, events / HERMITS_SHARE)), 1);
         licet.run(ProcessLayout.PASS_THROUGH);
         double ceiling = backlog(PASS_THROUGH, traffic, events, rounds(subtask.load()));
-        findings.atLeast("throughput", own, RATE, PASS_THROUGH, ceiling, 0.6);
+        findings.figure("share of the pass-through", 100 * own / ceiling, "%");
         findings.atLeast("throughput", own, RATE, "HermiT", hermit, 50);
     }
 

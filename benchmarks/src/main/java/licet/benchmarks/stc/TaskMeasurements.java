@@ -1,5 +1,6 @@
 package licet.benchmarks.stc;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,9 +9,11 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import licet.benchmarks.harness.BackgroundWork;
+import licet.benchmarks.harness.HttpEndpoint;
 import licet.benchmarks.harness.NumberText;
 import licet.benchmarks.report.FigureNames;
 import licet.generator.Occurrence;
+import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +29,7 @@ final class TaskMeasurements {
 
     final MeasuredPlatform licet;
     final BenchSettings settings;
-    private final Vocabulary vocabulary;
+    final Vocabulary vocabulary;
     private final Subtask subtask;
 
     TaskMeasurements(MeasuredPlatform licet, BenchSettings settings, Vocabulary vocabulary, Subtask subtask) {
@@ -39,7 +42,11 @@ final class TaskMeasurements {
     /** Makes traffic whose seed depends on the subtask and the load, so that no two of them share a subject. */
     SubtaskTraffic traffic(SubtaskLoad load) {
         return new SubtaskTraffic(
-                vocabulary, settings, settings.seed() * 31 + (subtask.name() + load.describe()).hashCode(), load);
+                vocabulary,
+                settings,
+                settings.seed() * 31 + (subtask.name() + load.describe()).hashCode(),
+                load,
+                subtask.label().equals(RateComparison.LISTS) ? RateComparison.LIST_LENGTH : 0);
     }
 
     /** Starts the subtask's processes, and gives them a load's consents. */
@@ -186,6 +193,29 @@ final class TaskMeasurements {
         new MeasuredIndex(licet).await(subtask.load().events() + sent);
         lookups.report("lookup", findings);
         analyses.report("analysis", findings);
+    }
+
+    /** Asks {@code POST /v1/check} about one event at a time, on a schedule, and verifies every verdict. */
+    void checks(OutcomeBuilder findings) throws IOException {
+        SubtaskTraffic traffic = prepare(subtask.load());
+        HttpEndpoint application = licet.api().as(licet.tokens.applicationToken());
+        OpenLoopRequests.NumberedRequest check = turn -> {
+            JsonNode result = Json.parseOwn(application.post("/v1/check", traffic.event(turn)));
+            if (!result.path("reason")
+                    .asText()
+                    .equals(traffic.occurrence(turn).reason().key())) {
+                throw new IOException("a wrong verdict: " + result);
+            }
+        };
+        if (licet.claimWarmUp() && !settings.warmUp().isZero()) {
+            licet.progress.say("warming up for " + NumberText.time(settings.warmUp()));
+            new OpenLoopRequests(Math.max(subtask.load().rate(), 2_000), settings.warmUp()).run(check);
+        }
+        ResourceSampler usage = new ResourceSampler(licet, findings, Duration.ofSeconds(1));
+        OpenLoopRequests requests = new OpenLoopRequests(subtask.load().rate(), subtask.duration());
+        requests.run(check);
+        requests.report("check", findings);
+        usage.finish(0);
     }
 
     /** Loads the events through the platform, and warms the queries up. */

@@ -22,7 +22,8 @@ class SubtaskCatalogueTest {
                 Recipe.Drawing.RANDOM,
                 Recipe.Spread.UNIFORM,
                 List.of("-Xmx1g"),
-                List.of());
+                List.of(),
+                null);
     }
 
     static List<Subtask> select(BenchSettings settings, String... names) {
@@ -66,7 +67,7 @@ class SubtaskCatalogueTest {
     @Test
     void quick_keepsEverySubtask() {
         assertThat(select(settings(1, true, false), "all", "C-T1"))
-                .hasSize(8 * 5 + 1 + 10 + 3)
+                .hasSize(9 * 5 + 1 + 10 + 3)
                 .allMatch(subtask -> subtask.shrunk() && subtask.load().events() <= 40_000);
     }
 

@@ -1,8 +1,11 @@
 package licet.consent.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,24 +21,33 @@ import licet.policy.reasoner.Patience;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
+import licet.policy.verdict.Sieve;
+import licet.runtime.census.Survey;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the subjects who permit a use, a line each. Those whose consent is slow to reason about come last, and are left out if
  * there is still no answer. The reasoner goes on with a few such questions, so a later audience may have them.
  */
-final class Audience {
+final class Audience implements Survey.Question<List<Terms>> {
+
     private static final Duration FIRST_PATIENCE = Duration.ofMillis(100);
     private static final Duration SECOND_PATIENCE = Duration.ofMillis(500);
 
     /** After so many subjects have kept it waiting in vain a second time, it takes only the answers that are at hand. */
     private static final int MAX_WAITS = 4;
 
+    /** The ways in which a consent permits the use, and whether any other is in doubt. */
+    private record Answer(List<Terms> ways, boolean doubt) {}
+
     private final CheckJudge judge;
     private final ConsentView view;
     private final Event use;
+    private final CompiledTimeline application;
     private final @Nullable Terms stated;
     private final Set<String> waiting;
+    private final OutputStream out;
+    private final List<String> slow = new ArrayList<>();
     private int undecided;
 
     /**
@@ -44,59 +56,102 @@ final class Audience {
      * @param stated if set, the attributes that this leaves out may be as any one of a subject's policies has them
      * @param waiting those who are left out, since the view may lack their latest consent
      */
-    Audience(CheckJudge judge, ConsentView view, Event use, @Nullable Terms stated, Set<String> waiting) {
+    Audience(
+            CheckJudge judge,
+            ConsentView view,
+            Event use,
+            @Nullable Terms stated,
+            Set<String> waiting,
+            OutputStream out) {
         this.judge = judge;
         this.view = view;
         this.use = use;
+        application = view.timeline(Kind.APPLICATION, use.application());
         this.stated = stated;
         this.waiting = waiting;
+        this.out = out;
     }
 
     /** Returns how many subjects were left out for want of an answer. */
-    int writeTo(OutputStream out) throws IOException {
-        List<String> slow = new ArrayList<>();
-        view.forEach(Kind.CONSENT, (subject, consent) -> {
-            if (waiting.contains(subject)) {
-                undecided++;
-            } else if (!write(subject, consent, Patience.of(FIRST_PATIENCE), out)) {
-                slow.add(subject);
+    int write(Survey survey) throws IOException {
+        try {
+            survey.put(
+                    this,
+                    stated == null ? judge.sieve(use.terms(), application) : Sieve.NONE,
+                    () -> application.timeline().now(System.currentTimeMillis()));
+            int waits = 0;
+            for (String subject : slow) {
+                Patience patience = Patience.of(waits < MAX_WAITS ? SECOND_PATIENCE : Duration.ZERO);
+                waits += settle(subject, view.timeline(Kind.CONSENT, subject), patience) ? 0 : 1;
             }
-        });
-        int waits = 0;
-        for (String subject : slow) {
-            Patience patience = Patience.of(waits < MAX_WAITS ? SECOND_PATIENCE : Duration.ZERO);
-            waits += write(subject, view.timeline(Kind.CONSENT, subject), patience, out) ? 0 : 1;
+            return undecided + waits;
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
         }
-        return undecided + waits;
+    }
+
+    @Override
+    public @Nullable List<Terms> askStandIn(CompiledTimeline standIn) {
+        Answer answer = answer(standIn, Patience.of(FIRST_PATIENCE));
+        return answer == null || answer.doubt ? null : answer.ways;
+    }
+
+    @Override
+    public boolean isRefusal(List<Terms> ways) {
+        return ways.isEmpty();
+    }
+
+    @Override
+    public void ask(String subject, CompiledTimeline consent) {
+        if (!settle(subject, consent, Patience.of(FIRST_PATIENCE))) {
+            slow.add(subject);
+        }
     }
 
     /** Returns false, and writes nothing, if the patience runs out. */
-    private boolean write(String subject, CompiledTimeline consent, Patience patience, OutputStream out)
-            throws IOException {
+    private boolean settle(String subject, CompiledTimeline consent, Patience patience) {
+        Answer answer = answer(consent, patience);
+        if (answer != null && answer.doubt && answer.ways.isEmpty()) {
+            undecided++;
+        } else if (answer != null) {
+            answered(subject, answer.ways);
+        }
+        return answer != null;
+    }
+
+    private @Nullable Answer answer(CompiledTimeline consent, Patience patience) {
         List<Terms> ways = new ArrayList<>();
         boolean doubt = false;
         for (Terms way : stated == null ? List.of(use.terms()) : judge.ways(stated, consent)) {
-            Result result = judge.within(patience, use.with(way), consent);
+            Result result = judge.within(patience, use.with(way), consent, application);
             if (result == null) {
-                return false;
+                return null;
             } else if (result.reason().hasConsent()) {
                 ways.add(way);
             }
             doubt |= result.reason() == Reason.UNDECIDED;
         }
-        if (ways.isEmpty()) {
-            undecided += doubt ? 1 : 0;
-            return true;
+        return new Answer(ways, doubt);
+    }
+
+    @Override
+    public void answered(String subject, List<Terms> ways) {
+        if (waiting.contains(subject)) {
+            undecided++;
+        } else if (!ways.isEmpty()) {
+            ObjectNode line = Json.object().put("userID", subject);
+            if (stated != null) {
+                line.putArray("ways")
+                        .addAll(ways.stream()
+                                .map(way -> PolicyJson.tree(Policy.of(way)))
+                                .toList());
+            }
+            try {
+                out.write(Json.bytes(line));
+                out.write('\n');
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
-        ObjectNode line = Json.object().put("userID", subject);
-        if (stated != null) {
-            line.putArray("ways")
-                    .addAll(ways.stream()
-                            .map(way -> PolicyJson.tree(Policy.of(way)))
-                            .toList());
-        }
-        out.write(Json.bytes(line));
-        out.write('\n');
-        return true;
     }
 }

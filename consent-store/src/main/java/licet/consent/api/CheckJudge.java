@@ -13,6 +13,7 @@ import licet.policy.reasoner.Patience;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.Result;
+import licet.policy.verdict.Sieve;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,13 +59,21 @@ final class CheckJudge {
     /** Null if there is no verdict in that time. */
     @Nullable
     Result within(Patience allowed, Event event, CompiledTimeline consent) {
-        CompiledTimeline application = view.timeline(Kind.APPLICATION, event.application());
+        return within(allowed, event, consent, view.timeline(Kind.APPLICATION, event.application()));
+    }
+
+    @Nullable
+    Result within(Patience allowed, Event event, CompiledTimeline consent, CompiledTimeline application) {
         long now = System.currentTimeMillis();
         try {
             return judge.judge(timed(event, consent, application, now), consent, application, now, allowed);
         } catch (Patience.Exhausted e) {
             return null;
         }
+    }
+
+    Sieve sieve(Terms stated, CompiledTimeline application) {
+        return judge.sieve(stated, List.of(application), application.timeline().now(System.currentTimeMillis()));
     }
 
     /** A use as each of a subject's policies would complete it. */

@@ -27,6 +27,8 @@ import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
 import licet.runtime.auth.Role;
+import licet.runtime.census.Census;
+import licet.runtime.census.Survey;
 import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
 import licet.runtime.http.Load;
@@ -44,11 +46,13 @@ public final class CheckRoutes {
     private final Engine engine;
     private final Intake<EventParser.Parsed> intake;
     private final ConsentView view;
+    private final Census census;
     private final Counter checks;
     private final Counter leftOut;
     private final Semaphore longWaits = new Semaphore(MAX_LONG_WAITS);
 
-    public CheckRoutes(Engine engine, Intake<EventParser.Parsed> intake, ConsentView view) {
+    public CheckRoutes(Engine engine, Intake<EventParser.Parsed> intake, ConsentView view, Census census) {
+        this.census = census;
         this.engine = engine;
         this.intake = intake;
         this.view = view;
@@ -148,9 +152,12 @@ public final class CheckRoutes {
                         default -> "the policy is too complex for the reasoner's limits";
                     });
         }
-        call.stream(
-                "application/x-ndjson",
-                out -> leftOut.increment(
-                        new Audience(judge, view, use, missing.equals("some") ? stated : null, waiting).writeTo(out)));
+        try (Survey survey = census.survey()) {
+            call.stream(
+                    "application/x-ndjson",
+                    out -> leftOut.increment(
+                            new Audience(judge, view, use, missing.equals("some") ? stated : null, waiting, out)
+                                    .write(survey)));
+        }
     }
 }

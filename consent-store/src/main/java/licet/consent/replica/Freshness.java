@@ -104,7 +104,7 @@ final class Freshness implements AutoCloseable {
     private Set<String> catchUp(Worker running, Instant deadline) {
         ConsentEnds.Ends target = ends.fetch(pause -> Instant.now().isBefore(deadline) && running.pause(pause));
         if (!replica.awaitApplied(applied -> applied.reach(target.offsets()), deadline)) {
-            throw new Unavailable("it is " + replica.applied().behind(target.offsets()) + " records behind the log");
+            throw new Unavailable("it is " + replica.position().behind(target.offsets()) + " records behind the log");
         }
         return target.waiting();
     }

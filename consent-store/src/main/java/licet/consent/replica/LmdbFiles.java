@@ -9,13 +9,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import licet.policy.model.Refusal;
 import licet.runtime.failure.Unavailable;
 import org.eclipse.rdf4j.common.transaction.IsolationLevels;
 import org.eclipse.rdf4j.model.Statement;
 import org.eclipse.rdf4j.repository.RepositoryConnection;
+import org.eclipse.rdf4j.repository.RepositoryResult;
 import org.eclipse.rdf4j.repository.sail.SailRepository;
 import org.eclipse.rdf4j.sail.lmdb.LmdbStore;
 import org.eclipse.rdf4j.sail.lmdb.config.LmdbStoreConfig;
@@ -120,6 +124,38 @@ public final class LmdbFiles implements AutoCloseable {
         } finally {
             commits.writeLock().unlock();
         }
+    }
+
+    /**
+     * Copies the files to a new folder. It is a long read, so commits go on, and stay in memory until it ends.
+     *
+     * @param pause keeps the writer between two transactions
+     * @return what {@code state} gave at the moment of the copy
+     */
+    <T> T copyTo(Path target, Lock pause, Supplier<T> state) throws IOException {
+        AtomicReference<T> copied = new AtomicReference<>();
+        readLong(Duration.ofSeconds(1), connection -> {
+            LmdbCopy copy;
+            RepositoryResult<Statement> reader;
+            pause.lock();
+            // Once the last short read has ended, no commit is left in memory.
+            commits.writeLock().lock();
+            try {
+                if (!sound) {
+                    throw new IOException("a write to the store has failed");
+                }
+                copied.set(state.get());
+                copy = new LmdbCopy(folder);
+                reader = connection.getStatements(null, null, null, false);
+            } finally {
+                commits.writeLock().unlock();
+                pause.unlock();
+            }
+            try (reader) {
+                copy.writeTo(target, () -> piledUp > MAX_PILED_UP);
+            }
+        });
+        return requireNonNull(copied.get());
     }
 
     void excludingLongReads(Step step) throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.cache.CaffeineCacheMetrics;
 import java.io.BufferedReader;
@@ -18,16 +19,20 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import licet.policy.json.Times;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
+import licet.runtime.census.Histories;
 import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
@@ -40,7 +45,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** This instance's copy of the consents: follows the whole log into the RDF store, and keeps busy timelines compiled. */
-public final class Replica implements ConsentView, AutoCloseable {
+public final class Replica implements ConsentView, Histories, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
 
     private record Owner(Version.Kind kind, String name) {}
@@ -69,24 +74,34 @@ public final class Replica implements ConsentView, AutoCloseable {
         nothing = judge.compile(Timeline.EMPTY);
         folder = Files.createDirectories(home);
         Path files = folder.resolve("rdf");
-        seal = new Seal(files, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + source.subjectPrefix());
+        Function<Path, Seal> seals = place ->
+                new Seal(place, cluster.name(Topic.CONSENTS), cluster.id(Topic.CONSENTS) + source.subjectPrefix());
+        seal = seals.apply(files);
+        StoreSnapshot snapshot = new StoreSnapshot(folder, seals);
         Seal.State sealed = seal.open();
         if (sealed == null && Files.exists(files)) {
-            LOG.warn(
-                    "The RDF store in {} was not closed cleanly, or has changed since; building it again from the log",
-                    files);
             FileUtils.forceDelete(files.toFile());
+            sealed = snapshot.restore(files);
+            LOG.warn(
+                    "The RDF store in {} was not closed cleanly, or has changed since; building it again from {}",
+                    files,
+                    sealed == null ? "the log" : "its snapshot and the rest of the log");
+        } else if (sealed == null) {
+            snapshot.delete();
         }
         applied = sealed == null ? Offsets.NONE : sealed.applied();
         store = source.open(files, sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
-        rebuild = new StoreRebuilder(source, store, folder.resolve("rdf-next"), this::applied, following);
+        rebuild = new StoreRebuilder(source, store, snapshot, folder.resolve("rdf-next"), this::position, following);
+        Gauge.builder("licet.store.snapshot.lag", () -> Offsets.NONE.behind(applied) - snapshot.records())
+                .description("Records of the consent log that a start after a crash would have to read")
+                .register(metrics);
         freshness = new Freshness(ends, this);
         timelines = Caffeine.newBuilder()
                 .maximumWeight(cacheSize)
                 .<Owner, CompiledTimeline>weigher((owner, timeline) -> timeline.weightIn(cacheSize))
                 .executor(Runnable::run)
                 .recordStats()
-                .build(this::load);
+                .build(this::read);
         CaffeineCacheMetrics.monitor(metrics, timelines, "timelines");
         versions = metrics.counter("licet.store.versions.applied");
     }
@@ -110,8 +125,15 @@ public final class Replica implements ConsentView, AutoCloseable {
         return store.files();
     }
 
-    Offsets applied() {
+    @Override
+    public Offsets position() {
         return applied;
+    }
+
+    /** It does not disturb the cache. */
+    @Override
+    public void load(List<String> subjects, BiConsumer<String, CompiledTimeline> visitor) {
+        subjects.forEach(subject -> visitor.accept(subject, read(new Owner(Version.Kind.CONSENT, subject))));
     }
 
     /** Returns whether the condition came true in time. */
@@ -158,12 +180,12 @@ public final class Replica implements ConsentView, AutoCloseable {
             }
             BufferedReader in = new BufferedReader(Channels.newReader(channel.position(0), UTF_8));
             for (String name = in.readLine(); name != null; name = in.readLine()) {
-                visitor.visit(name, load(new Owner(kind, name)));
+                visitor.visit(name, read(new Owner(kind, name)));
             }
         }
     }
 
-    private CompiledTimeline load(Owner owner) {
+    private CompiledTimeline read(Owner owner) {
         Timeline timeline = store.timeline(owner.kind, owner.name);
         if (owner.kind == Version.Kind.CONSENT && source.erasures().covers(owner.name, Times.EARLIEST)) {
             timeline = Timeline.of(source.erasures()

@@ -2,13 +2,18 @@ package licet.consent.replica;
 
 import static licet.policy.model.Version.Kind.CONSENT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.runtime.auth.Secret;
@@ -83,6 +88,82 @@ class RdfStoreTest {
         seal.close(applied, 5);
         Files.writeString(folder.resolve("rdf/stray"), "x");
         assertThat(seal.open()).isNull();
+    }
+
+    @Test
+    void snapshot_holdsWhatWasCommittedBeforeIt_evenDuringALongRead() throws IOException {
+        StoreSnapshot snapshot = snapshot();
+        try (RdfStore store = open("rdf")) {
+            store.files().readLong(Duration.ZERO, connection -> {
+                try (var unused = connection.getStatements(null, null, null, false)) {
+                    store.add(List.of(version("ana", T0, "a")));
+                }
+            });
+            snapshot.renew(store, new ReentrantLock(), () -> at(1));
+            store.add(List.of(version("bo", T0, "a")));
+        }
+
+        assertThat(snapshot.restore(folder.resolve("restored"))).isEqualTo(new Seal.State(at(1), RdfStore.NO_RESIDUE));
+        try (RdfStore restored = open("restored")) {
+            assertThat(versions(restored, "ana")).hasSize(1);
+            assertThat(versions(restored, "bo")).isEmpty();
+        }
+    }
+
+    @Test
+    void snapshot_isTakenWhileVersionsArrive() throws IOException {
+        StoreSnapshot snapshot = snapshot();
+        try (RdfStore store = open("rdf")) {
+            store.add(List.of(version("ana", T0, "a")));
+            @SuppressWarnings("serial")
+            Lock writesOnceFree = new ReentrantLock() {
+                @Override
+                public void unlock() {
+                    super.unlock();
+                    store.add(List.of(version("bo", T0, "a")));
+                }
+            };
+            snapshot.renew(store, writesOnceFree, () -> at(1));
+            assertThat(versions(store, "bo")).hasSize(1);
+        }
+
+        assertThat(snapshot.restore(folder.resolve("restored"))).isNotNull();
+        try (RdfStore restored = open("restored")) {
+            assertThat(versions(restored, "ana")).hasSize(1);
+            assertThat(versions(restored, "bo")).isEmpty();
+        }
+    }
+
+    @Test
+    void copy_ofFilesThatACommitReached_fails() throws IOException {
+        try (RdfStore store = open("rdf")) {
+            LmdbCopy copy = new LmdbCopy(folder.resolve("rdf"));
+            store.add(List.of(version("ana", T0, "a")));
+
+            assertThatThrownBy(() -> copy.writeTo(folder.resolve("copy"), () -> false))
+                    .hasMessageContaining("changed while it was copied");
+        }
+    }
+
+    @Test
+    void snapshot_thatIsDamaged_isDeletedAndNotRestored() throws IOException {
+        StoreSnapshot snapshot = snapshot();
+        try (RdfStore store = open("rdf")) {
+            snapshot.renew(store, new ReentrantLock(), () -> at(0));
+        }
+        Files.writeString(folder.resolve("snapshot/rdf/triples/data.mdb"), "x", StandardOpenOption.APPEND);
+
+        assertThat(snapshot.restore(folder.resolve("restored"))).isNull();
+        assertThat(folder.resolve("snapshot")).doesNotExist();
+        assertThat(folder.resolve("restored")).doesNotExist();
+    }
+
+    private StoreSnapshot snapshot() {
+        return new StoreSnapshot(folder, files -> new Seal(files, "consents", "origin"));
+    }
+
+    private static Offsets at(long offset) {
+        return new Offsets(Map.of(new TopicPartition("consents", 0), offset));
     }
 
     private RdfStore open(String name) throws IOException {

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import licet.benchmarks.stc.BenchSettings;
+import licet.benchmarks.stc.Build;
 import licet.benchmarks.stc.StcBench;
 import licet.generator.Recipe;
 import licet.launcher.generate.ScenarioOptions;
@@ -41,7 +42,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "TASK",
             description =
-                    "A subtask such as C-T1-3, a task such as C-T4, or checkers, mixed, baselines, all or targets.")
+                    "A subtask such as C-T1-3, a task such as C-T4, or checks, checkers, mixed, baselines, all, targets or versus.")
     List<String> tasks = List.of();
 
     @Option(names = "--list", description = "Only print the subtasks, with their sizes.")
@@ -109,6 +110,14 @@ public final class BenchCommand implements Callable<Integer> {
     Path compared;
 
     @Option(
+            names = "--baseline",
+            paramLabel = "DIR",
+            description =
+                    "Another build of Licet, for the versus tasks: a checkout that is built, or an unpacked archive.")
+    @Nullable
+    Path baseline;
+
+    @Option(
             names = "--work-folder",
             paramLabel = "DIR",
             description = "Where the run keeps its data until it ends (default: the temporary folder).")
@@ -146,7 +155,8 @@ public final class BenchCommand implements Callable<Integer> {
                 drawing,
                 spread,
                 jvmOptions,
-                serveOptions);
+                serveOptions,
+                baseline == null ? null : Build.in(baseline).orElseThrow());
         CommandLine command = spec.commandLine();
         try (StcBench bench =
                 new StcBench(settings, new MeasuredProduct(cluster, command), command.getOut(), command.getErr())) {
@@ -188,6 +198,10 @@ public final class BenchCommand implements Callable<Integer> {
             errors.add("--report: " + report + " is a file, not a folder");
         } else if (report != null && !list && !tasks.isEmpty() && Files.exists(report.resolve("results.json"))) {
             errors.add("--report: " + report + " holds the results of another run; choose a new folder");
+        }
+        if (baseline != null && Build.in(baseline).isEmpty()) {
+            errors.add(
+                    "--baseline: " + baseline + " has neither licet.jar nor launcher/target/licet.jar; build it first");
         }
         if (work != null && !Files.isDirectory(work)) {
             errors.add("--work-folder: there is no folder " + work);

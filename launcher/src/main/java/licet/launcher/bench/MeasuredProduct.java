@@ -132,8 +132,19 @@ final class MeasuredProduct implements ProductUnderTest {
     @Override
     public TokenSource createSecret(Path file) throws IOException {
         Tokens tokens = new Tokens(Secret.create(file));
-        return subject -> tokens.issue(
-                subject == null ? new Caller(Role.ADMIN, "stc-bench") : new Caller(Role.SUBJECT, subject),
-                Duration.ofDays(90));
+        Duration life = Duration.ofDays(90);
+        return new TokenSource() {
+            @Override
+            public String token(@Nullable String subject) {
+                return tokens.issue(
+                        subject == null ? new Caller(Role.ADMIN, "stc-bench") : new Caller(Role.SUBJECT, subject),
+                        life);
+            }
+
+            @Override
+            public String applicationToken() {
+                return tokens.issue(new Caller(Role.APPLICATION, "stc-bench", Set.of(Caller.ANY_APPLICATION)), life);
+            }
+        };
     }
 }

@@ -193,6 +193,8 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
         List<String> options = new ArrayList<>(Jit.forChild());
         // A heap dump would be one more place that holds personal data.
         options.addAll(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"));
+        // To touch the whole heap first would delay the start.
+        options.add("-XX:-AlwaysPreTouch");
         Files.write(config.resolve("jvm.options.d/licet.options"), options);
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import licet.formats.input.InputOptions.Content;
+import licet.launcher.options.ClassArchive;
 import licet.launcher.options.ExitStatus;
 import licet.launcher.options.InputFile;
 import licet.launcher.options.ReadingOptions;
@@ -69,6 +70,8 @@ public final class CheckCommand implements Callable<Integer> {
                         (line, record) -> take(record, file, warning -> file.warn(line, warning), engine, ledger));
             }
         }
+        spec.commandLine().getOut().flush();
+        ClassArchive.save();
         boolean refused = files.stream().anyMatch(file -> file.refusals() > 0);
         return refused ? ExitStatus.REFUSED : violated && failOnViolation ? ExitStatus.FAILED : ExitStatus.DONE;
     }

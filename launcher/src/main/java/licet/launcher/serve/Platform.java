@@ -34,6 +34,7 @@ import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import licet.launcher.embedded.Ports;
 import licet.launcher.embedded.ServersFile;
+import licet.launcher.options.ClassArchive;
 import licet.launcher.options.DataFolder;
 import licet.launcher.options.InstallationOptions;
 import licet.policy.Engine;
@@ -82,6 +83,7 @@ public final class Platform implements AutoCloseable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final List<Service> services = new ArrayList<>();
     private @Nullable EmbeddedElasticsearch elasticsearch;
+    private volatile boolean wasReady;
     private volatile boolean stopping;
 
     /** How to reach a platform that is ready. */
@@ -171,6 +173,7 @@ public final class Platform implements AutoCloseable {
         monitor.nameInstance(hostName() + ":" + http.port());
         monitor.start();
         awaitReady(probe);
+        wasReady = true;
         String host = options.host.contains(":") ? "[" + options.host + "]" : options.host;
         return new Access(
                 URI.create((https == null ? "http://" : "https://") + host + ":" + http.port()), tokens, http.routes());
@@ -329,6 +332,9 @@ public final class Platform implements AutoCloseable {
             } catch (Exception e) {
                 LOG.warn("{} did not stop cleanly", part.getClass().getSimpleName(), e);
             }
+        }
+        if (wasReady) {
+            ClassArchive.save();
         }
     }
 }

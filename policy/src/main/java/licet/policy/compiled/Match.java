@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.Terms;
@@ -55,6 +56,10 @@ final class Match {
 
     boolean isCovered() {
         return firstUncovered() < 0;
+    }
+
+    boolean coversAny() {
+        return IntStream.range(0, fitting.length).anyMatch(i -> isListed(i) && (candidates & fitting[i]) != 0);
     }
 
     /** The first policy that covers everything; else the first for each choice that the earlier ones leave. */

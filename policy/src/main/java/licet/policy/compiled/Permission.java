@@ -46,6 +46,12 @@ public final class Permission {
         return match == null ? union().covers(usage.trees()) : match.isCovered() ? Finding.YES : Finding.NO;
     }
 
+    /** Whether it covers the usage for at least one member of its list. It is {@code OPEN} unless a table settles that. */
+    public Finding coversPartOf(Usage usage) {
+        Match match = usage.match(table);
+        return match == null ? Finding.OPEN : match.coversAny() ? Finding.YES : Finding.NO;
+    }
+
     /** The positions of policies that together cover a usage; all of them, where the fast path cannot tell which. */
     public BitSet covering(Usage usage) {
         Match match = usage.match(table);

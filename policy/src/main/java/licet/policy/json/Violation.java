@@ -1,9 +1,12 @@
 package licet.policy.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
+import licet.policy.model.Limits;
 import licet.policy.model.Terms;
 import licet.policy.verdict.Reason;
 import licet.policy.vocabulary.Vocabulary;
@@ -15,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param failing the terms that no policy covers or, where the subject's whole consent is the cause, the purpose
  */
 public record Violation(@Nullable String application, Reason reason, Terms failing) {
+    private static final String NOT_COVERED = ",\"reason\":\"not-covered\",\"explanation\":{\"uncovered\":";
+    private static final String NEAREST = ",\"nearest\":";
+    private static final String FAILING = ",\"failing\":";
+
     /** That of a stored result which is not compliant. */
     public static Violation of(JsonNode result, Vocabulary vocabulary) {
         Reason reason = Reason.ofKey(result.path("reason").asText()).orElse(Reason.UNDECIDED);
@@ -25,6 +32,26 @@ public record Violation(@Nullable String application, Reason reason, Terms faili
                     attribute, value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve));
         }
         return new Violation(result.path("process").textValue(), reason, failing);
+    }
+
+    /** The same from the bytes of a result. The usual explanation is read without the policy that it quotes, and without the event. */
+    public static Violation of(byte[] result, @Nullable String application, Vocabulary vocabulary) {
+        String text = new String(result, ISO_8859_1);
+        int reason = text.indexOf(NOT_COVERED);
+        int uncoveredEnd = reason < 0
+                ? -1
+                : PlainText.valueEnd(result, reason + NOT_COVERED.length(), result.length, Limits.DEPTH);
+        int nearestEnd = text.startsWith(NEAREST, uncoveredEnd)
+                ? PlainText.valueEnd(result, uncoveredEnd + NEAREST.length(), result.length, Limits.DEPTH)
+                : -1;
+        int end = text.startsWith(FAILING, nearestEnd)
+                ? PlainText.valueEnd(result, nearestEnd + FAILING.length(), result.length, Limits.DEPTH)
+                : -1;
+        if (!text.startsWith("}", end)) {
+            return of(Json.parseOwn(result), vocabulary);
+        }
+        String cause = "{" + text.substring(reason + 1, uncoveredEnd) + text.substring(nearestEnd, end) + "}}";
+        return of(((ObjectNode) Json.parseOwn(cause.getBytes(ISO_8859_1))).put("process", application), vocabulary);
     }
 
     private static Terms failing(Reason reason, JsonNode result) {

@@ -171,6 +171,11 @@ public final class Timeline {
         return found >= 0 ? found + 1 : -found - 1;
     }
 
+    /** When a period begins, inclusive. The one after the last never does. */
+    public long start(int period) {
+        return period == 0 ? Long.MIN_VALUE : period > changes.length ? Long.MAX_VALUE : changes[period - 1];
+    }
+
     /** What is in force at a time. */
     public Standing at(long time, Containment containment) {
         Fold fold = new Fold();
@@ -180,7 +185,7 @@ public final class Timeline {
 
     /** Brings a fold of this timeline, or of one that is the same up to the fold's time, forward into a period. */
     public void advance(Fold fold, int period, Containment containment) {
-        long start = period == 0 ? Long.MIN_VALUE : changes[period - 1];
+        long start = start(period);
         for (int i = fold.applied(); i < entries.length && entries[i].version.timestamp() <= start; i++) {
             fold.apply(effective[i], containment);
         }

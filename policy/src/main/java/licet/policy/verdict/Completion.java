@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import licet.policy.compiled.Finding;
 import licet.policy.compiled.PolicyCompiler;
 import licet.policy.compiled.Usage;
 import licet.policy.model.Attribute;
@@ -90,6 +91,26 @@ final class Completion {
                 ? quick
                 : compiler.usage(Expression.anyOf(
                         policies.stream().map(Terms::expression).toList()));
+    }
+
+    /** The sieve for an event, as each of some applications' policies would complete it. */
+    Sieve sieve(Terms stated, List<Registered> applications, Inquiry inquiry) {
+        List<Usage> uses = new ArrayList<>();
+        for (Registered registered : applications) {
+            for (Terms policy : complete(stated, registered, inquiry).policies()) {
+                Usage use = quickUsage(Terms.of(compiler.vocabulary().resolve(policy.expression())));
+                if (use == null || inquiry.isUndecided()) {
+                    return Sieve.NONE;
+                }
+                uses.add(use);
+            }
+        }
+        Sieve sieve = new Sieve(compiler, uses);
+        // Policies with a legal basis join the subject's in one union.
+        boolean open = applications.stream()
+                .flatMap(registered -> registered.policies.stream())
+                .anyMatch(policy -> sieve.helps(policy) == Finding.OPEN);
+        return open ? Sieve.NONE : sieve;
     }
 
     private @Nullable Usage quickUsage(Terms terms) {

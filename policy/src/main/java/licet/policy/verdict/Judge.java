@@ -123,6 +123,17 @@ public final class Judge {
                 && inquiry.covers(compiler.permission(registered.policies()), conduct.usage());
     }
 
+    /** The sieve for an event at a time, under any of some versions of its application's policy. */
+    public Sieve sieve(Terms stated, List<CompiledTimeline> applications, long time) {
+        Inquiry inquiry = Inquiry.withoutWaiting(reasoner);
+        return completion.sieve(
+                stated,
+                applications.stream()
+                        .map(policy -> policy.at(time, inquiry).registered)
+                        .toList(),
+                inquiry);
+    }
+
     /** What is in force at a time. It waits for no reasoner, so a policy that has been withdrawn may be among its grants. */
     public Standing standingAtOnce(CompiledTimeline timeline, long time) {
         return timeline.timeline().at(time, withdrawals.containment(Inquiry.withoutWaiting(reasoner)));

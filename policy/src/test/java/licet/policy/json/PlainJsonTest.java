@@ -13,11 +13,13 @@ import java.util.stream.Collectors;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
 import licet.policy.model.Policy;
+import licet.policy.model.Terms;
 import licet.policy.model.Version;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.Explanation;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
+import licet.policy.vocabulary.Vocabulary;
 import org.junit.jupiter.api.Test;
 
 /** Holds the reader of bytes to the reader of trees. */
@@ -161,6 +163,26 @@ class PlainJsonTest {
         for (int i = 0; i < 5_000; i++) {
             byte[] json = result(others.event());
             assertThat(ResultSummary.ofPlain(json)).isIn(null, ResultSummary.of(Json.parseOwn(json)));
+        }
+    }
+
+    @Test
+    void violation_fromBytes_isWhatTheGeneralReaderGives() {
+        RandomVersions others = new RandomVersions(4);
+        Vocabulary vocabulary = Vocabulary.load(List.of());
+        Standing.Versions none = new Standing.Versions(List.of(), 0);
+        for (int i = 0; i < 2_000; i++) {
+            Event event = others.event();
+            Terms terms = event.terms().filledWithAny();
+            Explanation uncovered = new Explanation.Uncovered(
+                    terms,
+                    new Standing.Grant("0af3", "é \"},\"failing\":[]}", Policy.of(terms)),
+                    List.of("data", "purpose", "storage").subList(i % 3, 3),
+                    i % 7 == 0);
+            byte[] json = ResultJson.write(new Result(
+                    event, terms, Event.Type.SHARING, Reason.NOT_COVERED, uncovered, none, none, "v1", "compiled", 1));
+            assertThat(Violation.of(json, event.application(), vocabulary))
+                    .isEqualTo(Violation.of(Json.parseOwn(json), vocabulary));
         }
     }
 

@@ -36,6 +36,7 @@ class BenchIT {
                 "bench",
                 "C-T3-2",
                 "T-T3-1",
+                "checks-1",
                 "--quick",
                 "--duration",
                 "2s",
@@ -54,7 +55,7 @@ class BenchIT {
                 "--jvm-option=-XX:TieredStopAtLevel=1");
 
         assertThat(run.status()).as(run.out() + run.err()).isZero();
-        assertThat(run.out()).contains("C-T3-2 (25%, shrunk)", "searchable p95", "query mean");
+        assertThat(run.out()).contains("C-T3-2 (25%, shrunk)", "searchable p95", "query mean", "check p50");
         assertThat(report.resolve("results.csv"))
                 .content()
                 .contains(
@@ -143,6 +144,8 @@ class BenchIT {
         "C-T1 --scale 0, --scale",
         "C-T1 --topic policy-log=live, topics of its own",
         "C-T1 --kafka unused, needs --elasticsearch",
+        "versus, need --baseline",
+        "start --baseline /, build it first",
         "--quick, name a task"
     })
     void bench_thatCannotWork_isRefusedBeforeItStarts(String options, String message) {

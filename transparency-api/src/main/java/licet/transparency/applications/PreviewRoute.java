@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import licet.policy.Engine;
 import licet.policy.PolicyPreview;
@@ -15,10 +16,9 @@ import licet.policy.json.EventJson;
 import licet.policy.json.Json;
 import licet.policy.model.Event;
 import licet.policy.model.Version;
-import licet.policy.timeline.Timeline;
-import licet.policy.verdict.CompiledTimeline;
 import licet.runtime.auth.Role;
-import licet.runtime.consentlog.Erasures;
+import licet.runtime.census.Census;
+import licet.runtime.census.Survey;
 import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
 import licet.runtime.http.Load;
@@ -36,16 +36,17 @@ public final class PreviewRoute {
 
     private final Indices indices;
     private final Engine engine;
-    private final Erasures erasures;
     private final Declarations declarations;
-    private final IndexedConsents consents;
+    private final IndexedHistories histories;
+    private final Census census;
 
-    public PreviewRoute(Indices indices, Engine engine, Erasures erasures, Declarations declarations) {
+    public PreviewRoute(
+            Indices indices, Engine engine, Declarations declarations, IndexedHistories histories, Census census) {
         this.indices = indices;
         this.engine = engine;
-        this.erasures = erasures;
         this.declarations = declarations;
-        consents = new IndexedConsents(indices);
+        this.histories = histories;
+        this.census = census;
     }
 
     public void addTo(Routes routes) {
@@ -73,23 +74,19 @@ public final class PreviewRoute {
         Query events = Queries.all(
                 List.of(Queries.is("process", application), Queries.during(now - PolicyPreview.PAST.toMillis(), null)));
         indices.requireAnswering();
-        indices.refreshAll();
-
-        consents.forEachSubject(
-                Family.VERSIONS,
-                Queries.all(List.of()),
-                batch -> consents.read(
-                        List.copyOf(batch.keySet()),
-                        (subject, history) -> preview.addSubject(subject, timeline(subject, history))));
+        Predicate<String> asked;
+        try (Survey survey = census.survey()) {
+            asked = CoverageQuestion.put(survey, preview);
+        }
         // Under another legal basis, an application also has subjects who have never been asked for consent.
-        consents.forEachSubject(
-                Family.RESULTS,
-                events,
-                batch -> consents.read(List.copyOf(batch.keySet()), (subject, history) -> {
-                    if (history.isEmpty()) {
-                        preview.addSubject(subject, timeline(subject, history));
-                    }
-                }));
+        new IndexedConsents(indices)
+                .forEachSubject(
+                        Family.RESULTS,
+                        events,
+                        batch -> batch.keySet().stream()
+                                .filter(asked.negate())
+                                .forEach(subject ->
+                                        preview.addSubject(subject, histories.timeline(subject, List.of()))));
         long total = Counting.total(Counting.results(events).ask(indices));
         long shown = addEvents(events, preview);
         call.reply(preview.json(shown < MAX_EVENTS ? 0 : Math.max(0, total - shown))
@@ -103,20 +100,13 @@ public final class PreviewRoute {
                 Map<String, List<Event>> bySubject = batch.stream()
                         .map(found -> EventJson.within(found.source()))
                         .collect(Collectors.groupingBy(Event::subject));
-                consents.read(List.copyOf(bySubject.keySet()), (subject, history) -> {
-                    CompiledTimeline consent = timeline(subject, history);
-                    requireNonNull(bySubject.get(subject)).forEach(event -> preview.addEvent(event, consent));
-                });
+                histories.load(
+                        List.copyOf(bySubject.keySet()),
+                        (subject, consent) -> requireNonNull(bySubject.get(subject))
+                                .forEach(event -> preview.addEvent(event, consent)));
                 shown += batch.size();
             }
         }
         return shown;
-    }
-
-    private CompiledTimeline timeline(String subject, List<Scan.Found> history) {
-        List<Version> stored = history.stream()
-                .map(found -> IndexedConsents.version(found.source()))
-                .toList();
-        return engine.judge().compile(Timeline.of(erasures.surviving(subject, stored)));
     }
 }

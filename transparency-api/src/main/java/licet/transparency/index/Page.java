@@ -95,24 +95,46 @@ public record Page(
         return new Outline(sizes.list(), total(sizes));
     }
 
-    /** Sorting costs a hundred times as much as counting, so among everyone's documents only the latest span is sorted. */
+    /**
+     * Sorting costs a hundred times as much as counting, so among everyone's documents only the latest span is sorted. The
+     * first and last time of a whole family cost nothing to find, so a span at its end is tried first. Those of a selection
+     * take a pass over it.
+     */
     private static Outline outlineOfAll(Indices indices, Selection selection, int limit, @Nullable JsonNode after) {
-        var survey = indices.search(
-                selection.family(),
-                search -> search.query(selection.query())
-                        .size(0)
-                        .trackTotalHits(total -> total.enabled(true))
-                        .aggregations("first", first -> first.min(min -> min.field(Queries.TIME)))
-                        .aggregations("last", last -> last.max(max -> max.field(Queries.TIME))));
-        var counted = survey.hits().total();
-        long total = counted == null ? 0 : counted.value();
+        List<JsonNode> replies = Counting.askAll(
+                indices,
+                List.of(
+                        new Counting(selection.family(), selection.query()),
+                        bounds(selection.family(), Query.of(query -> query.matchAll(all -> all)))));
+        long total = Counting.total(replies.get(0));
         if (total == 0) {
             return new Outline(List.of(), 0);
         }
-        long first =
-                (long) requireNonNull(survey.aggregations().get("first")).min().value();
-        long last =
-                (long) requireNonNull(survey.aggregations().get("last")).max().value();
+        List<JsonNode> sizes = latest(indices, selection, limit, after, replies.get(1), total, false);
+        if (sizes == null) {
+            JsonNode own = bounds(selection.family(), selection.query()).ask(indices);
+            sizes = requireNonNull(latest(indices, selection, limit, after, own, total, true));
+        }
+        return new Outline(sizes, total);
+    }
+
+    private static Counting bounds(Indices.Family family, Query query) {
+        return new Counting(family, query)
+                .with("first", Counting.of("min", Queries.TIME))
+                .with("last", Counting.of("max", Queries.TIME));
+    }
+
+    /** Null if the first span has less than a page, and is not to be widened. */
+    private static @Nullable List<JsonNode> latest(
+            Indices indices,
+            Selection selection,
+            int limit,
+            @Nullable JsonNode after,
+            JsonNode bounds,
+            long total,
+            boolean widening) {
+        long first = Counting.value(bounds, "first");
+        long last = Counting.value(bounds, "last");
         long top = after == null
                 ? last
                 : Math.max(first, Math.min(last, after.path(0).asLong()));
@@ -124,7 +146,9 @@ public record Page(
             List<JsonNode> sizes = Hits.sizes(indices, path(indices, selection), search(within, after), limit + 1)
                     .list();
             if (sizes.size() > limit || from == null) {
-                return new Outline(sizes, total);
+                return sizes;
+            } else if (!widening) {
+                return null;
             }
         }
     }

@@ -48,7 +48,7 @@ final class SearchFields {
                 .append('"');
         if (!result.compliant()) {
             out.append(",\"case\":\"")
-                    .append(Violation.of(Json.parseOwn(json), vocabulary).id())
+                    .append(Violation.of(json, result.application(), vocabulary).id())
                     .append('"');
         }
         for (Field field : fields) {

@@ -16,10 +16,11 @@ import licet.policy.vocabulary.Spelling;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.http.Call;
 import licet.transparency.index.Documents;
+import licet.transparency.index.Queries;
 import org.apache.commons.lang3.StringUtils;
 
 /** Results by the values of one of their fields, most events first. An event counts under each term that it states. */
-record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection {
+record Breakdown(String by, boolean onlyViolations, Vocabulary vocabulary) implements StatisticsSection {
     private static final List<String> DIMENSIONS =
             List.of("process", "purpose", "data", "processing", "recipient", "storage", "reason");
     private static final int MAX_ROWS = 100;
@@ -29,7 +30,8 @@ record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection 
 
     static List<StatisticsSection> of(Call call, Vocabulary vocabulary) {
         return Choices.many(call, "by", DIMENSIONS).stream()
-                .<StatisticsSection>map(by -> new Breakdown(by, vocabulary))
+                .<StatisticsSection>map(
+                        by -> new Breakdown(by, call.queries("compliant").equals(List.of("false")), vocabulary))
                 .toList();
     }
 
@@ -40,9 +42,9 @@ record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection 
                 "by-" + by,
                 Aggregation.of(aggregation -> aggregation
                         .terms(terms -> terms.field(field).size(MAX_ROWS).shardSize(MAX_VALUES_PER_SHARD))
-                        .aggregations(StatisticsSection.passed())),
+                        .aggregations(onlyViolations ? Map.of() : StatisticsSection.passed())),
                 "without-" + by,
-                Aggregation.of(aggregation -> aggregation.missing(missing -> missing.field(field))));
+                Aggregation.of(aggregation -> aggregation.filter(Queries.not(Queries.has(field)))));
     }
 
     @Override
@@ -72,7 +74,7 @@ record Breakdown(String by, Vocabulary vocabulary) implements StatisticsSection 
                 .put("other", values.sterms().sumOtherDocCount())
                 .put(
                         "unstated",
-                        requireNonNull(found.get("without-" + by)).missing().docCount());
+                        requireNonNull(found.get("without-" + by)).filter().docCount());
     }
 
     /** The key is what the filter of the same name takes. */

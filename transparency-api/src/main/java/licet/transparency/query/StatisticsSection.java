@@ -1,7 +1,5 @@
 package licet.transparency.query;
 
-import static java.util.Objects.requireNonNull;
-
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregate;
 import co.elastic.clients.elasticsearch._types.aggregations.Aggregation;
 import co.elastic.clients.elasticsearch._types.aggregations.MultiBucketBase;
@@ -16,14 +14,14 @@ interface StatisticsSection {
 
     void addTo(ObjectNode statistics, Map<String, Aggregate> found);
 
-    /** What to ask within each bucket, for {@link #count}. */
+    /** What to ask within each bucket, for {@link #count}. It doubles the cost, and among violations it may be left out. */
     static Map<String, Aggregation> passed() {
         return Map.of("passed", Aggregation.of(aggregation -> aggregation.filter(Queries.is("compliant", "true"))));
     }
 
     static void count(MultiBucketBase bucket, ObjectNode into) {
-        long passed =
-                requireNonNull(bucket.aggregations().get("passed")).filter().docCount();
+        Aggregate compliant = bucket.aggregations().get("passed");
+        long passed = compliant == null ? 0 : compliant.filter().docCount();
         into.put("events", bucket.docCount()).put("passed", passed).put("failed", bucket.docCount() - passed);
     }
 }

@@ -1,0 +1,72 @@
+package licet.benchmarks.stc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import licet.benchmarks.harness.PlatformLoad;
+import licet.benchmarks.report.FigureNames;
+import licet.generator.MicroWorkload;
+
+/** Compares two builds' events a second: of the whole platform, and of the checker. */
+record RateComparison(Rivals rivals, Subtask subtask) {
+
+    static final int WARM_UP_TURNS = 2;
+    static final int TURNS = 5;
+    static final int LIST_LENGTH = 16;
+
+    /** The label of the subtask whose events list so many data categories. */
+    static final String LISTS = "lists of " + LIST_LENGTH;
+
+    private static final String RATE = "events/s";
+
+    /** Each turn lasts from the first batch that is posted until a search finds every result. The index's merges end before the next. */
+    void searchable() throws IOException {
+        int users = subtask.load().users();
+        long events = subtask.load().events();
+        MicroWorkload workload = new MicroWorkload(
+                rivals.own().vocabulary,
+                rivals.own().settings.seed(),
+                subtask.load().policies());
+        Map<TaskMeasurements, PlatformLoad> loads = new HashMap<>();
+        for (TaskMeasurements side : rivals.both()) {
+            MeasuredPlatform licet = side.licet;
+            licet.run(subtask.layout());
+            PlatformLoad load = new PlatformLoad(
+                    licet.installation, licet.api(), licet.servers.elasticsearch(), licet.prefix, workload);
+            load.storeConsents(users);
+            load.send(0, users, WARM_UP_TURNS * events);
+            load.settle();
+            loads.put(side, load);
+        }
+        Rivals.Medians rates = rivals.inTurns(RATE, TURNS, side -> {
+            PlatformLoad load = requireNonNull(loads.get(side));
+            double seconds = load.send(0, users, events);
+            load.settle();
+            return events / seconds;
+        });
+        rivals.findings().atLeast("rate until searchable", rates.own(), RATE, Rivals.BASELINE, rates.baseline(), 1.2);
+        rivals.figures(
+                FigureNames.DISK, rivals.inTurns("bytes an event", 1, side -> bytesPerEvent(side.licet)), "bytes");
+    }
+
+    /** The index counts as one segment, so that the state of its merges plays no part. */
+    private static double bytesPerEvent(MeasuredPlatform licet) throws IOException {
+        MeasuredIndex index = new MeasuredIndex(licet);
+        index.merge();
+        return (double) (index.bytes() + licet.servers.topicBytes(licet.prefix)) / index.written();
+    }
+
+    void checker() throws IOException {
+        Map<TaskMeasurements, SubtaskTraffic> traffic = new HashMap<>();
+        for (TaskMeasurements side : rivals.both()) {
+            traffic.put(side, side.prepare(subtask.load()));
+        }
+        Rivals.Turn backlog = side -> new BacklogMeasurement(side.licet, requireNonNull(traffic.get(side)), event -> {})
+                .run(subtask.load().events(), new OutcomeBuilder());
+        rivals.inTurns("warming up", WARM_UP_TURNS, backlog);
+        Rivals.Medians rates = rivals.inTurns(RATE, TURNS, backlog);
+        rivals.findings().atLeast(FigureNames.THROUGHPUT, rates.own(), RATE, Rivals.BASELINE, rates.baseline(), 1);
+    }
+}

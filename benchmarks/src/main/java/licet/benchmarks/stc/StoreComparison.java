@@ -1,0 +1,149 @@
+package licet.benchmarks.stc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import licet.benchmarks.harness.BackgroundWork;
+import licet.benchmarks.harness.Pacing;
+import licet.generator.MicroWorkload;
+import licet.policy.json.Json;
+
+/** Compares two builds' consent stores with many subjects: an audience, and the first check after a stop and after a crash. */
+final class StoreComparison {
+
+    private static final ProcessLayout STORE = ProcessLayout.of(ProcessLayout.STORE);
+
+    /** One consent in so many arrives just before the crash. That is what a snapshot lacks on average. */
+    private static final int LATE = 100;
+
+    private final Rivals rivals;
+    private final Subtask subtask;
+    private final MicroWorkload workload;
+    private final int early;
+    private final int all;
+    private final JsonNode policy;
+    private final Set<Long> audiences = new HashSet<>();
+    private final Set<String> verdicts = new HashSet<>();
+
+    StoreComparison(Rivals rivals, Subtask subtask) {
+        this.rivals = rivals;
+        this.subtask = subtask;
+        workload = new MicroWorkload(
+                rivals.own().vocabulary,
+                rivals.own().settings.seed(),
+                subtask.load().policies());
+        all = subtask.load().users();
+        early = all - all / LATE;
+        policy = Json.parse(workload.consent(0)).at("/simplePolicies/0");
+    }
+
+    void run() throws IOException {
+        rivals.figures("import", rivals.inTurns("import", 1, side -> load(side.licet)), "s");
+        Rivals.Medians audience = rivals.inTurns("audience", 1, side -> audience(side.licet));
+        rivals.quicker("audience", audience, 10);
+        rivals.inTurns("stop", 1, side -> time(side.licet.installation::stopAll));
+        Map<TaskMeasurements, Double> clean = new HashMap<>();
+        Rivals.Medians crash = rivals.inTurns("first check after kill -9", 1, side -> {
+            clean.put(side, firstCheck(side.licet));
+            crash(side.licet);
+            double seconds = firstCheck(side.licet);
+            if (side.equals(rivals.own())) {
+                rivals.findings().figure("first audience after a start", time(() -> members(side.licet)), "s");
+            }
+            side.licet.installation.stopAll();
+            return seconds;
+        });
+        double ownClean = requireNonNull(clean.get(rivals.own()));
+        rivals.figures(
+                "first check after a clean stop",
+                new Rivals.Medians(ownClean, requireNonNull(clean.get(rivals.baseline()))),
+                "s");
+        rivals.quicker("first check after kill -9", crash, 2);
+        rivals.findings().atMost("first check after kill -9", crash.own(), "s", "a clean stop", ownClean, 1.5);
+        if (audiences.size() != 1 || verdicts.size() != 1) {
+            throw new IOException("the answers differ: audiences of " + audiences + ", and the verdicts " + verdicts);
+        }
+        preview(rivals.own().licet, audience.baseline());
+    }
+
+    private double load(MeasuredPlatform licet) throws IOException {
+        licet.run(STORE);
+        double seconds = time(() -> store(licet, 0, early));
+        awaitSnapshot(licet);
+        return seconds;
+    }
+
+    private void store(MeasuredPlatform licet, int first, int end) throws IOException {
+        long applied = licet.versionsApplied();
+        licet.api()
+                .storeAll(
+                        "/v1/consents",
+                        end - first,
+                        number -> workload.consent(first + number),
+                        sent -> licet.progress.tick("consents sent", sent, end - first));
+        licet.awaitConsents(applied + end - first);
+    }
+
+    /** A build that takes no snapshots has no such metric, which reads as 0. */
+    private void awaitSnapshot(MeasuredPlatform licet) throws IOException {
+        licet.await(
+                "a snapshot",
+                1,
+                () -> licet.api().metric("licet_store_snapshot_lag") < Math.max(5_000, all / 50) ? 1 : 0);
+    }
+
+    private double audience(MeasuredPlatform licet) throws IOException {
+        return time(() -> audiences.add(members(licet)));
+    }
+
+    private long members(MeasuredPlatform licet) throws IOException {
+        return licet.api().countLines("POST", "/v1/audience", Json.bytes(policy), line -> true);
+    }
+
+    private double firstCheck(MeasuredPlatform licet) throws IOException {
+        return time(() -> {
+            licet.run(STORE);
+            verdicts.add(Json.parseOwn(licet.api().post("/v1/check", workload.event(early - 1, 0)))
+                    .path("reason")
+                    .asText());
+        });
+    }
+
+    private void crash(MeasuredPlatform licet) throws IOException {
+        awaitSnapshot(licet);
+        store(licet, early, all);
+        licet.installation.killAll();
+    }
+
+    /** The baseline may have no preview, so it is set against the baseline's audience. No events are stored. */
+    private void preview(MeasuredPlatform licet, double baselinesAudience) throws IOException {
+        licet.run(subtask.layout());
+        licet.awaitConsents(0);
+        ObjectNode proposal = Json.object();
+        proposal.putArray("simplePolicies").add(policy);
+        long members = members(licet);
+        BackgroundWork.IoAction preview = () -> {
+            JsonNode subjects = Json.parseOwn(
+                            licet.api().post("/v1/applications/new/policy/preview", Json.bytes(proposal)))
+                    .path("subjects");
+            if (subjects.path("total").asInt() != all
+                    || subjects.path("covered").asLong() != members) {
+                throw new IOException("the preview has " + subjects + ", and the audience " + members);
+            }
+        };
+        rivals.findings().figure("first preview after a start", time(preview), "s");
+        rivals.findings().atMost("preview", time(preview), "s", "the baseline's audience", baselinesAudience, 0.1);
+    }
+
+    private static double time(BackgroundWork.IoAction work) throws IOException {
+        long start = System.nanoTime();
+        work.run();
+        return Pacing.secondsSince(start);
+    }
+}
