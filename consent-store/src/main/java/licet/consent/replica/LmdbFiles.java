@@ -75,6 +75,7 @@ public final class LmdbFiles implements AutoCloseable {
 
     LmdbFiles(Path folder) throws IOException {
         this.folder = folder;
+        LmdbLibrary.load();
         repository = open(folder);
     }
 
