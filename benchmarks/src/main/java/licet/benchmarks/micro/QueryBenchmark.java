@@ -125,7 +125,6 @@ final class QueryBenchmark implements Callable<Integer> {
         ConsoleFigures.print("Until searchable", loader.send(first, end, (long) (end - first) * eventsPerSubject), "s");
         JsonNode index = loader.settle();
         ConsoleFigures.print("Results in the index", index.at("/docs/count").asDouble(), "");
-        ConsoleFigures.print("Its size", index.at("/store/size_in_bytes").asDouble() / 1e6, "MB");
     }
 
     private Map<String, Double> measure(
