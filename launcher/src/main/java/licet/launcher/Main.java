@@ -12,6 +12,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import licet.launcher.backup.BackupCommand;
@@ -52,8 +53,9 @@ import picocli.CommandLine.ScopeType;
         description = "Checks what applications do with personal data against people's consent.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Release.class,
-        subcommands = {
+        versionProvider = Release.class)
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             ServeCommand.class,
             InitCommand.class,
@@ -72,9 +74,8 @@ import picocli.CommandLine.ScopeType;
             LedgerCommand.class,
             GenerateCommand.class,
             BenchCommand.class,
-            CompletionCommand.class,
-        })
-public final class Main {
+            CompletionCommand.class);
+
     @Option(
             names = Defaults.FILE_OPTION,
             paramLabel = "FILE",
@@ -94,7 +95,7 @@ public final class Main {
     }
 
     public static int run(String[] args, Map<String, String> environment, PrintWriter out, PrintWriter err) {
-        CommandLine command = configure(new CommandLine(new Main()))
+        CommandLine command = parser(args)
                 .setOut(out)
                 .setErr(err)
                 .setParameterExceptionHandler((e, arguments) -> {
@@ -106,7 +107,7 @@ public final class Main {
                 .setExecutionExceptionHandler((e, failed, parsed) -> report(e, err));
         try {
             int status = command.setDefaultValueProvider(
-                            new Defaults(command, args, GeneratorVariables.apply(args, environment)))
+                            new Defaults(Main::parser, args, GeneratorVariables.apply(args, environment)))
                     .execute(args);
             return out.checkError() ? report(new IOException("standard output cannot be written"), err) : status;
         } catch (IOException | Refusal e) {
@@ -115,6 +116,17 @@ public final class Main {
             out.flush();
             err.flush();
         }
+    }
+
+    /** Reads such arguments. It knows only the command that they name, if that is enough: to describe all takes a fifth of a small check's time. */
+    public static CommandLine parser(String... args) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> args.length > 0 && type != CompletionCommand.class)
+                .filter(type -> type.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        CommandLine command = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(command::addSubcommand);
+        return configure(command);
     }
 
     /** How arguments are read. */

@@ -1,10 +1,12 @@
 package licet.benchmarks.stc;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import licet.benchmarks.report.FigureNames;
 import licet.generator.Occurrence;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,6 +21,9 @@ import org.apache.kafka.clients.producer.Producer;
 final class BacklogMeasurement {
     /** A larger backlog is loaded and timed in portions, because a broker ends a transaction after 15 minutes. */
     private static final int PORTION = 10_000_000;
+
+    /** So many events are made side by side, and then sent in their order. */
+    private static final int STEP = 4_000;
 
     private static final int TRANSACTION_MILLIS = 900_000;
 
@@ -67,10 +72,13 @@ final class BacklogMeasurement {
         String topic = licet.topic(MeasuredPlatform.CHECKERS_EVENTS);
         try (KafkaConsumer<byte[], byte[]> results = licet.followResults();
                 Producer<byte[], byte[]> producer = transaction(licet)) {
-            for (int place = 0; place < count; place++) {
-                var unused = producer.send(traffic.record(topic, first + place));
-                if (place % 10_000 == 0) {
-                    licet.progress.tick("events loaded", place, count);
+            for (int place = 0; place < count; place += STEP) {
+                licet.progress.tick("events loaded", place, count);
+                for (ProducerRecord<byte[], byte[]> event : LongStream.range(first + place, first + Math.min(count, place + STEP))
+                        .parallel()
+                        .mapToObj(number -> traffic.record(topic, number))
+                        .toList()) {
+                    var unused = producer.send(event);
                 }
             }
             producer.flush();

@@ -14,11 +14,6 @@ record RateComparison(Rivals rivals, Subtask subtask) {
 
     static final int WARM_UP_TURNS = 2;
     static final int TURNS = 5;
-    static final int LIST_LENGTH = 16;
-
-    /** The label of the subtask whose events list so many data categories. */
-    static final String LISTS = "lists of " + LIST_LENGTH;
-
     private static final String RATE = "events/s";
 
     /** Each turn lasts from the first batch that is posted until a search finds every result. The index's merges end before the next. */

@@ -208,9 +208,9 @@ final class SubtaskCatalogue {
         versus(
                 "checker",
                 "-2",
-                RateComparison.LISTS,
+                "lists of 16",
                 Procedure.VERSUS_CHECKER,
-                SubtaskLoad.stored(USERS, POLICIES, 400_000),
+                new SubtaskLoad(USERS, POLICIES, null, 0, 0, 400_000, 16),
                 ProcessLayout.WITHOUT_INDEXING);
         for (int users : List.of(200_000, 1_000_000)) {
             versus(
@@ -361,7 +361,8 @@ final class SubtaskCatalogue {
         events = Math.min(events, Math.max(1_000, Math.round(events * settings.scale())));
         // The sustained target prescribes its rate. Any other rate shrinks with the number of users.
         double rate = subtask.procedure() == Procedure.SUSTAINED ? full.rate() : full.rate() * users / full.users();
-        SubtaskLoad load = new SubtaskLoad(users, full.policies(), full.passRatio(), full.changeMillis(), rate, events);
+        SubtaskLoad load = new SubtaskLoad(
+                users, full.policies(), full.passRatio(), full.changeMillis(), rate, events, full.listLength());
         Duration time = Objects.requireNonNullElse(settings.duration(), settings.quick() ? QUICK : subtask.duration());
         boolean timed = (full.events() == 0 && !subtask.procedure().needsBaseline())
                 || List.of(Procedure.QUERIES, Procedure.CONCURRENT_QUERIES, Procedure.MIXED)

@@ -10,8 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param changeMillis the time between two changes of consent, or 0 for no changes
  * @param rate the events a second in the stream, or 0 for no stream
  * @param events the number of events that are loaded beforehand
+ * @param listLength how many data categories each event lists, or 0 for up to three
  */
-record SubtaskLoad(int users, int policies, @Nullable Double passRatio, long changeMillis, double rate, long events) {
+record SubtaskLoad(
+        int users,
+        int policies,
+        @Nullable Double passRatio,
+        long changeMillis,
+        double rate,
+        long events,
+        int listLength) {
+    SubtaskLoad(int users, int policies, @Nullable Double passRatio, long changeMillis, double rate, long events) {
+        this(users, policies, passRatio, changeMillis, rate, events, 0);
+    }
+
     static SubtaskLoad stream(int users, int policies, double rate) {
         return new SubtaskLoad(users, policies, null, 0, rate, 0);
     }

@@ -29,8 +29,7 @@ final class SubtaskTraffic {
     private long firstOfStream = Long.MAX_VALUE;
     private double rate = 1;
 
-    /** {@code listLength} is as for {@link Scenario}. */
-    SubtaskTraffic(Vocabulary vocabulary, BenchSettings settings, long seed, SubtaskLoad load, int listLength) {
+    SubtaskTraffic(Vocabulary vocabulary, BenchSettings settings, long seed, SubtaskLoad load) {
         scenario = new Scenario(
                 vocabulary,
                 new Recipe(
@@ -43,7 +42,7 @@ final class SubtaskTraffic {
                         load.passRatio(),
                         load.changeMillis(),
                         ValueLists.NONE),
-                listLength);
+                load.listLength());
         shape = Shape.json(scenario);
     }
 

@@ -42,11 +42,7 @@ final class TaskMeasurements {
     /** Makes traffic whose seed depends on the subtask and the load, so that no two of them share a subject. */
     SubtaskTraffic traffic(SubtaskLoad load) {
         return new SubtaskTraffic(
-                vocabulary,
-                settings,
-                settings.seed() * 31 + (subtask.name() + load.describe()).hashCode(),
-                load,
-                subtask.label().equals(RateComparison.LISTS) ? RateComparison.LIST_LENGTH : 0);
+                vocabulary, settings, settings.seed() * 31 + (subtask.name() + load.describe()).hashCode(), load);
     }
 
     /** Starts the subtask's processes, and gives them a load's consents. */

@@ -16,7 +16,7 @@ class SubtaskTrafficTest {
         Vocabulary vocabulary = Vocabulary.load(List.of());
         for (Subtask subtask : SubtaskCatalogueTest.select(settings, "all", "targets")) {
             SubtaskLoad load = subtask.load();
-            SubtaskTraffic traffic = new SubtaskTraffic(vocabulary, settings, 1, load, 0);
+            SubtaskTraffic traffic = new SubtaskTraffic(vocabulary, settings, 1, load);
             traffic.reserve(load.events());
             traffic.startClock(Math.max(1, load.rate()));
             long streamed = (long) (load.rate() * subtask.duration().toSeconds());

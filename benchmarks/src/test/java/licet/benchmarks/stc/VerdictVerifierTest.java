@@ -25,8 +25,7 @@ class VerdictVerifierTest {
             ENGINE.vocabulary(),
             SubtaskCatalogueTest.settings(1, false, false),
             3,
-            new SubtaskLoad(1, 5, 0.5, 0, 0, 0),
-            0);
+            new SubtaskLoad(1, 5, 0.5, 0, 0, 0));
     private final VerdictVerifier verdicts = new VerdictVerifier(traffic, 10, 4, true, event -> {});
 
     @Test

@@ -16,12 +16,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
@@ -38,6 +36,7 @@ import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
+import licet.runtime.scratch.ScratchFile;
 import licet.runtime.worker.Worker;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +87,8 @@ public final class Replica implements ConsentView, Histories, AutoCloseable {
                     sealed == null ? "the log" : "its snapshot and the rest of the log");
         } else if (sealed == null) {
             snapshot.delete();
+        } else {
+            snapshot.adopt();
         }
         applied = sealed == null ? Offsets.NONE : sealed.applied();
         store = source.open(files, sealed == null ? RdfStore.NO_RESIDUE : sealed.residueSince());
@@ -165,18 +166,12 @@ public final class Replica implements ConsentView, Histories, AutoCloseable {
     /** It does not disturb the cache. */
     @Override
     public void forEach(Version.Kind kind, Visitor visitor) throws IOException {
-        // The list of owners waits in a file that has no name once it is open, so a slow client holds no reader.
-        Path list = folder.resolve("owners-" + UUID.randomUUID());
-        try (FileChannel channel = FileChannel.open(
-                list,
-                StandardOpenOption.CREATE_NEW,
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE)) {
+        // The list of owners waits in a file, so a slow client holds no reader.
+        try (FileChannel channel = ScratchFile.open()) {
             PrintWriter out = new PrintWriter(Channels.newWriter(channel, UTF_8));
             store.owners(kind, out::println);
             if (out.checkError()) {
-                throw new IOException("cannot write to " + folder);
+                throw new IOException("cannot write a temporary file");
             }
             BufferedReader in = new BufferedReader(Channels.newReader(channel.position(0), UTF_8));
             for (String name = in.readLine(); name != null; name = in.readLine()) {

@@ -52,6 +52,19 @@ final class Seal {
     /** Removes the seal. Null if it vouched for nothing. */
     @Nullable
     State open() throws IOException {
+        JsonNode seal = read();
+        Files.deleteIfExists(file);
+        boolean whole =
+                Files.isDirectory(store) && seal.path("checksum").asText().equals(checksum(seal));
+        return whole ? new State(positions(seal), seal.path("residueSince").asLong()) : null;
+    }
+
+    /** How much of the log the seal claims for its store. The store is not checked. */
+    Offsets claimed() throws IOException {
+        return positions(read());
+    }
+
+    private JsonNode read() throws IOException {
         JsonNode seal;
         try {
             seal = Json.parse(Files.readAllBytes(file));
@@ -59,17 +72,16 @@ final class Seal {
             seal = Json.object();
         }
         NewerFormat.check(store.toString(), seal.path("format").asInt(), FORMAT);
-        Files.deleteIfExists(file);
+        return seal;
+    }
+
+    private Offsets positions(JsonNode seal) {
         Map<TopicPartition, Long> positions = new HashMap<>();
         for (int i = 0; i < seal.path("positions").size(); i++) {
             positions.put(
                     new TopicPartition(topic, i), seal.path("positions").path(i).asLong());
         }
-        boolean whole =
-                Files.isDirectory(store) && seal.path("checksum").asText().equals(checksum(seal));
-        return whole
-                ? new State(new Offsets(positions), seal.path("residueSince").asLong())
-                : null;
+        return new Offsets(positions);
     }
 
     void close(Offsets applied, long residueSince) throws IOException {

@@ -30,6 +30,9 @@ final class StoreSnapshot {
     /** Copying takes at most this share of the time. */
     private static final int REST = 10;
 
+    /** The rest of the log is read first, since checks wait for that. */
+    private static final Duration AFTER_RESTORING = Duration.ofSeconds(15);
+
     private final Path folder;
     private final Path draft;
     private final Function<Path, Seal> seals;
@@ -48,9 +51,15 @@ final class StoreSnapshot {
         Seal.State state = seals.apply(filesIn(folder)).open();
         if (state != null) {
             Files.move(filesIn(folder), store);
+            notBefore = System.nanoTime() + AFTER_RESTORING.toNanos();
         }
         delete();
         return state;
+    }
+
+    /** Takes over the one that an earlier process left, so that it is not copied again before it is due. */
+    void adopt() throws IOException {
+        position = seals.apply(filesIn(folder)).claimed();
     }
 
     void delete() throws IOException {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,7 +33,8 @@ public final class Defaults implements CommandLine.IDefaultValueProvider {
     private final Map<String, String> file = new HashMap<>();
 
     /** Refuses a file with lines that set no option, naming them all. */
-    public Defaults(CommandLine root, String[] args, Map<String, String> environment) throws IOException {
+    public Defaults(Supplier<CommandLine> allCommands, String[] args, Map<String, String> environment)
+            throws IOException {
         this.environment = environment;
         String name = environment.get("LICET_CONFIG_FILE");
         for (int i = 0; i < args.length; i++) {
@@ -43,7 +45,7 @@ public final class Defaults implements CommandLine.IDefaultValueProvider {
             }
         }
         if (name != null) {
-            read(Path.of(name), keys(root).collect(Collectors.toSet()));
+            read(Path.of(name), keys(allCommands.get()).collect(Collectors.toSet()));
         }
     }
 

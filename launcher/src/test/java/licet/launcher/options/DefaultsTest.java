@@ -28,7 +28,7 @@ class DefaultsTest {
         Path file = Files.writeString(folder.resolve("licet.conf"), "# Ana's node\n  # data = elsewhere\n" + line);
         OptionSpec option = OptionSpec.builder("--data").type(String.class).build();
         Defaults defaults = new Defaults(
-                new CommandLine(CommandSpec.create().addOption(option)),
+                () -> new CommandLine(CommandSpec.create().addOption(option)),
                 new String[] {"--config-file", file.toString()},
                 Map.of());
 

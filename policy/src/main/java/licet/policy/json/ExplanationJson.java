@@ -2,6 +2,7 @@ package licet.policy.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
+import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
@@ -13,6 +14,10 @@ final class ExplanationJson {
     static final int MAX_QUOTED_POLICIES = 20;
 
     private static final int MAX_QUOTED_BYTES = 4_096;
+
+    /** A few policies are quoted for most events. One that is too large has no bytes. */
+    private static final Memo<Policy, byte[]> QUOTES =
+            new Memo<>(8 << 20, (policy, json) -> policy.weight() + json.length);
 
     private ExplanationJson() {}
 
@@ -83,9 +88,16 @@ final class ExplanationJson {
 
     /** Whether an explanation gives a policy, and not just its version. */
     static boolean isQuoted(Policy policy) {
-        JsonBytes out = new JsonBytes();
-        PolicyJson.write(out, policy, ValueWriter.SHORT);
-        return out.finish().length <= MAX_QUOTED_BYTES;
+        return quoted(policy).length > 0;
+    }
+
+    private static byte[] quoted(Policy policy) {
+        return QUOTES.get(policy, first -> {
+            JsonBytes out = new JsonBytes();
+            PolicyJson.write(out, first, ValueWriter.SHORT);
+            byte[] json = out.finish();
+            return json.length <= MAX_QUOTED_BYTES ? json : new byte[0];
+        });
     }
 
     /** An objection is quoted as a grant is. */
@@ -132,11 +144,9 @@ final class ExplanationJson {
 
     /** Adds a member with a policy, unless that is too large. */
     private static void quote(JsonBytes out, String opening, Policy policy) {
-        int without = out.size();
-        int start = out.raw(opening).size();
-        PolicyJson.write(out, policy, ValueWriter.SHORT);
-        if (out.size() - start > MAX_QUOTED_BYTES) {
-            out.cut(without);
+        byte[] json = quoted(policy);
+        if (json.length > 0) {
+            out.raw(opening).raw(json);
         }
     }
 

@@ -77,15 +77,6 @@ final class JsonBytes {
         return bytes[size - 1] == '{' || bytes[size - 1] == '[' ? this : raw(',');
     }
 
-    int size() {
-        return size;
-    }
-
-    /** Takes back what was added since it had a size. */
-    void cut(int earlierSize) {
-        size = earlierSize;
-    }
-
     /** Ends its use. */
     byte[] finish() {
         if (bytes.length == USUAL_BYTES) {

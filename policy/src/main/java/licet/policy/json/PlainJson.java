@@ -116,6 +116,12 @@ public final class PlainJson {
         return event == null ? null : new Leading(event, in.at);
     }
 
+    /** The attributes of the object that fills a range, if it has nothing else. */
+    static @Nullable Terms terms(byte[] bytes, int from, int to) {
+        PlainJson in = new PlainJson(bytes, from, to);
+        return in.object() && in.attributesOnly ? in.stated.build() : null;
+    }
+
     /** The parts of the version that fills a range, if each policy has the five attributes and nothing else. */
     static @Nullable Parts version(byte[] bytes, int from, int to) {
         PlainJson in = new PlainJson(bytes, from, to);
@@ -182,9 +188,10 @@ public final class PlainJson {
         if (known != null) {
             return known;
         }
-        PlainJson in = new PlainJson(Arrays.copyOfRange(bytes, from, at), 0, at - from);
-        Terms terms = in.object() && in.attributesOnly ? in.stated.build() : Terms.NONE;
-        return terms.isComplete() ? POLICIES.put(in.bytes, PolicyJson.shared(Policy.of(terms))) : null;
+        Terms terms = terms(bytes, from, at);
+        return terms != null && terms.isComplete()
+                ? POLICIES.put(Arrays.copyOfRange(bytes, from, at), PolicyJson.shared(Policy.of(terms)))
+                : null;
     }
 
     private boolean object() {

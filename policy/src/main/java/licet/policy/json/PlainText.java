@@ -75,6 +75,20 @@ public final class PlainText {
         return depth == 0 && at <= to ? at : -1;
     }
 
+    /** Whether JSON has only one compact spelling, and this is it: ASCII with no escape, no white space, and only natural numbers. */
+    public static boolean isCompact(byte[] json) {
+        boolean inText = false;
+        for (int at = 0; at < json.length; at = inText ? end(json, at + 1, json.length) : at + 1) {
+            byte sign = json[at];
+            boolean exponent = sign == 'E' || (sign == 'e' && (at == 0 || json[at - 1] <= '9'));
+            if (sign < ' ' || sign == '\\' || (!inText && (sign == ' ' || sign == '.' || sign == '-' || exponent))) {
+                return false;
+            }
+            inText ^= sign == '"';
+        }
+        return true;
+    }
+
     /** Whether a range starts with some bytes. For so few, this is several times as quick as {@code Arrays.equals}. */
     static boolean startsWith(byte[] bytes, int from, int to, byte[] start) {
         if (start.length > to - from) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.function.Predicate;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.Limits;
@@ -25,12 +26,7 @@ public record Violation(@Nullable String application, Reason reason, Terms faili
     /** That of a stored result which is not compliant. */
     public static Violation of(JsonNode result, Vocabulary vocabulary) {
         Reason reason = Reason.ofKey(result.path("reason").asText()).orElse(Reason.UNDECIDED);
-        Terms failing = failing(reason, result);
-        for (Attribute attribute : Attribute.ALL) {
-            Expression value = failing.get(attribute);
-            failing = failing.with(
-                    attribute, value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve));
-        }
+        Terms failing = resolved(failing(reason, result), attribute -> true, vocabulary);
         return new Violation(result.path("process").textValue(), reason, failing);
     }
 
@@ -47,11 +43,26 @@ public record Violation(@Nullable String application, Reason reason, Terms faili
         int end = text.startsWith(FAILING, nearestEnd)
                 ? PlainText.valueEnd(result, nearestEnd + FAILING.length(), result.length, Limits.DEPTH)
                 : -1;
-        if (!text.startsWith("}", end)) {
+        Terms uncovered =
+                text.startsWith("}", end) ? PlainJson.terms(result, reason + NOT_COVERED.length(), uncoveredEnd) : null;
+        if (uncovered == null) {
             return of(Json.parseOwn(result), vocabulary);
         }
-        String cause = "{" + text.substring(reason + 1, uncoveredEnd) + text.substring(nearestEnd, end) + "}}";
-        return of(((ObjectNode) Json.parseOwn(cause.getBytes(ISO_8859_1))).put("process", application), vocabulary);
+        String keys = text.substring(nearestEnd, end);
+        return new Violation(
+                application,
+                Reason.NOT_COVERED,
+                resolved(uncovered, attribute -> keys.contains('"' + attribute.key() + '"'), vocabulary));
+    }
+
+    private static Terms resolved(Terms terms, Predicate<Attribute> kept, Vocabulary vocabulary) {
+        Terms resolved = terms;
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = kept.test(attribute) ? terms.get(attribute) : null;
+            resolved = resolved.with(
+                    attribute, value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve));
+        }
+        return resolved;
     }
 
     private static Terms failing(Reason reason, JsonNode result) {

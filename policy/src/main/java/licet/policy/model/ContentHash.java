@@ -20,9 +20,17 @@ final class ContentHash {
     private static final ThreadLocal<MessageDigest> DIGEST = ThreadLocal.withInitial(ContentHash::sha256);
     private static final byte[] DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
-    private ByteBuffer bytes = ByteBuffer.allocate(640);
+    private static final int USUAL_BYTES = 4_096;
+
+    /** A fresh buffer for each event would crowd the processor's cache. */
+    private static final ThreadLocal<ByteBuffer> SPARE = new ThreadLocal<>();
+
+    private ByteBuffer bytes;
 
     ContentHash(String kind) {
+        ByteBuffer spare = SPARE.get();
+        SPARE.set(null);
+        bytes = spare != null ? spare.clear() : ByteBuffer.allocate(USUAL_BYTES);
         add(kind);
     }
 
@@ -56,9 +64,13 @@ final class ContentHash {
         return this;
     }
 
+    /** Ends its use. */
     String finish() {
         MessageDigest digest = DIGEST.get();
         digest.update(bytes.array(), 0, bytes.position());
+        if (bytes.capacity() == USUAL_BYTES) {
+            SPARE.set(bytes);
+        }
         byte[] hash = digest.digest();
 
         byte[] text = new byte[32];

@@ -20,6 +20,7 @@ import licet.policy.verdict.Judge;
 import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
+import licet.runtime.consentlog.KeptObjection;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
 import licet.runtime.service.ServiceContext;
@@ -154,7 +155,7 @@ public final class Census implements AutoCloseable {
         Sheet sheet = new Sheet();
         try {
             Loader loader = new Loader(histories, (subject, consent) -> {
-                if (hasVersions(subject, consent)) {
+                if (hasVersions(consent)) {
                     sheet.add(row(subject, consent, now));
                 }
             });
@@ -183,9 +184,8 @@ public final class Census implements AutoCloseable {
     }
 
     /** An objection that outlived an erasure is no reason to keep the subject's ID. */
-    private boolean hasVersions(String subject, CompiledTimeline consent) {
-        List<Version> kept = erasures.keptObjections(subject);
-        return consent.timeline().entries().stream().anyMatch(entry -> !kept.contains(entry.version()));
+    private static boolean hasVersions(CompiledTimeline consent) {
+        return consent.timeline().entries().stream().anyMatch(entry -> !KeptObjection.isKept(entry.version()));
     }
 
     private Row row(String subject, CompiledTimeline consent, long clock) {

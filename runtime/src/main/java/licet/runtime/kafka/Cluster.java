@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -331,7 +332,17 @@ public final class Cluster implements TopicLayout, AutoCloseable {
         return committed(settings.name(group), group.inputs());
     }
 
-    /** The same for a group that is not one of the stages. */
+    /** The same, once they reach a target or the deadline has passed. */
+    public Offsets awaitCommitted(Group group, Offsets target, Instant deadline) {
+        Offsets committed = committed(group);
+        while (!committed.reach(target) && Instant.now().isBefore(deadline)) {
+            LockSupport.parkNanos(10_000_000);
+            committed = committed(group);
+        }
+        return committed;
+    }
+
+    /** Where a group that is not one of the stages goes on reading. */
     public Offsets committed(String group, List<Topic> inputs) {
         Map<TopicPartition, Long> committed = new HashMap<>();
         await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())

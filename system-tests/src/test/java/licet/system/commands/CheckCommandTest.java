@@ -116,7 +116,7 @@ class CheckCommandTest {
     void check_options_comeFromTheLineThenVariablesThenTheFile() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("licet.conf"),
-                "# A comment\nconsents = " + consents + "\nevents = " + events + "\ntime-zone = +01:00\n");
+                "# A comment\nconsents = " + consents + "\nevents = " + events + "\ntime-zone = +01:00\nport = 1\n");
         Map<String, String> variables = Map.of("LICET_CONFIG_FILE", file.toString(), "LICET_TIME_ZONE", "+02:00");
 
         assertThat(Stream.of(

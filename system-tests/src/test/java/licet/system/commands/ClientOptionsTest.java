@@ -60,7 +60,7 @@ class ClientOptionsTest {
         KafkaClientOptions options = new KafkaClientOptions();
         CommandLine command = new CommandLine(options);
         command.setDefaultValueProvider(new Defaults(
-                        command,
+                        () -> command,
                         new String[0],
                         Map.of(
                                 "LICET_CONFIG_FILE",

@@ -43,8 +43,9 @@ public record Launch(String name, List<String> arguments, Map<String, String> en
         String[] words = arguments.stream().map(word -> place(word, node)).toArray(String[]::new);
         Map<String, String> variables = new HashMap<>(environment);
         variables.replaceAll((variable, value) -> place(value, node));
-        CommandLine licet = Main.configure(new CommandLine(Main.class));
-        licet.setDefaultValueProvider(new Defaults(licet, words, variables)).parseArgs(words);
+        CommandLine licet = Main.parser(words);
+        licet.setDefaultValueProvider(new Defaults(Main::parser, words, variables))
+                .parseArgs(words);
 
         CommandLine serve = licet.getSubcommands().get(words[0]);
         Stream<String> keys = Stream.concat(

@@ -5,7 +5,9 @@ import static licet.system.harness.Records.consent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.stream.IntStream;
 import licet.system.harness.Api;
 import licet.system.harness.Installation;
@@ -25,15 +27,7 @@ class SnapshotIT {
         try (Installation licet = new Installation()) {
             try (LicetProcess process = new LicetProcess(folder, "serve", licet.arguments("store", STORE))) {
                 Api store = new Api(process.awaitReady(), licet.tokens);
-                store.post(
-                                "/v1/consents",
-                                IntStream.range(0, SUBJECTS)
-                                        .mapToObj(i ->
-                                                consent("s" + i, T0, "health").toString())
-                                        .toList())
-                        .ok();
-                Api.eventually(() ->
-                        assertThat(store.metric("licet_store_snapshot_lag")).isLessThanOrEqualTo(100));
+                fill(store);
                 store.post("/v1/consents", consent("s7", T0 + 1).toString()).ok();
                 process.kill();
             }
@@ -47,5 +41,33 @@ class SnapshotIT {
                     .hasSize(SUBJECTS - 1)
                     .doesNotContain("{\"userID\":\"s7\"}");
         }
+    }
+
+    @Test
+    void store_thatWasStopped_keepsItsSnapshot() throws IOException {
+        try (Installation licet = new Installation()) {
+            fill(licet.start("store", STORE));
+            licet.stop("store");
+            Path seal = licet.folder.resolve("store/services/consent-store/snapshot/seal.json");
+            FileTime sealed = Files.getLastModifiedTime(seal);
+
+            Api store = licet.start("store", STORE);
+
+            Api.eventually(
+                    () -> assertThat(store.metric("licet_store_snapshot_lag")).isLessThanOrEqualTo(100));
+            assertThat(Files.getLastModifiedTime(seal)).isEqualTo(sealed);
+        }
+    }
+
+    /** Returns once the store has a snapshot of nearly all subjects. */
+    private static void fill(Api store) throws IOException {
+        store.post(
+                        "/v1/consents",
+                        IntStream.range(0, SUBJECTS)
+                                .mapToObj(i -> consent("s" + i, T0, "health").toString())
+                                .toList())
+                .ok();
+        Api.eventually(
+                () -> assertThat(store.metric("licet_store_snapshot_lag")).isLessThanOrEqualTo(100));
     }
 }

@@ -3,7 +3,6 @@ package licet.transparency.applications;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
@@ -36,13 +35,8 @@ public final class IndexedHistories implements Histories {
     @Override
     public Offsets position() {
         Cluster cluster = context.cluster();
-        Offsets ends = cluster.ends(Topic.CONSENTS);
-        Instant deadline = Instant.now().plus(PATIENCE);
-        Offsets stored = cluster.committed(Group.INDEXER);
-        while (!stored.reach(ends) && Instant.now().isBefore(deadline)) {
-            LockSupport.parkNanos(50_000_000);
-            stored = cluster.committed(Group.INDEXER);
-        }
+        Offsets stored = cluster.awaitCommitted(
+                Group.INDEXER, cluster.ends(Topic.CONSENTS), Instant.now().plus(PATIENCE));
         indices.refreshAll();
         return stored.only(cluster.name(Topic.CONSENTS));
     }

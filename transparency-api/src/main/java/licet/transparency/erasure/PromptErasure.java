@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import licet.policy.json.VersionJson;
 import licet.runtime.consentlog.BackupKeys;
 import licet.runtime.consentlog.Change;
@@ -25,7 +24,6 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class PromptErasure {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
-    private static final Duration POLL = Duration.ofMillis(10);
 
     /**
      * What the index had before the erasure.
@@ -114,12 +112,6 @@ final class PromptErasure {
     }
 
     private boolean await(Group group, Offsets target, Instant deadline) {
-        while (!cluster.committed(group).reach(target)) {
-            if (Instant.now().isAfter(deadline)) {
-                return false;
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-        }
-        return true;
+        return cluster.awaitCommitted(group, target, deadline).reach(target);
     }
 }

@@ -17,6 +17,7 @@ import licet.policy.json.Json;
 import licet.policy.json.ResultJson;
 import licet.policy.json.ResultSummary;
 import licet.policy.model.Expression;
+import licet.policy.model.Memo;
 import licet.policy.model.Refusal;
 import licet.policy.timeline.Meaning;
 import licet.policy.vocabulary.Spelling;
@@ -34,6 +35,7 @@ import licet.runtime.ledger.Salts;
 import licet.runtime.service.ServiceContext;
 import licet.transparency.index.Indices.Family;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.time.DateUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,7 @@ public final class Documents {
     private final Indices indices;
     private final SearchFields searchFields;
     private final ChangeDocuments changes;
+    private final Memo<Long, String> resultIndexByDay = new Memo<>(10_000, (day, name) -> 1);
 
     /** {@code charset} is that of the public topics. */
     public Documents(
@@ -191,7 +194,9 @@ public final class Documents {
                 Commitment.of(salt, Stamps.record(line)), Leaf.Kind.RESULT, Leaf.monthOf(result.timestamp()), false);
         Document made = new Document(
                 Family.RESULTS,
-                indices.name(Family.RESULTS, result.timestamp()),
+                resultIndexByDay.get(
+                        Math.floorDiv(result.timestamp(), DateUtils.MILLIS_PER_DAY),
+                        day -> indices.name(Family.RESULTS, day * DateUtils.MILLIS_PER_DAY)),
                 result.identity(),
                 routing(result.subject()),
                 result.revision(),

@@ -38,7 +38,11 @@ public final class Queries {
         return new RawValue(JsonpUtils.toJsonString(query, MAPPER));
     }
 
+    /** Elasticsearch knows how many documents have one term, but counts those of a list one by one, however short it is. */
     public static Query anyOf(String field, Collection<String> values) {
+        if (values.size() == 1) {
+            return is(field, values.iterator().next());
+        }
         return Query.of(query -> query.terms(terms -> terms.field(field)
                 .terms(list -> list.value(values.stream().map(FieldValue::of).toList()))));
     }

@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import licet.policy.json.EventJson;
 import licet.policy.json.Json;
+import licet.policy.json.PlainText;
 import licet.policy.model.Event;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
@@ -70,18 +71,7 @@ public final class Stamps {
 
     /** The same for a result as it is on its topic, which most often is those bytes already. */
     static byte[] record(byte[] result) {
-        boolean inText = false;
-        byte before = 0;
-        for (byte b : result) {
-            if (b < ' '
-                    || b == '\\'
-                    || (!inText && (b == ' ' || b == '.' || b == '-' || b == 'E' || (b == 'e' && before <= '9')))) {
-                return Json.bytes(Json.parseOwn(result));
-            }
-            inText ^= b == '"';
-            before = b;
-        }
-        return result;
+        return PlainText.isCompact(result) ? result : Json.bytes(Json.parseOwn(result));
     }
 
     public static Leaf.Kind kind(StoredDocument document) {
