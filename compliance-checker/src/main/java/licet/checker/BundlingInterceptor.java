@@ -103,9 +103,11 @@ public final class BundlingInterceptor implements ConsumerInterceptor<byte[], by
                 places[i] = (long) Arrays.hashCode(records.get(i).key()) << Integer.SIZE | i;
             }
             Arrays.sort(places);
-            return Arrays.stream(places)
-                    .mapToObj(place -> records.get((int) place))
-                    .toList();
+            List<ConsumerRecord<byte[], byte[]>> sorted = new ArrayList<>(places.length);
+            for (long place : places) {
+                sorted.add(records.get((int) place));
+            }
+            return sorted;
         }
 
         @Override

@@ -1,5 +1,4 @@
 package licet.benchmarks.stc;
-import org.apache.kafka.clients.producer.ProducerRecord;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import licet.generator.Occurrence;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * Times a checker on events that were loaded beforehand. They are written in a transaction, which hides them until it
@@ -74,7 +74,8 @@ final class BacklogMeasurement {
                 Producer<byte[], byte[]> producer = transaction(licet)) {
             for (int place = 0; place < count; place += STEP) {
                 licet.progress.tick("events loaded", place, count);
-                for (ProducerRecord<byte[], byte[]> event : LongStream.range(first + place, first + Math.min(count, place + STEP))
+                for (ProducerRecord<byte[], byte[]> event : LongStream.range(
+                                first + place, first + Math.min(count, place + STEP))
                         .parallel()
                         .mapToObj(number -> traffic.record(topic, number))
                         .toList()) {

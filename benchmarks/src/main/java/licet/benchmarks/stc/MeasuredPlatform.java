@@ -255,7 +255,9 @@ final class MeasuredPlatform implements Closeable {
         await("consents in the store", versionsApplied, this::versionsApplied);
         long length = length(CONSENTS);
         List<String> groups = new ArrayList<>(layout.judges() ? List.of(ProcessLayout.CHECKER) : List.of());
-        groups.addAll(layout.indexes() ? List.of("indexer", "repair") : List.of());
+        groups.addAll(layout.indexes() ? List.of("indexer") : List.of());
+        // Repair waits for the checker.
+        groups.addAll(layout.indexes() && layout.judges() ? List.of("repair") : List.of());
         for (String group : groups) {
             await(
                     "consents read by the " + group,

@@ -47,6 +47,7 @@ final class StoreComparison {
         rivals.figures("import", rivals.inTurns("import", 1, side -> load(side.licet)), "s");
         Rivals.Medians audience = rivals.inTurns("audience", 1, side -> audience(side.licet));
         rivals.quicker("audience", audience, 10);
+        rivals.findings().figure("second audience", audience(rivals.own().licet), "s");
         rivals.inTurns("stop", 1, side -> time(side.licet.installation::stopAll));
         Map<TaskMeasurements, Double> clean = new HashMap<>();
         Rivals.Medians crash = rivals.inTurns("first check after kill -9", 1, side -> {

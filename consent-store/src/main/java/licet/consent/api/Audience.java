@@ -103,7 +103,9 @@ final class Audience implements Survey.Question<List<Terms>> {
 
     @Override
     public void ask(String subject, CompiledTimeline consent) {
-        if (!settle(subject, consent, Patience.of(FIRST_PATIENCE))) {
+        if (waiting.contains(subject)) {
+            undecided++;
+        } else if (!settle(subject, consent, Patience.of(FIRST_PATIENCE))) {
             slow.add(subject);
         }
     }

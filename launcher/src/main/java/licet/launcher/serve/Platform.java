@@ -253,12 +253,14 @@ public final class Platform implements AutoCloseable {
             start(new ComplianceChecker(context, options.checkerThreads, options.cacheSize, options.auditInterval));
         }
         if (index.isPresent()) {
+            // It connects to nothing yet, so it is made while Elasticsearch starts.
+            TransparencyApi api = new TransparencyApi(
+                    context, facts, membership.heartbeats(), index.get(), options.shards, options.retention);
             if (elasticsearch != null) {
                 elasticsearch.awaitStart();
                 LOG.info("Elasticsearch is at {}", elasticsearch.url());
             }
-            start(new TransparencyApi(
-                    context, facts, membership.heartbeats(), index.get(), options.shards, options.retention));
+            start(api);
         }
     }
 

@@ -50,12 +50,15 @@ final class JsonBytes {
 
     JsonBytes text(String text) {
         byte[] encoded = text.getBytes(UTF_8);
-        boolean plain = encoded.length == text.length() && PlainText.end(encoded, 0, encoded.length) == encoded.length;
-        return raw('"').raw(
-                        plain
-                                ? encoded
-                                : new String(JsonStringEncoder.getInstance().quoteAsString(text)).getBytes(UTF_8))
-                .raw('"');
+        if (encoded.length != text.length() || PlainText.end(encoded, 0, encoded.length) != encoded.length) {
+            encoded = new String(JsonStringEncoder.getInstance().quoteAsString(text)).getBytes(UTF_8);
+        }
+        makeRoom(encoded.length + 2);
+        bytes[size] = '"';
+        System.arraycopy(encoded, 0, bytes, size + 1, encoded.length);
+        size += encoded.length + 2;
+        bytes[size - 1] = '"';
+        return this;
     }
 
     JsonBytes texts(List<String> texts) {

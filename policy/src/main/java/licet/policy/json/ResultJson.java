@@ -1,12 +1,17 @@
 package licet.policy.json;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.Judge;
+import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +49,18 @@ public final class ResultJson {
             "revisedAt",
             "firstVerdict",
             "format");
+
+    /** For each reason, the members that state it, up to the opening of the explanation. */
+    private static final Map<Reason, String> VERDICTS = new EnumMap<>(Reason.class);
+
+    static {
+        for (Reason reason : Reason.values()) {
+            VERDICTS.put(
+                    reason,
+                    ",\"compliant\":" + reason.compliant() + ",\"hasConsent\":" + reason.hasConsent() + ",\"reason\":\""
+                            + reason.key() + "\",\"explanation\":{");
+        }
+    }
 
     private ResultJson() {}
 
@@ -121,9 +138,7 @@ public final class ResultJson {
         if (!filledIn.isEmpty()) {
             out.raw(",\"" + FilledIn.KEY + "\":").texts(filledIn);
         }
-        out.raw(",\"compliant\":").raw(Boolean.toString(result.reason().compliant()));
-        out.raw(",\"hasConsent\":").raw(Boolean.toString(result.reason().hasConsent()));
-        out.raw(",\"reason\":\"").raw(result.reason().key()).raw("\",\"explanation\":{");
+        out.raw(requireNonNull(VERDICTS.get(result.reason())));
         ExplanationJson.write(out, result.explanation());
         if (words != null) {
             out.next().raw("\"text\":").text(words);

@@ -1,10 +1,9 @@
 package licet.policy.model;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 
 /** The canonical order of expressions. Identities depend on it, so it is part of the stored format. */
@@ -24,11 +23,22 @@ final class ExpressionOrder {
         if (parts.size() == 1) {
             return split.apply(parts.iterator().next());
         }
-        Set<Expression> sorted = new TreeSet<>(ExpressionOrder::compare);
+        List<Expression> all = new ArrayList<>(parts.size());
         for (Expression part : parts) {
-            sorted.addAll(split.apply(part));
+            if (part instanceof Expression.Term) {
+                all.add(part);
+            } else {
+                all.addAll(split.apply(part));
+            }
         }
-        return List.copyOf(sorted);
+        all.sort(ExpressionOrder::compare);
+        int kept = 0;
+        for (int i = 0; i < all.size(); i++) {
+            if (kept == 0 || !all.get(i).equals(all.get(kept - 1))) {
+                all.set(kept++, all.get(i));
+            }
+        }
+        return List.copyOf(all.subList(0, kept));
     }
 
     private static int compare(Expression left, Expression right) {
