@@ -125,7 +125,7 @@ public final class Main {
                 .filter(type -> type.getAnnotation(Command.class).name().equals(args[0]))
                 .toList();
         CommandLine command = new CommandLine(new Main());
-        (named.isEmpty() ? COMMANDS : named).forEach(command::addSubcommand);
+        (named.isEmpty() ? COMMANDS : named).forEach(type -> command.addSubcommand(new CommandLine(type)));
         return configure(command);
     }
 
