@@ -91,8 +91,8 @@ public final class PreviewCommand implements Callable<Integer> {
         long subjects = preview.at("/subjects/lost").asLong();
         long lost = preview.at("/events/lost").asLong();
         if (subjects + lost > 0) {
-            warn("Under this policy, " + subjects + " subjects and " + lost
-                    + " past events would no longer be covered.");
+            warn("This policy covers less than the present one. Subjects lost: " + subjects + ". Past events lost: "
+                    + lost + ".");
         }
         return failOnLoss && subjects + lost > 0 ? ExitStatus.FAILED : ExitStatus.DONE;
     }
