@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -21,6 +22,9 @@ final class StoreComparison {
 
     /** One consent in so many arrives just before the crash. That is what a snapshot lacks on average. */
     private static final int LATE = 100;
+
+    /** A store rests between two snapshots for ten times as long as the first took, which during an import is minutes. */
+    private static final Duration SNAPSHOT_TIMEOUT = Duration.ofMinutes(10);
 
     private final Rivals rivals;
     private final Subtask subtask;
@@ -45,6 +49,7 @@ final class StoreComparison {
 
     void run() throws IOException {
         rivals.figures("import", rivals.inTurns("import", 1, side -> load(side.licet)), "s");
+        awaitSnapshot(rivals.own().licet);
         Rivals.Medians audience = rivals.inTurns("audience", 1, side -> audience(side.licet));
         rivals.quicker("audience", audience, 10);
         rivals.findings().figure("second audience", audience(rivals.own().licet), "s");
@@ -75,9 +80,7 @@ final class StoreComparison {
 
     private double load(MeasuredPlatform licet) throws IOException {
         licet.run(STORE);
-        double seconds = time(() -> store(licet, 0, early));
-        awaitSnapshot(licet);
-        return seconds;
+        return time(() -> store(licet, 0, early));
     }
 
     private void store(MeasuredPlatform licet, int first, int end) throws IOException {
@@ -93,9 +96,10 @@ final class StoreComparison {
 
     /** A build that takes no snapshots has no such metric, which reads as 0. */
     private void awaitSnapshot(MeasuredPlatform licet) throws IOException {
-        licet.await(
+        licet.installation.await(
                 "a snapshot",
                 1,
+                SNAPSHOT_TIMEOUT,
                 () -> licet.api().metric("licet_store_snapshot_lag") < Math.max(5_000, all / 50) ? 1 : 0);
     }
 
