@@ -1,5 +1,6 @@
 package licet.runtime.census;
 
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -13,7 +14,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import licet.runtime.scratch.ScratchFile;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.UnsynchronizedBufferedInputStream;
 
 /** Rows in a {@link ScratchFile}. One thread adds them all, and then any number may read. The last holder's close removes the file. */
 final class Sheet implements AutoCloseable {
@@ -56,10 +56,7 @@ final class Sheet implements AutoCloseable {
     }
 
     void forEach(Consumer<Row> visitor) throws IOException {
-        DataInputStream in = new DataInputStream(UnsynchronizedBufferedInputStream.builder()
-                .setInputStream(new Cursor())
-                .setBufferSize(1 << 16)
-                .get());
+        DataInputStream in = new DataInputStream(new BufferedInputStream(new Cursor(), 1 << 16));
         for (long left = rows; left > 0; left--) {
             visitor.accept(Row.read(in));
         }
