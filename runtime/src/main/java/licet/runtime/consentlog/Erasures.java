@@ -110,11 +110,6 @@ public final class Erasures {
                         .toList();
     }
 
-    /** The objections that outlived the subject's latest erasure, as versions. Later versions may have lifted them. */
-    public List<Version> keptObjections(String subject) {
-        return surviving(subject, List.of());
-    }
-
     /** The erasures at or after a time. */
     public List<Change.Erasure> since(long time) {
         return marks.values().stream().filter(mark -> mark.at() >= time).toList();

@@ -51,7 +51,7 @@ class ErasuresTest {
         erasures.add(new Change.Erasure(pseudonym, T0 + 1));
         erasures.add(markOf(objection("{\"purpose\": \"marketing\"}")));
 
-        assertThat(erasures.keptObjections("ana")).isEmpty();
+        assertThat(erasures.surviving("ana", List.of())).isEmpty();
     }
 
     @ParameterizedTest
@@ -83,7 +83,7 @@ class ErasuresTest {
     @Test
     void keptObjection_isLiftedByItsId_andNotByAWithdrawalOfEverything() {
         erasures.add(markOf(objection("{\"purpose\": \"marketing\"}")));
-        String id = erasures.keptObjections("ana").get(0).consentId();
+        String id = erasures.surviving("ana", List.of()).get(0).consentId();
         Version lift = Version.withdrawal(Version.Kind.CONSENT, "ana", id, T0 + 1, "subject");
 
         assertThat(reason(erasures.surviving("ana", List.of(withdrawal(T0 + 1))), "marketing"))
