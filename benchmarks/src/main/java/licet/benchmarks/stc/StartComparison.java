@@ -25,10 +25,16 @@ record StartComparison(Rivals rivals, Subtask subtask) {
         }
         Rivals.Turn check = side ->
                 finish(side.licet, List.of("check"), "--consents", "consents.jsonl", "--events", "events.jsonl");
-        rivals.figures("first licet check", rivals.inTurns("first licet check", 1, check), "s");
-        rivals.quicker("licet check", rivals.inTurns("licet check", CHECK_TURNS, check), 1.5);
-        rivals.figures("first licet serve", rivals.inTurns("first licet serve", 1, side -> serve(side.licet)), "s");
-        rivals.quicker("licet serve", rivals.inTurns("licet serve", SERVE_TURNS, side -> serve(side.licet)), 1.3);
+        compare("licet check", CHECK_TURNS, check, 1.5);
+        compare("licet serve", SERVE_TURNS, side -> serve(side.licet), 1.3);
+    }
+
+    /** The first run finds nothing prepared, and the second saves its classes, so those are reported apart. */
+    private void compare(String command, int turns, Rivals.Turn turn, double target) throws IOException {
+        for (String early : List.of("first " + command, "second " + command)) {
+            rivals.figures(early, rivals.inTurns(early, 1, turn), "s");
+        }
+        rivals.quicker(command, rivals.inTurns(command, turns, turn), target);
     }
 
     /** Returns the seconds until a command has ended. */

@@ -20,8 +20,8 @@ final class StoreComparison {
 
     private static final ProcessLayout STORE = ProcessLayout.of(ProcessLayout.STORE);
 
-    /** One consent in so many arrives just before the crash. That is what a snapshot lacks on average. */
-    private static final int LATE = 100;
+    /** With up to a million subjects, a snapshot is renewed once it lacks so many consents. */
+    private static final int RENEWAL = 5_000;
 
     /** A store rests between two snapshots for ten times as long as the first took, which during an import is minutes. */
     private static final Duration SNAPSHOT_TIMEOUT = Duration.ofMinutes(10);
@@ -43,7 +43,8 @@ final class StoreComparison {
                 rivals.own().settings.seed(),
                 subtask.load().policies());
         all = subtask.load().users();
-        early = all - all / LATE;
+        // The rest arrive just before the crash, and are what a snapshot lacks on average.
+        early = all - Math.min(RENEWAL / 2, all / 10);
         policy = Json.parse(workload.consent(0)).at("/simplePolicies/0");
     }
 
@@ -57,7 +58,11 @@ final class StoreComparison {
         Map<TaskMeasurements, Double> clean = new HashMap<>();
         Rivals.Medians crash = rivals.inTurns("first check after kill -9", 1, side -> {
             clean.put(side, firstCheck(side.licet));
-            crash(side.licet);
+            store(side.licet, early, all);
+            if (side.equals(rivals.own())) {
+                rivals.findings().figure("consents that the snapshot lacked", snapshotLag(side.licet), "");
+            }
+            side.licet.installation.killAll();
             double seconds = firstCheck(side.licet);
             if (side.equals(rivals.own())) {
                 rivals.findings().figure("first audience after a start", time(() -> members(side.licet)), "s");
@@ -94,13 +99,8 @@ final class StoreComparison {
         licet.awaitConsents(applied + end - first);
     }
 
-    /** A build that takes no snapshots has no such metric, which reads as 0. */
     private void awaitSnapshot(MeasuredPlatform licet) throws IOException {
-        licet.installation.await(
-                "a snapshot",
-                1,
-                SNAPSHOT_TIMEOUT,
-                () -> licet.api().metric("licet_store_snapshot_lag") < Math.max(5_000, all / 50) ? 1 : 0);
+        licet.installation.await("a snapshot", 1, SNAPSHOT_TIMEOUT, () -> snapshotLag(licet) < RENEWAL ? 1 : 0);
     }
 
     private double audience(MeasuredPlatform licet) throws IOException {
@@ -120,10 +120,8 @@ final class StoreComparison {
         });
     }
 
-    private void crash(MeasuredPlatform licet) throws IOException {
-        awaitSnapshot(licet);
-        store(licet, early, all);
-        licet.installation.killAll();
+    private static double snapshotLag(MeasuredPlatform licet) throws IOException {
+        return licet.api().metric("licet_store_snapshot_lag");
     }
 
     /** The baseline may have no preview, so it is set against the baseline's audience. No events are stored. */

@@ -22,10 +22,10 @@ final class StoreSnapshot {
 
     private static final Logger LOG = LoggerFactory.getLogger(StoreSnapshot.class);
 
-    /** It is renewed once it lacks so many records, and also a fiftieth of the log. */
+    /** It is renewed once it lacks so many records, and also a two-hundredth of the log. */
     private static final int LEAST_RECORDS = 5_000;
 
-    private static final int SHARE = 50;
+    private static final int SHARE = 200;
 
     /** Copying takes at most this share of the time. */
     private static final int REST = 10;

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import licet.system.harness.Api;
 import licet.system.harness.Installation;
 import licet.system.harness.LicetProcess;
@@ -35,11 +36,7 @@ class SnapshotIT {
             Api store = licet.start("store", STORE);
 
             assertThat(store.metric("licet_store_versions_applied_total")).isBetween(1.0, 101.0);
-            assertThat(store.post("/v1/audience", Records.policy("health").toString())
-                            .text()
-                            .lines())
-                    .hasSize(SUBJECTS - 1)
-                    .doesNotContain("{\"userID\":\"s7\"}");
+            assertThat(audience(store)).hasSize(SUBJECTS - 1).doesNotContain("{\"userID\":\"s7\"}");
         }
     }
 
@@ -67,7 +64,15 @@ class SnapshotIT {
                                 .mapToObj(i -> consent("s" + i, T0, "health").toString())
                                 .toList())
                 .ok();
+        // An audience waits until the store has applied them. Before that a missing snapshot lacks nothing.
+        assertThat(audience(store)).hasSize(SUBJECTS);
         Api.eventually(
                 () -> assertThat(store.metric("licet_store_snapshot_lag")).isLessThanOrEqualTo(100));
+    }
+
+    private static Stream<String> audience(Api store) {
+        return store.post("/v1/audience", Records.policy("health").toString())
+                .text()
+                .lines();
     }
 }
