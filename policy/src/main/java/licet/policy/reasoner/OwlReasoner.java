@@ -207,6 +207,7 @@ final class OwlReasoner implements Reasoner {
 
     @Override
     public void close() {
+        questions.endAll();
         threads.shutdownNow();
         synchronized (vocabulary) {
             for (OWLReasoner owl = idle.poll(); owl != null; owl = idle.poll()) {

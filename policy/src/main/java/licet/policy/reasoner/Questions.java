@@ -89,6 +89,11 @@ final class Questions {
         answers.asMap().values().removeIf(Answer.UNDECIDED::equals);
     }
 
+    /** Gives up on every question that is running, whether or not anybody waits for it. */
+    synchronized void endAll() {
+        Map.copyOf(running).forEach((question, asked) -> end(question, asked, Answer.UNDECIDED, false));
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing in these stages can fail.
     private void begin(Question question, Running asked, Consumer<CompletableFuture<Answer>> start) {
         CompletableFuture<Answer> work = new CompletableFuture<>();

@@ -1,8 +1,10 @@
 package licet.policy.reasoner;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.semanticweb.HermiT.tableau.Tableau;
 
 class LimitsTest {
     private static final Vocabulary VOCABULARY = Vocabulary.load(List.of());
@@ -33,6 +36,29 @@ class LimitsTest {
                 Thread.sleep(10);
             }
         }
+    }
+
+    @Test
+    @Timeout(600)
+    void close_stopsAQuestionThatNobodyWaitsFor() throws InterruptedException {
+        try (OwlReasoner hermit = new OwlReasoner(Reasoner.HERMIT, Hermit::over, VOCABULARY, Duration.ofDays(1))) {
+            assertThatThrownBy(() ->
+                            hermit.contradictory(COMPILER.usage(pigeonholes(20)), Patience.of(Duration.ofMillis(1))))
+                    .isInstanceOf(Patience.Exhausted.class);
+            while (!isHermitSearching()) {
+                Thread.sleep(10);
+            }
+        }
+
+        while (isHermitSearching()) {
+            Thread.sleep(10);
+        }
+    }
+
+    private static boolean isHermitSearching() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().equals(Tableau.class.getName()));
     }
 
     @Test
