@@ -1,6 +1,7 @@
 package licet.launcher.options;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import javax.management.JMException;
 import javax.management.JMRuntimeException;
 import javax.management.ObjectName;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.output.NullPrintStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +32,9 @@ public final class ClassArchive {
             return;
         }
         Path draft = Path.of(wanted + "." + ProcessHandle.current().pid());
+        // The JDK announces the dump on standard output, where it would pass for one of the command's results.
+        PrintStream results = System.out;
+        System.setOut(NullPrintStream.INSTANCE);
         try {
             ManagementFactory.getPlatformMBeanServer()
                     .invoke(
@@ -41,6 +46,8 @@ public final class ClassArchive {
         } catch (JMException | JMRuntimeException | IOException e) {
             LOG.debug("No archive of classes was saved", e);
             FileUtils.deleteQuietly(draft.toFile());
+        } finally {
+            System.setOut(results);
         }
     }
 }

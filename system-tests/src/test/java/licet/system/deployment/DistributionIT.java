@@ -78,6 +78,40 @@ class DistributionIT {
     }
 
     @Test
+    void check_printsOnlyItsResults_beforeWhileAndAfterItSavesItsClasses() throws IOException {
+        Path cache = folder.resolve("cache");
+
+        for (int run = 1; run <= 3; run++) {
+            assertOneResult(check("XDG_CACHE_HOME=" + cache));
+        }
+
+        assertThat(cache).isDirectoryRecursivelyContaining("glob:**.jsa");
+    }
+
+    @Test
+    void check_printsOnlyItsResults_whenTheJvmHasSomethingToSay() throws IOException {
+        CommandRun run = check("LICET_JAVA_OPTIONS=-XX:+UseSerialGC -Xmx256m -Xmn300m");
+
+        assertOneResult(run);
+        assertThat(run.err()).contains("NewSize");
+    }
+
+    private static CommandRun check(String variable) throws IOException {
+        Path consents = Files.writeString(
+                folder.resolve("consents.json"),
+                Records.consent("ana", Records.T0, "svpu:Health").toString());
+        Path events = Files.writeString(
+                folder.resolve("events.json"),
+                Records.event("e", "ana", Records.T0 + 1, "svpu:Health").toString());
+        return Tool.named("env")
+                .run("LICET_JAVA_OPTIONS=", variable, link, "check", "--consents", consents, "--events", events);
+    }
+
+    private static void assertOneResult(CommandRun run) {
+        assertThat(run.out()).as(run.err()).hasLineCount(1).contains("\"compliant\":true");
+    }
+
+    @Test
     void version_isTheArchives() throws IOException {
         String version = new Tool(link).output("--version").strip().replace("Licet ", "");
 
