@@ -30,7 +30,17 @@ public final class ClientTuning {
                 // An idle client would not learn of the loss. And only this wakes an admin client to see that a request
                 // is overdue.
                 CommonClientConfigs.METADATA_MAX_AGE_CONFIG,
-                2_000L);
+                2_000L,
+                // A client with no other connection asks for metadata where it is dialling already. So it must be due
+                // to ask before it may dial a lost broker again, which by default it seldom is.
+                CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG,
+                50L,
+                CommonClientConfigs.RETRY_BACKOFF_MAX_MS_CONFIG,
+                50L,
+                CommonClientConfigs.RECONNECT_BACKOFF_MS_CONFIG,
+                125L,
+                CommonClientConfigs.RECONNECT_BACKOFF_MAX_MS_CONFIG,
+                1_000L);
     }
 
     /** What every producer is set to: durable, without duplicates, and quick to send. */

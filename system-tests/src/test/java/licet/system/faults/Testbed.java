@@ -165,10 +165,19 @@ public final class Testbed implements AutoCloseable {
 
     /** Creates the topics, starts the services, and returns once all is ready. */
     void start() throws Exception {
-        eventually(brokers::assertWhole);
-        cluster = Cluster.connect(
-                new KafkaSettings(brokers.servers, PREFIX, Map.of(), PARTITIONS, null, Duration.ofDays(28), Map.of()));
+        createTopics();
         restore();
+    }
+
+    void createTopics() throws IOException {
+        eventually(brokers::assertWhole);
+        cluster = connect(brokers.servers);
+    }
+
+    /** A connection to the installation that first knows of these brokers alone. */
+    static Cluster connect(String servers) throws IOException {
+        return Cluster.connect(
+                new KafkaSettings(servers, PREFIX, Map.of(), PARTITIONS, null, Duration.ofDays(28), Map.of()));
     }
 
     /** Starts whatever is not running, and waits until every process is ready and every copy is complete. */

@@ -122,6 +122,13 @@ public final class Brokers implements AutoCloseable {
         return controller;
     }
 
+    public int leader(TopicPartition partition) throws ExecutionException, InterruptedException {
+        return partitions(Set.of(partition.topic()))
+                .get(partition.partition())
+                .leader()
+                .id();
+    }
+
     private List<TopicPartitionInfo> partitions(Set<String> topics) throws ExecutionException, InterruptedException {
         return admin.describeTopics(topics).allTopicNames().get().values().stream()
                 .flatMap(topic -> topic.partitions().stream())
