@@ -1,5 +1,6 @@
 package licet.system.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static licet.system.harness.ElasticsearchProxy.PASS;
 import static licet.system.harness.Records.T0;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,8 +29,9 @@ class SilentNodeSuite {
             CountDownLatch thawed = new CountDownLatch(1);
             AtomicInteger searches = new AtomicInteger();
             frozen.fault = (path, body) -> {
-                // From its first search on, so that a request is caught there.
-                if (searches.addAndGet(path.endsWith("search") ? 1 : 0) > 0) {
+                // From this test's first search on. That search then returns only once Licet has given the node up.
+                boolean own = path.endsWith("/_search") && new String(body, UTF_8).contains("\"ana\"");
+                if (searches.addAndGet(own ? 1 : 0) > 0) {
                     thawed.await();
                 }
                 return PASS;
@@ -38,14 +40,13 @@ class SilentNodeSuite {
                 assertThat(total(api)).isEqualTo(1);
                 assertThat(searches).hasPositiveValue();
             });
-            int caught = searches.get();
             store(api, 2);
-            assertThat(searches).as("searches sent to the silent node").hasValue(caught);
+            assertThat(searches).as("searches sent to the silent node").hasValue(1);
 
             thawed.countDown();
             Api.eventually(() -> {
                 assertThat(total(api)).isEqualTo(2);
-                assertThat(searches).hasValueGreaterThan(caught);
+                assertThat(searches).hasValueGreaterThan(1);
             });
         }
     }
