@@ -107,7 +107,8 @@ public final class MicroWorkload {
         });
     }
 
-    private List<Map<Attribute, String>> policiesOf(int subject) {
+    /** The terms of each policy in a subject's consent. */
+    public List<Map<Attribute, String>> policiesOf(int subject) {
         SplittableRandom random = new SplittableRandom(seed + 1 + subject);
         return (repeated
                         ? random.ints(0, CATALOGUE).distinct().mapToObj(catalogue::get)

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.model.Links;
@@ -157,10 +158,17 @@ public final class ErasureDesk {
                 ids.stream().filter(id -> erasing && waitingSince(id).isEmpty()).toList();
         Subjects.Appender log = appender(subject);
         long at = erasing ? bequeath(subject, ids, upTo, log) : upTo;
+        long occasion = newOccasion();
+        if (erasing && ids.size() > 1) {
+            // Requests that wait under several IDs become one erasure.
+            ids.stream()
+                    .filter(id -> !others.contains(id))
+                    .forEach(id -> log.add(new Change.ErasureRequest(id, at, false, occasion), null));
+        }
         ids.stream()
                 .filter(id -> holdOn(id) != null)
                 .forEach(id -> addHold(id, new Measure(Measure.Type.HOLD, false, null), by, at, log));
-        others.forEach(id -> log.add(new Change.ErasureRequest(id, at), null));
+        others.forEach(id -> log.add(new Change.ErasureRequest(id, at, false, occasion), null));
         log.awaitStored();
         publishAll(ids);
         return markSince(secret.pseudonym(subject), erasedBefore + 1);
@@ -201,12 +209,19 @@ public final class ErasureDesk {
             addHold(subject, requireNonNull(hold.measure()), hold.receipt().by(), 0, log);
         }
         if (waitingSince(subject).isEmpty() || once != null) {
-            ids.forEach(id ->
-                    log.add(new Change.ErasureRequest(id, at, findings.noDocuments), id.equals(subject) ? once : null));
+            long occasion = newOccasion();
+            ids.forEach(id -> log.add(
+                    new Change.ErasureRequest(id, at, findings.noDocuments, occasion),
+                    id.equals(subject) ? once : null));
         }
         log.awaitStored();
         publishAll(ids);
         return madeBefore(subject, once).or(() -> markSince(pseudonym, at));
+    }
+
+    /** A mark is handed out in proofs, and JavaScript would round a larger number. */
+    private static long newOccasion() {
+        return ThreadLocalRandom.current().nextLong(1, 1L << 53);
     }
 
     private Subjects.Appender appender(String subject) {

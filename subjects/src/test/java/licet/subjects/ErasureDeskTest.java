@@ -177,7 +177,9 @@ class ErasureDeskTest {
         assertThat(desk.erase("ana", ErasureDesk.Findings.NONE, key)).isEmpty();
         log.now += 10;
         Change.Erasure mark = desk.liftHold("ana", "dpo", 0).orElseThrow();
-        assertThat(mark.circumstances()).isEqualTo(new Change.Circumstances(T0, false, true));
+        assertThat(mark.circumstances())
+                .isEqualTo(new Change.Circumstances(
+                        T0, false, true, mark.circumstances().occasion()));
         log.now += 10;
         log.write(GRANT);
 

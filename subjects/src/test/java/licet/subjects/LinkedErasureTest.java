@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import licet.policy.model.Measure;
 import licet.policy.model.Version;
 import licet.policy.verdict.Reason;
@@ -12,6 +14,8 @@ import licet.runtime.consentlog.Change;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LinkedErasureTest {
     @AutoClose
@@ -54,6 +58,30 @@ class LinkedErasureTest {
             assertThat(log.reason(id, "marketing")).isEqualTo(Reason.OBJECTED);
             assertThat(log.reason(id, "health")).isNotEqualTo(Reason.OBJECTED);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "b", "a b"})
+    void erasure_thatWaitedForAHold_countsOnce_whicheverIdsAsked(String asking) {
+        ErasureDesk desk = new ErasureDesk(log, log.secret, log.erasures, () -> Instant.ofEpochMilli(log.now++));
+        desk.placeHold("a", "Case 1", "dpo");
+        Stream.of(asking.split(" "))
+                .forEach(id -> assertThat(desk.erase(id, ErasureDesk.Findings.NONE, null))
+                        .isEmpty());
+
+        assertThat(desk.liftHold("a", "dpo", 0)).isPresent();
+
+        assertThat(log.announced).containsExactlyInAnyOrder("a", "b");
+        assertThat(log.erasures.countBetween(0, Long.MAX_VALUE)).isOne();
+    }
+
+    @Test
+    void erasures_ofTwoPeopleInOneMillisecond_countTwice() {
+        write("'c', 'simplePolicies': [<arts>]");
+
+        assertThat(log.erase("a").at()).isEqualTo(log.erase("c").at());
+
+        assertThat(log.erasures.countBetween(0, Long.MAX_VALUE)).isEqualTo(2);
     }
 
     @Test

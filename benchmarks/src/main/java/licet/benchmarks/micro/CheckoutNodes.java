@@ -103,6 +103,11 @@ final class CheckoutNodes implements AutoCloseable {
         installation.stop(node.jvm());
     }
 
+    /** Ends every node as {@code kill -9} does. Their data stays. */
+    void killAll() {
+        installation.killAll();
+    }
+
     /** Runs a {@code licet} command to its end, and returns its standard output. */
     String run(String... arguments) throws IOException {
         return installation.run(jvmOptions("512m"), List.of(arguments));

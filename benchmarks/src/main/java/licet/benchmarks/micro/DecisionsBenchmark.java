@@ -24,6 +24,7 @@ import licet.client.Verdict;
 import licet.generator.MicroWorkload;
 import org.HdrHistogram.Histogram;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Measures the ways of deciding where the data is, each beside {@code POST /v1/check} on the same server. A wrong verdict fails the run. */
@@ -56,9 +57,12 @@ final class DecisionsBenchmark implements Callable<Integer> {
     @Option(names = "--records", description = "The length of the stream that goes round and round through Connect.")
     int records = 50_000;
 
+    @Mixin
+    WorkloadOption data = new WorkloadOption();
+
     @Override
     public Integer call() throws IOException {
-        MailingList list = new MailingList(people);
+        MailingList list = new MailingList(people, data.of(1));
         try (CheckoutNodes nodes = new CheckoutNodes()) {
             HttpEndpoint admin = nodes.serve("node", "3g", "--services", "log-ingest,consent-store")
                     .api();

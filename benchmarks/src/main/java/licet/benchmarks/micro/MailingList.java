@@ -2,16 +2,19 @@ package licet.benchmarks.micro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import licet.benchmarks.harness.HttpEndpoint;
 import licet.generator.MicroWorkload;
+import licet.policy.json.Json;
 import org.apache.commons.math3.distribution.ZipfDistribution;
 import org.apache.commons.math3.random.Well19937c;
 
-/** People who each consent to two purposes, and of whom every other one permits the application "mailer". */
-record MailingList(int people) {
+/** People who each consent to two purposes, and of whom every other one permits the application "mailer". The workload gives the terms of their second policy. */
+record MailingList(int people, MicroWorkload workload) {
     static final String APPLICATION = "mailer";
 
     private static final List<String> OTHER_PURPOSES = List.of(
@@ -31,9 +34,15 @@ record MailingList(int people) {
                 people,
                 person -> ("{\"timestamp\":" + MicroWorkload.START + ",\"userID\":\"" + MicroWorkload.subject(person)
                                 + "\",\"simplePolicies\":[" + policy(permits(person) ? "svpu:News" : "svpu:Charity")
-                                + "," + policy(OTHER_PURPOSES.get(person % OTHER_PURPOSES.size())) + "]}")
+                                + "," + otherPolicy(person) + "]}")
                         .getBytes(UTF_8),
                 stored -> {});
+    }
+
+    private JsonNode otherPolicy(int person) {
+        ObjectNode policy = Json.object();
+        workload.policiesOf(person).get(0).forEach((attribute, term) -> policy.put(attribute.key(), term));
+        return policy.put("purpose", OTHER_PURPOSES.get(person % OTHER_PURPOSES.size()));
     }
 
     private static String policy(String purpose) {

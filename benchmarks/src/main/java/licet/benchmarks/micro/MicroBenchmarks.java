@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
             DecisionsBenchmark.class,
             DurabilityBenchmark.class,
             ErasureBenchmark.class,
+            FeaturesBenchmark.class,
             HistoryBenchmark.class,
             LinksBenchmark.class,
             StoreBenchmark.class,

@@ -46,6 +46,7 @@ final class QueryBenchmark implements Callable<Integer> {
     private static final List<Map.Entry<String, List<String>>> PAGES = List.of(
             Map.entry("Open cases", List.of("/v1/cases?state=open")),
             Map.entry("The month's report", List.of("/v1/report?" + MONTH)),
+            Map.entry("The Article 30 record", List.of("/v1/records-of-processing?" + MONTH)),
             Map.entry(
                     "The Overview's figures",
                     List.of(
@@ -161,8 +162,8 @@ final class QueryBenchmark implements Callable<Integer> {
 
     /** Returns the median milliseconds that some requests take, one after the other. */
     private static double time(HttpEndpoint api, String label, List<String> paths) throws IOException {
-        double[] millis = new double[9];
-        for (int i = -3; i < millis.length; i++) {
+        double[] millis = new double[5];
+        for (int i = -2; i < millis.length; i++) {
             long start = System.nanoTime();
             for (String path : paths) {
                 api.json(path);

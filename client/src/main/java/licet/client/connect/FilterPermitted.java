@@ -10,6 +10,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,6 +60,7 @@ public final class FilterPermitted<R extends ConnectRecord<R>> implements Transf
 
     private @Nullable Running running;
     private boolean settingsChecked;
+    private final Map<String, String> divertedTopics = new HashMap<>();
 
     @Override
     public ConfigDef config() {
@@ -192,7 +194,7 @@ public final class FilterPermitted<R extends ConnectRecord<R>> implements Transf
         }
         // A sink's record must keep its partition, whereas the other topic may lack a source's.
         return record.newRecord(
-                with.divertTo.replace("${topic}", record.topic()),
+                diverted(with.divertTo, record.topic()),
                 record instanceof SinkRecord ? record.kafkaPartition() : null,
                 record.keySchema(),
                 record.key(),
@@ -200,6 +202,14 @@ public final class FilterPermitted<R extends ConnectRecord<R>> implements Transf
                 record.value(),
                 record.timestamp(),
                 record.headers().duplicate().addString("licet.reason", verdict.reason()));
+    }
+
+    /** Connect looks each record's topic up, which is quickest with a string that it has seen. */
+    private String diverted(String pattern, String topic) {
+        String known = divertedTopics.get(topic);
+        return known != null
+                ? known
+                : divertedTopics.computeIfAbsent(topic, first -> pattern.replace("${topic}", topic));
     }
 
     private Verdict decide(Running with, String subject) {

@@ -1,10 +1,7 @@
 package licet.consent.api;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.HashSet;
 import java.util.Set;
-import java.util.regex.Pattern;
 import licet.consent.notices.Retirements;
 import licet.consent.notices.Unfolder;
 import licet.policy.json.Json;
@@ -28,13 +25,11 @@ import licet.runtime.worker.Worker;
 import licet.subjects.Subjects;
 import licet.subjects.log.LogFollower;
 import licet.subjects.store.SubjectStore;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Passes the records of {@code full-policies} on to the consent log, and lets an admin acknowledge those that expired unread. */
 public final class PolicyTopic implements Subscriber.Handler {
     private static final String GAP = "/v1/consents/gap";
-    private static final Pattern BIRTH_DATE = Pattern.compile("(?i)(\"birth_?date\"\\s*+:\\s*+\")([^\"]*+)");
 
     private final Cluster cluster;
     private final LogFollower subjects;
@@ -73,26 +68,10 @@ public final class PolicyTopic implements Subscriber.Handler {
         batch.forEach(record -> relay.relay(
                 record,
                 version -> append(version, log),
-                reason -> rejected.add(Rejection.record(cluster, withoutBirthDate(record), reason))));
+                (kept, reason) -> rejected.add(Rejection.record(cluster, kept, reason))));
         log.awaitStored();
         retirements.endNoted();
         rejected.awaitStored();
-    }
-
-    /** A refused record is kept. Something stays in the date's place, or sending a child's yes again would grant it. */
-    private static ConsumerRecord<byte[], byte[]> withoutBirthDate(ConsumerRecord<byte[], byte[]> record) {
-        return record.value() == null
-                ? record
-                : new ConsumerRecord<>(
-                        record.topic(),
-                        record.partition(),
-                        record.offset(),
-                        record.key(),
-                        BIRTH_DATE
-                                .matcher(new String(record.value(), ISO_8859_1))
-                                .replaceAll(
-                                        date -> "$1" + "x".repeat(date.group(2).length()))
-                                .getBytes(ISO_8859_1));
     }
 
     private void append(Version version, Subjects.Appender log) {

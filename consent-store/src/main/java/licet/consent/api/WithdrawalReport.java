@@ -71,6 +71,11 @@ final class WithdrawalReport {
         } else if (!granted.add(Objects.hash(version.owner(), version.consentId()))) {
             return true;
         }
+        if (version.kind() == Version.Kind.CONSENT
+                && !subjects.store().hasKin()
+                && !subjects.store().has(version.owner())) {
+            return false;
+        }
         List<Timeline.Entry> history = subjects.store()
                 .timeline(version.kind(), version.owner())
                 .timeline()

@@ -3,18 +3,29 @@ package licet.consent.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import licet.formats.input.EncodedText;
+import licet.policy.json.Json;
 import licet.policy.model.Version;
 import licet.runtime.intake.ConsentRelay;
 import licet.runtime.intake.Intake;
 import licet.runtime.intake.VersionParser;
 import licet.subjects.MemoryLog;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsentRelayTest {
@@ -70,8 +81,58 @@ class ConsentRelayTest {
         assertThat(rejected).hasSize(1);
     }
 
+    static Stream<Named<byte[]>> childsDecisions() throws IOException {
+        String decision =
+                "{\"userID\":\"kim\",\"notice\":\"shop\",\"noticeVersion\":\"v\",\"language\":\"en\",\"choices\":{\"news\":true},\"birthDate\":\"2015-05-31\"}";
+        ObjectNode envelope = Json.object()
+                .put("specversion", "1.0")
+                .put("id", "e")
+                .put("source", "/s")
+                .put("type", "t");
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(bytes(decision));
+        }
+        String table = "userID,notice,noticeVersion,language,choice,status,%s\nkim,shop,v,en,news,granted,%s\n";
+        return Stream.of(
+                Named.of("plain", bytes(decision)),
+                Named.of("cut short", bytes(decision.replace("31\"}", "31"))),
+                Named.of("a list", bytes(decision.replace("\"2015-05-31\"", "[2015, 5, 31]"))),
+                Named.of("a number", bytes(decision.replace("\"2015-05-31\"", "20150531"))),
+                Named.of("escaped", Json.bytes(envelope.deepCopy().put("data", decision))),
+                Named.of(
+                        "escaped twice",
+                        Json.bytes(Json.object()
+                                .put(
+                                        "payload",
+                                        envelope.deepCopy()
+                                                .put("data", decision)
+                                                .toString()))),
+                Named.of("Base64", Json.bytes(envelope.deepCopy().put("data_base64", bytes(decision)))),
+                Named.of("gzip", packed.toByteArray()),
+                Named.of("UTF-16", decision.getBytes(StandardCharsets.UTF_16)),
+                Named.of("a table", bytes(table.formatted("birthDate", "2015-05-31"))),
+                Named.of("a broken row", bytes(table.formatted("Birth date", "31.05.2015,too many"))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("childsDecisions")
+    void refusedRecord_isKeptWithoutItsBirthDate(byte[] value) {
+        List<String> kept = new ArrayList<>();
+
+        relay.relay(new ConsumerRecord<>("full-policies", 0, 0, null, value), log::add, (record, reason) -> {
+            kept.add(reason);
+            EncodedText.readings(new String(record.value(), UTF_8)).forEach(kept::add);
+        });
+
+        assertThat(String.join(" ", kept)).contains("kim", "shop", "xxxx").doesNotContain("2015");
+    }
+
     private void send(String key, String value) {
-        relay.relay(new ConsumerRecord<>("full-policies", 0, 0, bytes(key), bytes(value)), log::add, rejected::add);
+        relay.relay(
+                new ConsumerRecord<>("full-policies", 0, 0, bytes(key), bytes(value)),
+                log::add,
+                (kept, reason) -> rejected.add(reason));
     }
 
     private static byte[] bytes(String text) {

@@ -13,7 +13,9 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +52,7 @@ import picocli.CommandLine.Parameters;
 public final class FilterCommand implements Callable<Integer> {
     private static final int BATCH_ROWS = 100_000;
     private static final int BATCH_CHARS = 16 << 20;
+    private static final int IN_FLIGHT = 2;
 
     @Parameters(
             paramLabel = "FILE",
@@ -100,7 +103,7 @@ public final class FilterCommand implements Callable<Integer> {
     CommandLine.Model.CommandSpec spec;
 
     /** The permitted ones among some rows. */
-    private record Answer(String text, long permitted, long undecided, Optional<String> warning) {}
+    private record Answer(String text, long rows, long permitted, long undecided, Optional<String> warning) {}
 
     private long rows;
     private long permitted;
@@ -170,29 +173,32 @@ public final class FilterCommand implements Callable<Integer> {
         return route.toString();
     }
 
-    /** It reads each batch while the installation judges the one before. */
+    /** It reads each batch while the installation judges those before. */
     private void filter(SubjectRows table, ApiClient installation, String route, PrintWriter out, ProgressLine err)
             throws IOException {
-        ExecutorService sender = Executors.newSingleThreadExecutor();
+        ExecutorService senders = Executors.newFixedThreadPool(IN_FLIGHT);
         try {
-            List<SubjectRows.SubjectRow> batch = nextBatch(table);
+            Deque<Future<Answer>> pending = new ArrayDeque<>();
             String header = table.header();
+            List<SubjectRows.SubjectRow> batch = nextBatch(table);
             do {
                 List<SubjectRows.SubjectRow> asked = batch;
-                Future<Answer> pending = sender.submit(() -> ask(installation, route, asked, err));
+                pending.add(senders.submit(() -> ask(installation, route, asked, err)));
                 batch = nextBatch(table);
-                Answer answer = await(pending);
-                if (out.append(header).append(answer.text).checkError()) {
-                    throw new IOException(output + " cannot be written");
+                while (pending.size() >= (batch.isEmpty() ? 1 : IN_FLIGHT)) {
+                    Answer answer = await(pending.remove());
+                    if (out.append(header).append(answer.text).checkError()) {
+                        throw new IOException(output + " cannot be written");
+                    }
+                    header = "";
+                    rows += answer.rows;
+                    permitted += answer.permitted;
+                    undecided += answer.undecided;
+                    warning = answer.warning.orElse(null);
                 }
-                header = "";
-                rows += asked.size();
-                permitted += answer.permitted;
-                undecided += answer.undecided;
-                warning = answer.warning.orElse(null);
             } while (!batch.isEmpty());
         } finally {
-            sender.shutdownNow();
+            senders.shutdownNow();
         }
     }
 
@@ -264,6 +270,7 @@ public final class FilterCommand implements Callable<Integer> {
         }
         return new Answer(
                 text.toString(),
+                batch.size(),
                 count,
                 response.headers().firstValueAsLong("Licet-Undecided").orElse(0),
                 response.headers().firstValue("Licet-Warning").map(encoded -> URLDecoder.decode(encoded, UTF_8)));

@@ -15,9 +15,10 @@ final class ExplanationJson {
 
     private static final int MAX_QUOTED_BYTES = 4_096;
 
-    /** A few policies are quoted for most events. One that is too large has no bytes. */
-    private static final Memo<Policy, byte[]> QUOTES =
-            new Memo<>(8 << 20, (policy, json) -> policy.weight() + json.length);
+    /** A policy up to this {@link Policy#size} is quicker to write again than to look up among many. */
+    private static final int SMALL = 2_000;
+
+    private static final Memo<Policy, Boolean> QUOTABLE = new Memo<>(8 << 20, (policy, fits) -> policy.weight());
 
     private ExplanationJson() {}
 
@@ -88,15 +89,10 @@ final class ExplanationJson {
 
     /** Whether an explanation gives a policy, and not just its version. */
     static boolean isQuoted(Policy policy) {
-        return quoted(policy).length > 0;
-    }
-
-    private static byte[] quoted(Policy policy) {
-        return QUOTES.get(policy, first -> {
+        return QUOTABLE.get(policy, first -> {
             JsonBytes out = new JsonBytes();
             PolicyJson.write(out, first, ValueWriter.SHORT);
-            byte[] json = out.finish();
-            return json.length <= MAX_QUOTED_BYTES ? json : new byte[0];
+            return out.finish().length <= MAX_QUOTED_BYTES;
         });
     }
 
@@ -144,9 +140,12 @@ final class ExplanationJson {
 
     /** Adds a member with a policy, unless that is too large. */
     private static void quote(JsonBytes out, String opening, Policy policy) {
-        byte[] json = quoted(policy);
-        if (json.length > 0) {
-            out.raw(opening).raw(json);
+        if (policy.size() <= SMALL || isQuoted(policy)) {
+            int before = out.size();
+            PolicyJson.write(out.raw(opening), policy, ValueWriter.SHORT);
+            if (out.size() - before - opening.length() > MAX_QUOTED_BYTES) {
+                out.cutTo(before);
+            }
         }
     }
 

@@ -80,6 +80,15 @@ final class JsonBytes {
         return bytes[size - 1] == '{' || bytes[size - 1] == '[' ? this : raw(',');
     }
 
+    int size() {
+        return size;
+    }
+
+    /** Takes back all that was added since it had this size. */
+    void cutTo(int earlier) {
+        size = earlier;
+    }
+
     /** Ends its use. */
     byte[] finish() {
         if (bytes.length == USUAL_BYTES) {

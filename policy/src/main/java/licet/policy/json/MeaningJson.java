@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import licet.policy.language.Language;
 import licet.policy.model.Links;
 import licet.policy.model.Measure;
@@ -73,15 +74,38 @@ public final class MeaningJson {
                     .put("text", language.say(text, version.owner(), id))
                     .put("detail", "");
         }
-        if (shown.at("/evidence/channel").asText().equals("one-click")) {
-            said.put("evidence", language.say("Decided with one click on a link"));
-        } else if (shown.has("evidence")) {
-            said.put("evidence", language.say("Evidence: {0}", plain(shown.get("evidence"))));
+        if (shown.has("evidence")) {
+            String evidence = evidence(shown.get("evidence"));
+            if (!evidence.isEmpty()) {
+                said.put("evidence", evidence);
+            }
         }
         if (all > changes.size()) {
             said.put("changesMore", all - changes.size());
         }
         return shown;
+    }
+
+    /** What Licet notes of an answer to a notice is put into words. What a writer stated is quoted. */
+    private String evidence(JsonNode evidence) {
+        boolean answer = evidence.has("answer") && evidence.has("notice") && evidence.has("choice");
+        JsonNode stated = answer ? evidence.path("stated") : evidence;
+        List<String> parts = new ArrayList<>();
+        if (evidence.path("channel").asText().equals("one-click")) {
+            return language.say("Decided with one click on a link");
+        }
+        if (answer && evidence.path("givenBy").asText().equals("guardian")) {
+            parts.add(language.say("Decided by a guardian"));
+        }
+        if (answer && Stream.of("tcString", "consentMode", "gpc").anyMatch(evidence::has)) {
+            parts.add(language.say("Reported by a consent banner or by the browser"));
+        }
+        if (stated.size() == 1 && stated.path("channel").asText().equals("web")) {
+            parts.add(language.say("Decided on a web page"));
+        } else if (!stated.isMissingNode()) {
+            parts.add(language.say("Evidence: {0}", plain(stated)));
+        }
+        return String.join(". ", parts);
     }
 
     /** Any JSON, without its punctuation. */

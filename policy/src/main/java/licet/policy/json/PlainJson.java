@@ -30,9 +30,6 @@ public final class PlainJson {
     private static final int MAX_VALUE_DEPTH = 8;
     private static final byte[] POLICIES_KEY = "\"simplePolicies\"".getBytes(UTF_8);
 
-    /** Many people agree to the same few policies. */
-    private static final Spellings<Policy> POLICIES = new Spellings<>(8 << 20, Policy::weight);
-
     /** A version's policies, of which there is at least one, and its record with an empty list in their place. */
     @SuppressWarnings("ArrayRecordComponent") // They are never compared.
     record Parts(List<Policy> policies, byte[] rest) {}
@@ -190,18 +187,10 @@ public final class PlainJson {
     }
 
     private @Nullable Policy policy() {
-        int from = peek() < 0 ? end : at;
-        if (!skipValue()) {
-            return null;
-        }
-        Policy known = POLICIES.get(bytes, from, at);
-        if (known != null) {
-            return known;
-        }
-        Terms terms = terms(bytes, from, at);
-        return terms != null && terms.isComplete()
-                ? POLICIES.put(Arrays.copyOfRange(bytes, from, at), PolicyJson.shared(Policy.of(terms)))
-                : null;
+        PlainJson in = new PlainJson(bytes, at, Math.min(end, at + MAX_BYTES));
+        Terms terms = in.members() && in.take('}') && in.attributesOnly ? in.stated.build() : null;
+        at = in.at;
+        return terms != null && terms.isComplete() ? PolicyJson.shared(Policy.of(terms)) : null;
     }
 
     private boolean object() {

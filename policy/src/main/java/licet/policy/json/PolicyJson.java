@@ -15,7 +15,6 @@ import java.util.function.Function;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.LegalBasis;
-import licet.policy.model.Memo;
 import licet.policy.model.NearMiss;
 import licet.policy.model.Policy;
 import licet.policy.model.Refusal;
@@ -34,8 +33,13 @@ public final class PolicyJson {
     private static final Set<String> POLICY_KEYS =
             new HashSet<>(List.of("_id", "explanation", "also", "legalBasis", "condition"));
 
-    /** Many people agree to the same few policies, and caches hold them all. */
-    private static final Memo<Policy, Policy> POLICIES = new Memo<>(16 << 20, (policy, same) -> policy.weight());
+    /**
+     * The latest policies, by their hashes. Where many people agree to the same few, caches hold each once. Where all differ, a map
+     * would only fill the heap and the processor's cache. A race loses an entry.
+     */
+    private static final @Nullable Policy[] RECENT = new Policy[1 << 13];
+
+    private static final int MAX_SHARED_WEIGHT = 4_096;
 
     static {
         for (Attribute attribute : Attribute.ALL) {
@@ -100,7 +104,14 @@ public final class PolicyJson {
     }
 
     static Policy shared(Policy policy) {
-        return POLICIES.get(policy, first -> first);
+        int slot = (policy.hashCode() * 0x9E3779B9 >>> 16) & (RECENT.length - 1);
+        Policy known = RECENT[slot];
+        if (known != null && known.equals(policy)) {
+            return known;
+        } else if (policy.weight() <= MAX_SHARED_WEIGHT) {
+            RECENT[slot] = policy;
+        }
+        return policy;
     }
 
     /** Reads an objection, or what a record withdraws. */

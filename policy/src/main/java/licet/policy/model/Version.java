@@ -33,10 +33,6 @@ public record Version(
         Receipt receipt,
         @Nullable Links links) {
 
-    /** Many people agree to the same few policies. */
-    private static final Memo<Policy, String> POLICY_IDENTITIES =
-            new Memo<>(16 << 20, (policy, identity) -> policy.weight());
-
     /** One that links nothing. */
     public Version(
             Kind kind,
@@ -348,7 +344,7 @@ public record Version(
                 .add(timestamp)
                 .add(expires == null ? null : expires.toString())
                 .addSet(policies, Version::identityOf)
-                .addSet(objections, terms -> hash(Policy.of(terms)))
+                .addSet(objections, terms -> identityOf(Policy.of(terms)))
                 .add(evidence)
                 .add(unreadable ? 1 : 0);
         // Identities are stored, so a field that most versions lack adds no bytes to theirs.
@@ -356,7 +352,7 @@ public record Version(
             hash.add(measure.type().key()).add(measure.stands() ? 1 : 0).add(measure.reason());
         }
         if (!lifts.isEmpty()) {
-            hash.add("lifts").addSet(lifts, terms -> hash(Policy.of(terms)));
+            hash.add("lifts").addSet(lifts, terms -> identityOf(Policy.of(terms)));
         }
         if (links != null) {
             hash.add("links").add(links.type().name()).addSet(links.ids(), id -> id);
@@ -367,15 +363,12 @@ public record Version(
             origin.position().forEach(hash::add);
             hash.add(origin.dayEnd() == null ? 0 : origin.dayEnd());
         }
-        return (withdraws.isEmpty() ? hash : hash.addSet(withdraws, terms -> hash(Policy.of(terms)))).finish();
+        return (withdraws.isEmpty() ? hash : hash.addSet(withdraws, terms -> identityOf(Policy.of(terms)))).finish();
     }
 
     /** A hash of a policy's content. */
     public static String identityOf(Policy policy) {
-        return POLICY_IDENTITIES.get(policy, Version::hash);
-    }
 
-    private static String hash(Policy policy) {
         LegalBasis basis = policy.legalBasis();
         SpecialCondition condition = policy.condition();
         ContentHash hash = new ContentHash("policy")

@@ -151,7 +151,12 @@ public final class Timeline {
 
     /** With one more version, unless it has that one. It copies three arrays, and otherwise costs no more for a long history. */
     public Timeline with(Version version) {
-        Entry added = new Entry(version.identity(), version);
+        return with(new Entry(version.identity(), version));
+    }
+
+    /** The same for a version whose identity is at hand. */
+    public Timeline with(Entry added) {
+        Version version = added.version;
         int place = -Arrays.binarySearch(entries, added, ORDER) - 1;
         if (place < 0) {
             return this;

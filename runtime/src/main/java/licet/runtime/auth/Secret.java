@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import javax.crypto.Mac;
@@ -19,6 +20,7 @@ import javax.crypto.spec.SecretKeySpec;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.failure.NewerFormat;
+import org.apache.commons.codec.binary.Hex;
 
 /** The one secret that all nodes of an installation share. Each use has a key of its own, derived from it. */
 public final class Secret {
@@ -26,11 +28,12 @@ public final class Secret {
     private static final int BYTES = 32;
 
     private final byte[] root;
-    private final Mac subjects;
+    private final ThreadLocal<Mac> subjects;
 
     private Secret(byte[] root) {
         this.root = root;
-        subjects = hmac(key("subjects"));
+        byte[] key = key("subjects");
+        subjects = ThreadLocal.withInitial(() -> hmac(key));
     }
 
     /** Writes a new secret that only its owner can read. Never replaces one. */
@@ -90,11 +93,7 @@ public final class Secret {
 
     /** Stands for a subject where the ID itself must not outlive an erasure. */
     public String pseudonym(String subject) {
-        try {
-            return HexFormat.of().formatHex(((Mac) subjects.clone()).doFinal(subject.getBytes(UTF_8)), 0, 16);
-        } catch (CloneNotSupportedException e) {
-            throw new IllegalStateException(e);
-        }
+        return Hex.encodeHexString(Arrays.copyOf(subjects.get().doFinal(subject.getBytes(UTF_8)), 16));
     }
 
     /** Tells secrets apart without giving them away. */

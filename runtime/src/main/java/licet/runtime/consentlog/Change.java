@@ -126,19 +126,21 @@ public sealed interface Change {
      * @param nothingHeld Licet had no record of the subject
      * @param signed it is of a release that signs receipts, so one without a signature has been changed, and that erases an address in all
      *     of its spellings
+     * @param occasion a random number that the marks of one person's IDs share; 0 in the marks of earlier releases
      */
-    record Circumstances(long requestedAt, boolean nothingHeld, boolean signed) {
-        public static final Circumstances USUAL = new Circumstances(0, false, false);
+    record Circumstances(long requestedAt, boolean nothingHeld, boolean signed, long occasion) {
+        public static final Circumstances USUAL = new Circumstances(0, false, false, 0);
     }
 
     /**
      * Asks for an erasure, which happens as soon as no legal hold stands. It is one of the subject's records, and is erased with them.
      *
      * @param noDocuments it is certain that no event or refused record is about the subject
+     * @param occasion as in {@link Circumstances}
      */
-    record ErasureRequest(String subject, long at, boolean noDocuments) implements Change {
+    record ErasureRequest(String subject, long at, boolean noDocuments, long occasion) implements Change {
         public ErasureRequest(String subject, long at) {
-            this(subject, at, false);
+            this(subject, at, false, 0);
         }
     }
 
@@ -217,6 +219,9 @@ public sealed interface Change {
         if (erasure.circumstances.signed) {
             mark.put("signed", true);
         }
+        if (erasure.circumstances.occasion != 0) {
+            mark.put("occasion", erasure.circumstances.occasion);
+        }
         if (!erasure.writes.isEmpty()) {
             erasure.writes.forEach(mark.putArray("writes")::add);
         }
@@ -238,7 +243,8 @@ public sealed interface Change {
         record.putObject("erasureRequest")
                 .put("userID", request.subject)
                 .put("at", request.at)
-                .put("noDocuments", request.noDocuments);
+                .put("noDocuments", request.noDocuments)
+                .put("occasion", request.occasion);
         return Json.bytes(record);
     }
 
@@ -281,7 +287,8 @@ public sealed interface Change {
                         new Circumstances(
                                 erasure.path("requestedAt").asLong(),
                                 erasure.path("nothingHeld").asBoolean(),
-                                erasure.path("signed").asBoolean()));
+                                erasure.path("signed").asBoolean(),
+                                erasure.path("occasion").asLong()));
             }
             if (record.has("publication")) {
                 return new Published(Publication.read(record.get("publication")));
@@ -295,7 +302,8 @@ public sealed interface Change {
                 return new ErasureRequest(
                         request.path("userID").asText(),
                         request.path("at").asLong(),
-                        request.path("noDocuments").asBoolean());
+                        request.path("noDocuments").asBoolean(),
+                        request.path("occasion").asLong());
             }
             JsonNode recheck = record.path("recheck");
             if (recheck.isObject()) {

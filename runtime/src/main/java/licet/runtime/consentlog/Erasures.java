@@ -142,6 +142,21 @@ public final class Erasures {
         return marks.values().stream().filter(mark -> mark.at() >= time).toList();
     }
 
+    /** How many times a person of whom something was held was erased, from one time up to another. */
+    public long countBetween(long from, long to) {
+        return since(from).stream()
+                .flatMap(latest -> marksOf(latest.pseudonym()).stream())
+                .filter(mark -> mark.at() >= from
+                        && mark.at() < to
+                        && !mark.circumstances().nothingHeld())
+                // Of the marks of earlier releases, those with one time are taken for one person's.
+                .map(mark -> mark.circumstances().occasion() != 0
+                        ? mark.circumstances().occasion()
+                        : -mark.at())
+                .distinct()
+                .count();
+    }
+
     /** The erasures whose period has not ended. */
     public List<Change.Erasure> recent() {
         return since(System.currentTimeMillis() - period.toMillis());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ import licet.runtime.consentlog.Erasures;
 import licet.runtime.consentlog.KeptObjection;
 import licet.runtime.consentlog.WriteKey;
 import licet.subjects.store.SubjectFiles.Edit;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,8 @@ import org.jspecify.annotations.Nullable;
 public final class ErasureRules {
     /** So many of a subject's latest write keys outlive an erasure, and as many hashes of their rows' keys. */
     private static final int MAX_WRITES = 1_000;
+
+    private static final int WAITING_BYTES = 3 * Long.BYTES;
 
     /**
      * A mark that the log lacks.
@@ -115,8 +119,13 @@ public final class ErasureRules {
 
     /** The latest time that a waiting erasure has been asked to cover; 0 if none waits. */
     private long waitingUpTo(String pseudonym) {
-        byte[] times = files.get(Keys.WAITING + pseudonym);
-        return times == null ? 0 : ByteBuffer.wrap(times).getLong(Long.BYTES);
+        return waiting(pseudonym).getLong(Long.BYTES);
+    }
+
+    /** What is not stored reads as 0. */
+    private ByteBuffer waiting(String pseudonym) {
+        return ByteBuffer.wrap(
+                Arrays.copyOf(ArrayUtils.nullToEmpty(files.get(Keys.WAITING + pseudonym)), WAITING_BYTES));
     }
 
     /** The unpublished marks of the subjects whose pseudonyms start so. */
@@ -172,16 +181,17 @@ public final class ErasureRules {
                     List.of(),
                     List.of(),
                     once == null ? List.of() : List.of(once.name()),
-                    new Change.Circumstances(0, request.noDocuments() && versions.isEmpty(), true));
+                    new Change.Circumstances(0, request.noDocuments() && versions.isEmpty(), true, request.occasion()));
             return erase(request.subject(), asked, versions, partition, edit);
         } else if (once != null) {
             edit.put(Keys.WRITE + pseudonym + once.name(), ("- - " + request.at()).getBytes(UTF_8));
         }
         edit.put(
                 Keys.WAITING + pseudonym,
-                ByteBuffer.allocate(2 * Long.BYTES)
+                ByteBuffer.allocate(WAITING_BYTES)
                         .putLong(waitingSince(pseudonym).orElse(request.at()))
                         .putLong(upTo)
+                        .putLong(request.occasion())
                         .array());
         return null;
     }
@@ -200,7 +210,11 @@ public final class ErasureRules {
                 List.of(),
                 List.of(),
                 List.of(),
-                new Change.Circumstances(waitingSince(pseudonym).orElseThrow(), false, true));
+                new Change.Circumstances(
+                        waitingSince(pseudonym).orElseThrow(),
+                        false,
+                        true,
+                        waiting(pseudonym).getLong(2 * Long.BYTES)));
         return erase(version.owner(), asked, versions, partition, edit);
     }
 

@@ -42,7 +42,7 @@ final class Keys {
     /** Then the pseudonym of a subject who is under a legal hold. */
     static final String HELD = "h/";
 
-    /** Then a pseudonym. The value has the times of the first and the latest request of an erasure that waits. */
+    /** Then a pseudonym. The value has the times of the first and the latest request of an erasure that waits, and the latest one's occasion. */
     static final String WAITING = "q/";
 
     /** Then a pseudonym. The value is the subject's mark. */

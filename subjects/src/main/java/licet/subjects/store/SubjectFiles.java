@@ -1,6 +1,7 @@
 package licet.subjects.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,12 +86,16 @@ final class SubjectFiles implements AutoCloseable {
     private final Options options = new Options()
             .setCreateIfMissing(true)
             .setManualWalFlush(true)
+            .setAllowConcurrentMemtableWrite(false)
             .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setKeepLogFileNum(2)
             .setAllowFAllocate(false)
             .setWriteBufferSize(MEMORY_BYTES / 4)
             .setWriteBufferManager(buffers)
+            // Most writes first ask for a key that is not there.
+            .setMemtableWholeKeyFiltering(true)
+            .setMemtablePrefixBloomSizeRatio(0.02)
             .setTableFormatConfig(new BlockBasedTableConfig()
                     .setBlockCache(cache)
                     .setBlockSize(16 << 10)
@@ -140,6 +145,11 @@ final class SubjectFiles implements AutoCloseable {
 
     byte @Nullable [] get(String key) {
         return access(() -> db.get(key.getBytes(UTF_8)));
+    }
+
+    /** The values of some keys, in their order, with null for each that has none. RocksDB's Java binding also gives null for one that is damaged. */
+    List<byte @Nullable []> getAll(List<byte[]> keys) {
+        return requireNonNull(access(() -> db.multiGetAsList(keys)));
     }
 
     /** Visits the values whose keys start with a prefix, in the order of the keys. A slow visitor holds nothing open. */

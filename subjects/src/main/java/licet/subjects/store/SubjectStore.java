@@ -3,15 +3,15 @@ package licet.subjects.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -44,6 +44,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SubjectStore implements AutoCloseable {
     private static final int FORMAT = 1;
+
+    private static final int ROWS_AT_ONCE = 1_024;
 
     /** A record of the consent log. */
     @SuppressWarnings("ArrayRecordComponent") // Records are never compared.
@@ -208,8 +210,8 @@ public final class SubjectStore implements AutoCloseable {
         if (row != null && !Row.read(row).isListed() && !ErasureRules.isHold(version)) {
             return () -> consents.add(version, null);
         }
-        Timeline timeline =
-                (row == null ? Timeline.of(erasures.surviving(subject, List.of())) : history(subject)).with(version);
+        Timeline timeline = (row == null ? Timeline.of(erasures.surviving(subject, List.of())) : history(subject))
+                .with(new Timeline.Entry(identity, version));
         edit.put(Keys.ROW + pseudonym, Row.of(subject, timeline).bytes());
         Change.Erasure mark =
                 ErasureRules.isHold(version) ? erasing.hold(version, pseudonym, record.partition(), edit) : null;
@@ -412,16 +414,25 @@ public final class SubjectStore implements AutoCloseable {
         }
     }
 
-    /** Visits some subjects once each, with their row if they have one. In the order of the keys, no block is read twice. */
+    /** Visits some subjects once each, with their row if one can be read; without it, a visitor must go by their history. In the order of the keys, no block is read twice. */
     void forEachRow(Collection<String> subjects, BiConsumer<String, @Nullable Row> visitor) {
-        new HashSet<>(subjects)
-                .stream()
-                        .map(subject -> Map.entry(secret.pseudonym(subject), subject))
-                        .sorted(Map.Entry.comparingByKey())
-                        .forEach(next -> {
-                            byte[] row = files.get(Keys.ROW + next.getKey());
-                            visitor.accept(next.getValue(), row == null ? null : Row.read(row));
-                        });
+        String[] distinct = new LinkedHashSet<>(subjects).toArray(String[]::new);
+        byte[][] keys = new byte[distinct.length][];
+        // Numbers sort several times as fast as strings. Each is the start of a pseudonym, and then its place.
+        long[] order = new long[distinct.length];
+        for (int i = 0; i < distinct.length; i++) {
+            String pseudonym = secret.pseudonym(distinct[i]);
+            keys[i] = (Keys.ROW + pseudonym).getBytes(UTF_8);
+            order[i] = Long.parseLong(pseudonym, 0, 7, 16) << Integer.SIZE | i;
+        }
+        Arrays.sort(order);
+        for (List<Long> some : Lists.partition(Longs.asList(order), ROWS_AT_ONCE)) {
+            List<byte @Nullable []> rows = files.getAll(Lists.transform(some, place -> keys[place.intValue()]));
+            for (int i = 0; i < some.size(); i++) {
+                byte[] row = rows.get(i);
+                visitor.accept(distinct[some.get(i).intValue()], row == null ? null : Row.read(row));
+            }
+        }
     }
 
     void forEachRow(Consumer<Row> visitor) {

@@ -364,7 +364,7 @@ class NoticesIT {
         assertThat(admin.send("GET", "/v1/subjects/proof/export?format=html", new byte[0], "Accept-Language", "fr-BE")
                         .text())
                 .contains("<html lang=\"fr\">", "Consentement donn", "en allemand", "&lt;b&gt;einmal", "Prospection")
-                .doesNotContain("Your decisions");
+                .doesNotContain("Your decisions", "noticeVersion", "answer “");
         assertThat(admin.send("DELETE", "/v1/subjects/proof", new byte[0], "Accept-Language", "de")
                         .text())
                 .contains("Jede Einwilligung");

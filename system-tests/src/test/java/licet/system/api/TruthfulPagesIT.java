@@ -89,7 +89,7 @@ class TruthfulPagesIT {
         assertThat((Integer) tab.page.evaluate("document.documentElement.scrollHeight"))
                 .isLessThan(3_000);
         assertThat(tab.main().innerText())
-                .contains("500 times", "channel “web”")
+                .contains("500 times", "Decided on a web page")
                 .doesNotContain("{", "/v1/");
     }
 

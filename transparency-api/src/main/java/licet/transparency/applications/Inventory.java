@@ -180,7 +180,9 @@ public final class Inventory {
         List<ApplicationEntry.Use> undeclared = new ArrayList<>();
         AtomicLong outside = new AtomicLong();
         WaitBudget patience = WaitBudget.of(PATIENCE);
-        long unexamined = Uses.visit(store, events, MAX_USES, use -> {
+        // Without a policy every use is undeclared, and only those that are listed need a look.
+        boolean declares = !application.timeline().entries().isEmpty();
+        long rest = Uses.visit(store, events, declares ? MAX_USES : MAX_UNDECLARED, use -> {
             List<Policy> covering = declaring(use.sample(), application, patience);
             covering.stream().distinct().forEach(policy -> declared.merge(policy, use.tally(), Uses.Tally::plus));
             if (covering.isEmpty()) {
@@ -194,7 +196,8 @@ public final class Inventory {
                         declared.entrySet().stream().map(policy -> row(null, policy.getKey(), policy.getValue())),
                         undeclared.stream())
                 .toList();
-        return new ApplicationEntry.Observation(transfers, observed, all, outside.get(), undeclared, unexamined);
+        return new ApplicationEntry.Observation(
+                transfers, observed, all, outside.get() + (declares ? 0 : rest), undeclared, declares ? rest : 0);
     }
 
     /** What a policy filled in is what the application did, whatever it declares now. */

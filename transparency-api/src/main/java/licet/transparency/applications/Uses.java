@@ -3,22 +3,26 @@ package licet.transparency.applications;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import licet.transparency.store.Aggregate;
 import licet.transparency.store.Condition;
 import licet.transparency.store.Counts;
 import licet.transparency.store.Field;
 import licet.transparency.store.ResultStore;
+import licet.transparency.store.Scan;
 import licet.transparency.store.Selection;
 import licet.transparency.store.StoredDocument;
 
 /** Groups results into uses: the events of one application that state the same. */
 final class Uses {
+    /** Each time is up to two clauses, and Elasticsearch may allow as few as 1,024. */
+    private static final int USES_AT_ONCE = 400;
+
     /** One result may have a megabyte. */
-    private static final int AT_ONCE = 25;
+    private static final int SAMPLES_AT_ONCE = 25;
 
     /** {@code sample} is any one of its results. */
     record Use(String id, JsonNode sample, Tally tally) {}
@@ -44,23 +48,56 @@ final class Uses {
         Counts all = store.count(results, uses);
         long left = all.total();
         for (List<Map.Entry<String, Counts>> some :
-                Iterables.partition(all.get(uses).rows().entrySet(), AT_ONCE)) {
-            // The time finds a document through the index, which the use alone could not.
-            List<Optional<StoredDocument>> samples = store.sample(Lists.transform(some, use -> {
-                long last = use.getValue().get(Aggregate.LAST);
-                return results.and(Condition.during(last, last + 1)).and(Condition.is(Field.USE, use.getKey()));
-            }));
-            for (int i = 0; i < some.size(); i++) {
-                Counts use = some.get(i).getValue();
-                if (samples.get(i).isPresent()) {
-                    visitor.accept(new Use(
-                            some.get(i).getKey(),
-                            samples.get(i).orElseThrow().content(),
-                            new Tally(use.total(), use.get(Aggregate.VIOLATIONS).total(), use.get(Aggregate.LAST))));
-                    left -= use.total();
+                Iterables.partition(all.get(uses).rows().entrySet(), USES_AT_ONCE)) {
+            Map<String, JsonNode> samples = scanned(store, results, some);
+            for (List<Map.Entry<String, Counts>> few : Lists.partition(some, SAMPLES_AT_ONCE)) {
+                List<Selection> missed = few.stream()
+                        .filter(use -> !samples.containsKey(use.getKey()))
+                        .map(use -> latest(results, List.of(use)))
+                        .toList();
+                store.sample(missed)
+                        .forEach(found -> found.ifPresent(result -> samples.put(useOf(result), result.content())));
+                for (Map.Entry<String, Counts> use : few) {
+                    JsonNode sample = samples.remove(use.getKey());
+                    Counts counts = use.getValue();
+                    if (sample != null) {
+                        visitor.accept(new Use(
+                                use.getKey(),
+                                sample,
+                                new Tally(
+                                        counts.total(),
+                                        counts.get(Aggregate.VIOLATIONS).total(),
+                                        counts.get(Aggregate.LAST))));
+                        left -= counts.total();
+                    }
                 }
             }
         }
         return left;
+    }
+
+    /** Samples of as many uses as one read of a few megabytes finds. That is most often all, and far quicker than a search for each. */
+    private static Map<String, JsonNode> scanned(
+            ResultStore store, Selection results, List<Map.Entry<String, Counts>> uses) {
+        Map<String, JsonNode> samples = new HashMap<>();
+        if (uses.size() > SAMPLES_AT_ONCE) {
+            try (Scan scan = store.scan(latest(results, uses))) {
+                scan.next().forEach(result -> samples.putIfAbsent(useOf(result), result.content()));
+            }
+        }
+        return samples;
+    }
+
+    /** The times find documents through the index, which the uses alone could not. */
+    private static Selection latest(Selection results, List<Map.Entry<String, Counts>> uses) {
+        return results.and(Condition.anyOf(
+                        Field.TIME,
+                        Lists.transform(
+                                uses, use -> use.getValue().get(Aggregate.LAST).toString())))
+                .and(Condition.anyOf(Field.USE, Lists.transform(uses, Map.Entry::getKey)));
+    }
+
+    private static String useOf(StoredDocument result) {
+        return result.search().path("use").asText();
     }
 }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import licet.formats.envelope.OtlpLogs;
+import licet.formats.input.EncodedText;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.model.Refusal;

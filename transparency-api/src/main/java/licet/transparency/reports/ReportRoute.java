@@ -10,7 +10,6 @@ import java.util.Set;
 import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Role;
-import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
@@ -49,19 +48,11 @@ public record ReportRoute(
                 .equals("html");
         TimeSpan period = TimeSpan.of(call, Duration.ofDays(30), clock);
         ZoneId zone = call.zone().orElse(ZoneOffset.UTC);
-        // The marks of one person's IDs have one time.
-        long erased = erasures.since(period.from()).stream()
-                .flatMap(latest -> erasures.marksOf(latest.pseudonym()).stream())
-                .filter(mark -> mark.at() >= period.from()
-                        && mark.at() < period.to()
-                        && !mark.circumstances().nothingHeld())
-                .map(Change.Erasure::at)
-                .distinct()
-                .count();
+
         Report report = new PeriodReport(people, vocabulary, period, zone)
                 .count(
                         cases.closedBetween(period.from(), period.to()),
-                        erased,
+                        erasures.countBetween(period.from(), period.to()),
                         requests.count(period.from(), period.to(), Report.FEWEST_PEOPLE),
                         descriptions.controller().path("name").asText());
         if (html) {

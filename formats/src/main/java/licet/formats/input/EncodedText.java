@@ -1,5 +1,6 @@
-package licet.transparency.index;
+package licet.formats.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -10,16 +11,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import licet.formats.input.InputBytes;
 import org.apache.commons.codec.binary.Base64;
 import org.apache.commons.io.IOUtils;
 
 /** Undoes the encodings in which an ID is not a word of a refused record's text. None needs the record to be whole. */
-final class EncodedText {
+public final class EncodedText {
     private static final Pattern ESCAPE = Pattern.compile("\\\\++(?:u(\\p{XDigit}{4})|([nrt])|(?=[\"/]))");
 
     /** The Base64 of a JSON object starts with "ey" or "ew". */
@@ -33,7 +34,7 @@ final class EncodedText {
     private EncodedText() {}
 
     /** The start of some bytes. If they are gzipped, that is the start of what they unpack to, up to any damage. */
-    static byte[] unpacked(byte[] bytes, int limit) {
+    public static byte[] unpacked(byte[] bytes, int limit) {
         ByteArrayOutputStream plain = new ByteArrayOutputStream();
         try (InputStream in = new InputBytes(new ByteArrayInputStream(bytes), Long.MAX_VALUE)) {
             IOUtils.copyLarge(in, plain, 0, limit);
@@ -44,7 +45,7 @@ final class EncodedText {
     }
 
     /** A text, the same without JSON's escapes, and the JSON that it has in Base64, as a CloudEvent may. */
-    static Stream<String> readings(String text) {
+    public static Stream<String> readings(String text) {
         Stream<String> inner = JSON_IN_BASE64
                 .matcher(text)
                 .results()
@@ -52,6 +53,17 @@ final class EncodedText {
         return Stream.concat(Stream.of(text), inner)
                 .flatMap(reading -> Stream.of(reading, unescaped(reading)))
                 .distinct();
+    }
+
+    /** A text in which the JSON that it has in Base64 is edited. The edit gets each byte as one character. */
+    public static String editInBase64(String text, UnaryOperator<String> edit) {
+        return JSON_IN_BASE64.matcher(text).replaceAll(found -> {
+            String plain = new String(Base64.decodeBase64(found.group()), ISO_8859_1);
+            String edited = edit.apply(plain);
+            return edited.equals(plain)
+                    ? found.group()
+                    : Base64.encodeBase64String(edited.getBytes(ISO_8859_1)).replace("=", "");
+        });
     }
 
     private static String unescaped(String text) {
@@ -65,7 +77,7 @@ final class EncodedText {
      * What may be the strings in binary data. Protobuf puts a string's length before it, and Avro twice that. The length and the byte
      * after the string may look like letters, so such a string need not be a word.
      */
-    static List<String> binaryStrings(String text) {
+    public static List<String> binaryStrings(String text) {
         List<String> strings = new ArrayList<>();
         if (!BINARY.matcher(text).find()) {
             return strings;
