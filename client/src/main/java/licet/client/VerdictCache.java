@@ -55,7 +55,7 @@ final class VerdictCache {
 
     private final int capacity;
     private final LongSupplier nanos;
-    private final ConcurrentHashMap<String, Entry> subjects = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<String, Entry> subjects;
     private final AtomicLongArray stripes;
     private final AtomicLong changes = new AtomicLong();
     private volatile long clearedAt;
@@ -66,6 +66,8 @@ final class VerdictCache {
     VerdictCache(int capacity, LongSupplier nanos) {
         this.capacity = capacity;
         this.nanos = nanos;
+        // In a sparse table a look-up seldom passes another subject, each of which is a wait for main memory.
+        subjects = new ConcurrentHashMap<>(Math.min(capacity, 1 << 20));
         stripes = new AtomicLongArray(Integer.highestOneBit(Math.max(1 << 10, Math.min(capacity / 2, 1 << 20))));
         trustedUntil = nanos.getAsLong();
     }

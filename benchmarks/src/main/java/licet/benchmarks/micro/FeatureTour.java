@@ -100,14 +100,16 @@ final class FeatureTour implements AutoCloseable {
                 "Decisions on a notice, one for each person",
                 () -> write(people, i -> decision(i, "\"choices\":{\"news\":true}")));
         String signal = decision(1, "\"consentMode\":{\"ad_storage\":\"granted\"}");
-        api.json("POST", "/v1/consents", signal);
+        HttpEndpoint banner = api.as(
+                nodes.run("token", "--role", "application", "--name", "mailer").strip());
+        banner.json("POST", "/v1/consents", signal);
         settle();
         medians(
                 Map.of(
                         "One unchanged signal",
-                        () -> api.json("POST", "/v1/consents", signal),
+                        () -> banner.json("POST", "/v1/consents", signal),
                         "One check",
-                        () -> api.json(
+                        () -> banner.json(
                                 "POST",
                                 "/v1/check",
                                 "{\"userID\":\"" + MicroWorkload.subject(1) + "\",\"process\":\"mailer\"}")),
@@ -254,9 +256,9 @@ final class FeatureTour implements AutoCloseable {
         nodes.await(
                 "results", events, () -> api.json("/v1/stats").path("events").asLong());
         nodes.await(
-                "rechecks",
-                0,
-                () -> -api.json("/v1/stats").path("pendingRechecks").asLong(1));
+                "the end of rechecks",
+                1,
+                () -> api.json("/v1/stats").path("pendingRechecks").asText().equals("0") ? 1 : 0);
     }
 
     private void write(int count, IntFunction<String> records) throws IOException {

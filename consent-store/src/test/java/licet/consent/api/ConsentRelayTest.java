@@ -17,6 +17,7 @@ import java.util.zip.GZIPOutputStream;
 import licet.formats.input.EncodedText;
 import licet.policy.json.Json;
 import licet.policy.model.Version;
+import licet.policy.notice.Unfolding;
 import licet.runtime.intake.ConsentRelay;
 import licet.runtime.intake.Intake;
 import licet.runtime.intake.VersionParser;
@@ -37,7 +38,9 @@ class ConsentRelayTest {
 
     ConsentRelayTest() {
         VersionParser parser = new VersionParser(MemoryLog.ENGINE, Version.Kind.CONSENT);
-        relay = new ConsentRelay(new Intake<>(parser, Map.of(), new SimpleMeterRegistry()).ofTopic());
+        relay = new ConsentRelay(
+                new Intake<>(parser, Map.of(), new SimpleMeterRegistry()).ofTopic(),
+                (decision, warn) -> new Unfolding.Outcome(List.of(), List.of(), "no such notice"));
     }
 
     @Test

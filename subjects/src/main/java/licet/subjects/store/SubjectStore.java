@@ -355,15 +355,31 @@ public final class SubjectStore implements AutoCloseable {
 
     /** The IDs of a subject's person whose events are judged as its own. One that others share also takes their refusals, so it stands alone. */
     public List<String> judgedAlike(String subject) {
-        return withFirst(subject, () -> {
-            Person person = person(subject);
-            return person.ids().stream()
-                    .filter(id -> Links.folded(id).equals(Links.folded(subject))
-                            || !(person.isShared(subject) || person.isShared(id)));
-        });
+        return withFirst(subject, () -> judgedAlike(subject, person(subject)));
     }
 
-    String standingFor(String subject, List<String> ids) {
+    private static Stream<String> judgedAlike(String subject, Person person) {
+        return person.ids().stream()
+                .filter(id -> Links.folded(id).equals(Links.folded(subject))
+                        || !(person.isShared(subject) || person.isShared(id)));
+    }
+
+    /** A subject's history; null if another ID stands for those who are judged alike. It reads the person once. */
+    @Nullable
+    Timeline historyIfStandingFor(String subject) {
+        if (!kinship.isUsed()) {
+            return history(subject);
+        }
+        Person person = person(subject);
+        Timeline timeline = person.timeline();
+        return timeline.isLinked()
+                        && !standingFor(subject, withFirst(subject, () -> judgedAlike(subject, person)))
+                                .equals(subject)
+                ? null
+                : timeline;
+    }
+
+    private String standingFor(String subject, List<String> ids) {
         return ids.size() == 1
                 ? subject
                 : ids.stream().sorted().filter(this::has).findFirst().orElse(Links.folded(subject));

@@ -103,10 +103,8 @@ public final class Survey<T> {
             question.answered(row.subject(), answer);
             return;
         }
-        Timeline timeline = store.history(row.subject());
-        if (timeline.isLinked()
-                && !store.standingFor(row.subject(), store.judgedAlike(row.subject()))
-                        .equals(row.subject())) {
+        Timeline timeline = store.historyIfStandingFor(row.subject());
+        if (timeline == null) {
             return;
         }
         if (key == null && row.isListed()) {

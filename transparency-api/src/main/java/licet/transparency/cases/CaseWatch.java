@@ -34,6 +34,9 @@ public final class CaseWatch implements Worker.Job {
     /** It pauses for so many times as long as its searches took. */
     private static final int REST = 100;
 
+    /** The same between batches of announcements, so that a flood of new cases leaves Elasticsearch to the indexer. */
+    private static final int REST_AMID_MANY = 4;
+
     private final Pipeline pipeline;
     private final Clock clock;
     private final SharedFacts facts;
@@ -71,9 +74,15 @@ public final class CaseWatch implements Worker.Job {
         count();
         List<String> due = due();
         Duration searching = Duration.ofNanos(System.nanoTime() - start);
-        Lists.partition(due, AT_ONCE).stream()
-                .takeWhile(some -> worker.isRunning())
-                .forEach(this::announce);
+        Duration rest = Duration.ZERO;
+        for (List<String> some : Lists.partition(due, AT_ONCE)) {
+            if (!(rest.isZero() ? worker.isRunning() : worker.pause(rest))) {
+                break;
+            }
+            long begun = System.nanoTime();
+            announce(some);
+            rest = Duration.ofNanos(REST_AMID_MANY * (System.nanoTime() - begun));
+        }
         return searching;
     }
 

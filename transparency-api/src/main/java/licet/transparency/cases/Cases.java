@@ -42,7 +42,7 @@ public final class Cases {
     /** One result may have a megabyte. */
     private static final int SAMPLES_AT_ONCE = 10;
 
-    private static final int IDS_AT_ONCE = 5_000;
+    private static final int IDS_AT_ONCE = 20_000;
     private static final Aggregate.Distinct CASES = new Aggregate.Distinct(Field.CASE);
     private static final Selection VIOLATIONS = Family.RESULTS.where(Condition.VIOLATION);
 
@@ -225,7 +225,7 @@ public final class Cases {
                     .toList();
             List<Optional<StoredDocument>> samples = store.sample(violations);
             List<Counts> counts = store.count(violations.stream()
-                    .map(own -> own.counting(Aggregate.FIRST, Aggregate.LAST, Aggregate.PEOPLE))
+                    .map(own -> own.counting(Aggregate.FIRST, Aggregate.LAST))
                     .toList());
             for (int i = 0; i < some.size(); i++) {
                 String id = some.get(i);
@@ -252,7 +252,7 @@ public final class Cases {
                 remedy.title(violation),
                 remedy.of(violation, sample),
                 counts.total(),
-                people.count(Family.RESULTS.where(Condition.is(Field.CASE, id)), counts.get(Aggregate.PEOPLE)),
+                people.countIn(Family.RESULTS.where(Condition.is(Field.CASE, id)), counts.total()),
                 counts.get(Aggregate.FIRST),
                 counts.get(Aggregate.LAST),
                 state,

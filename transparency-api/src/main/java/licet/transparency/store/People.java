@@ -27,6 +27,15 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
                 : new Condition.Either(List.of(spelled, Condition.anyOf(Field.ALSO, addresses)));
     }
 
+    /** How many people some documents are about, given how many documents. Few are counted quicker by their IDs than by a sketch. */
+    public long countIn(Selection documents, long total) {
+        return count(
+                documents,
+                total <= SAMPLE
+                        ? total
+                        : results.count(documents, Aggregate.PEOPLE).get(Aggregate.PEOPLE));
+    }
+
     /** How many people some documents are about, given how many IDs. It is exact up to 5,000 IDs, and beyond to about one in a hundred. */
     public long count(Selection documents, long ids) {
         int parts = (int) ((ids + SAMPLE - 1) / SAMPLE);
