@@ -21,6 +21,8 @@ import licet.system.harness.Installation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every figure against a plain count of generated events, and the documents that a controller hands out. */
 class FiguresIT {
@@ -237,6 +239,46 @@ class FiguresIT {
         assertThat(api.get(report + "&format=html").text())
                 .containsPattern("<rect class=\"withheld\" x=\"1\"")
                 .contains("Withheld");
+    }
+
+    /** With one event each, a scan finds a sample of every use. With many at one time, it is full before that. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 12})
+    void record_ofVeryManyUses_countsEveryEvent(int each) {
+        long time = System.currentTimeMillis() - DAY;
+        String with = "many-" + each;
+        String without = "bare-" + each;
+        api.post("/v1/applications", policy(with, T0, "svpu:Arts", "contract").toString())
+                .ok();
+        api.post(
+                        "/v1/events",
+                        Stream.of(with, without)
+                                .flatMap(process -> IntStream.range(0, 120 * each)
+                                        .mapToObj(i -> event(
+                                                        "m" + i, "many", time, i % 120 < 20 ? "svpu:Arts" : "svpu:News")
+                                                .put("process", process)
+                                                .set(
+                                                        "storage",
+                                                        Json.object()
+                                                                .put("location", "svl:EU")
+                                                                .put("days", 1 + i % 120))
+                                                .toString()))
+                                .toList())
+                .ok();
+        Api.eventually(() -> {
+            JsonNode declaring =
+                    api.get("/v1/records-of-processing/applications/" + with).ok();
+            assertThat(declaring.at("/uses/0/events").asInt()).isEqualTo(20 * each);
+            assertThat(declaring.get("undeclared"))
+                    .hasSize(100)
+                    .allMatch(use -> use.get("events").asInt() == each);
+            assertThat(declaring.get("undeclaredEvents").asInt()).isEqualTo(100 * each);
+            assertThat(api.get("/v1/records-of-processing/applications/" + without)
+                            .ok()
+                            .get("undeclaredEvents")
+                            .asInt())
+                    .isEqualTo(120 * each);
+        });
     }
 
     @Test

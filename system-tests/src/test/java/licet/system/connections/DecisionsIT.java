@@ -219,6 +219,30 @@ class DecisionsIT {
     }
 
     @Test
+    void filter_ofSeveralBatches_keepsTheOrder(@TempDir Path folder) throws IOException {
+        register("batches", policy("telemarketing"));
+        write(IntStream.range(0, 3)
+                .mapToObj(i -> consent("b-" + i, T0, "telemarketing").toString())
+                .toArray(String[]::new));
+        Path table = Files.write(
+                folder.resolve("rows.csv"),
+                Stream.concat(
+                                Stream.of("userID,row"),
+                                IntStream.range(0, 350_000).mapToObj(i -> "b-" + i % 7 + "," + i))
+                        .toList());
+
+        CommandRun run = run(Role.CONTROLLER, "filter", "--process", "batches", table);
+
+        assertThat(run.out().lines().skip(1).toList())
+                .as(run.err())
+                .isEqualTo(IntStream.range(0, 350_000)
+                        .filter(i -> i % 7 < 3)
+                        .mapToObj(i -> "b-" + i % 7 + "," + i)
+                        .toList());
+        assertThat(run.err()).contains("150000 of 350000 permitted");
+    }
+
+    @Test
     void filter_thatIsCutOff_saysSo_andWritesNoFile(@TempDir Path folder) throws IOException {
         com.sun.net.httpserver.HttpServer broken =
                 com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
