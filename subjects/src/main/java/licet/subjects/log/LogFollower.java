@@ -271,7 +271,7 @@ public final class LogFollower implements Subjects, Service {
 
     @Override
     public boolean isAlive() {
-        return follower.isAlive() && freshness.isAlive() && !store.isDamaged();
+        return follower.isAlive() && freshness.isAlive() && !store.isBroken();
     }
 
     @Override

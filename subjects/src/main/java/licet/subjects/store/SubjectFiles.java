@@ -108,7 +108,7 @@ final class SubjectFiles implements AutoCloseable {
 
     private final RocksDB db;
     private boolean closed;
-    private volatile boolean damaged;
+    private volatile boolean broken;
 
     /** Opens the database in a folder. It starts empty unless the folder has a whole one of this {@code origin}. */
     SubjectFiles(Path folder, String origin) throws IOException {
@@ -127,7 +127,7 @@ final class SubjectFiles implements AutoCloseable {
         db = found;
     }
 
-    private @Nullable RocksDB reopen(byte[] origin) {
+    private @Nullable RocksDB reopen(byte[] origin) throws IOException {
         RocksDB found = null;
         try {
             found = RocksDB.open(options, folder.toString());
@@ -135,6 +135,9 @@ final class SubjectFiles implements AutoCloseable {
                 return found;
             }
         } catch (RocksDBException e) {
+            if (e.getStatus() != null && e.getStatus().getSubCode() == Status.SubCode.NoSpace) {
+                throw new IOException("cannot open the store of subjects in " + folder + ": " + e.getMessage(), e);
+            }
             LOG.warn("The store of subjects in {} is damaged, and is built again: {}", folder, e.getMessage());
         }
         if (found != null) {
@@ -192,7 +195,7 @@ final class SubjectFiles implements AutoCloseable {
     }
 
     void write(Edit edit) {
-        access(() -> {
+        change(() -> {
             try (WriteBatch batch = new WriteBatch()) {
                 for (Map.Entry<String, byte @Nullable []> entry : edit.values.entrySet()) {
                     if (entry.getValue() == null) {
@@ -209,7 +212,7 @@ final class SubjectFiles implements AutoCloseable {
 
     /** Hands the writes so far to the operating system, so that they outlive this process. */
     void flush() {
-        access(() -> {
+        change(() -> {
             db.flushWal(false);
             return null;
         });
@@ -226,9 +229,28 @@ final class SubjectFiles implements AutoCloseable {
         });
     }
 
-    /** Whether a checksum has failed. The next start then builds the database again. */
-    boolean isDamaged() {
-        return damaged;
+    /** Whether a write or a checksum has failed, so that only a new start helps. */
+    boolean isBroken() {
+        return broken;
+    }
+
+    /**
+     * Once a write has failed, as on a full disk, RocksDB refuses every later one. To open it again here would lose writes that
+     * readers have already seen.
+     */
+    private void change(Access<Void> change) {
+        access(() -> {
+            try {
+                return change.run();
+            } catch (RocksDBException e) {
+                LOG.error(
+                        "The store of subjects in {} cannot be written, so this process ends: {}",
+                        folder,
+                        e.getMessage());
+                broken = true;
+                throw e;
+            }
+        });
     }
 
     private <T> @Nullable T access(Access<T> access) {
@@ -241,7 +263,7 @@ final class SubjectFiles implements AutoCloseable {
         } catch (RocksDBException e) {
             if (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption) {
                 LOG.error("The store of subjects in {} is damaged; the next start builds it again", folder, e);
-                damaged = true;
+                broken = true;
                 FileUtils.deleteQuietly(folder.resolve(ROOT_FILE).toFile());
             }
             throw new Unavailable("the store of subjects cannot be used: " + e.getMessage(), e);

@@ -569,9 +569,9 @@ public final class SubjectStore implements AutoCloseable {
         return consents;
     }
 
-    /** Whether its files have failed a checksum, so that only a restart helps. */
-    public boolean isDamaged() {
-        return files.isDamaged();
+    /** Whether its files have failed a write or a checksum, so that only a restart helps. */
+    public boolean isBroken() {
+        return files.isBroken();
     }
 
     @Override
