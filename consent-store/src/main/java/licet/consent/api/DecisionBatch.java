@@ -105,7 +105,7 @@ final class DecisionBatch implements RecordHandler<VersionParser.Parsed> {
             note(stored);
             added.accept(stored);
             if (stored.isPending()
-                    && stored.timestamp() + ChoiceHistory.TIME_TO_CONFIRM.toMillis()
+                    && ChoiceHistory.confirmBy(stored.timestamp())
                             > decision.arrival().at()) {
                 pending.add(stored);
             }

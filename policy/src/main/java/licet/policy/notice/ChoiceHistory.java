@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** What one person's history says of notices' choices. */
 public final class ChoiceHistory {
     /** How long a yes waits to be confirmed. */
-    public static final Duration TIME_TO_CONFIRM = Duration.ofDays(7);
+    static final Duration TIME_TO_CONFIRM = Duration.ofDays(7);
 
     /** Where a person stands on a choice. */
     public enum State {
@@ -89,7 +89,7 @@ public final class ChoiceHistory {
     public List<Version> pending(String notice, long now) {
         Map<String, Version> latest = new LinkedHashMap<>();
         newestFirst()
-                .takeWhile(version -> version.timestamp() > now - TIME_TO_CONFIRM.toMillis())
+                .takeWhile(version -> now < confirmBy(version.timestamp()))
                 .filter(Version::isPending)
                 .forEach(version -> {
                     ChoiceAnswer answer = ChoiceAnswer.of(version);
@@ -119,7 +119,7 @@ public final class ChoiceHistory {
         }
         long until = answer.evidence().path("until").asLong(Long.MAX_VALUE);
         long at = Math.max(now, Math.max(pending.timestamp(), timeline.lastReceipt()) + 1);
-        if (at >= Math.min(until, pending.timestamp() + TIME_TO_CONFIRM.toMillis())
+        if (at >= Math.min(until, confirmBy(pending.timestamp()))
                 || lastTakenBack(choice) >= pending.timestamp()
                 || newestFirst()
                         .anyMatch(version -> version.timestamp() > pending.timestamp()
@@ -270,5 +270,10 @@ public final class ChoiceHistory {
 
     private Stream<Version> newestFirst() {
         return Lists.reverse(timeline.entries()).stream().map(Timeline.Entry::version);
+    }
+
+    /** The time from which a pending yes of this time can no longer be confirmed. */
+    public static long confirmBy(long pendingSince) {
+        return pendingSince + TIME_TO_CONFIRM.toMillis();
     }
 }

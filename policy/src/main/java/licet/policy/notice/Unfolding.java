@@ -262,13 +262,13 @@ public final class Unfolding {
         if (!choice.confirm()) {
             return grant.timed(at, end(choice, at, until), grant.receipt());
         }
-        if (at + ChoiceHistory.TIME_TO_CONFIRM.toMillis() <= decision.arrival().at()) {
+        if (ChoiceHistory.confirmBy(at) <= decision.arrival().at()) {
             warn.accept("timestamp: the yes to " + Refusal.quote(name)
                     + " is more than 7 days old, so it can no longer be confirmed, and permits nothing");
         }
         ObjectNode evidence = evidence(name, Reply.PENDING, source);
         // The day of coming of age tells the birth date, so it is kept only if the grant could last so long.
-        if (Objects.equals(end(choice, at + ChoiceHistory.TIME_TO_CONFIRM.toMillis(), until), until)) {
+        if (Objects.equals(end(choice, ChoiceHistory.confirmBy(at), until), until)) {
             evidence.put("until", until);
         }
         return read(decision.head().set("evidence", evidence))

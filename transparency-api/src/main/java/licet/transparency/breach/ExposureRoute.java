@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,7 +67,7 @@ public record ExposureRoute(Cluster cluster, People people, Subjects subjects, J
         }
         ResultStore store = people.results();
         store.requireAnswering();
-        if (!Backlog.awaitIndexed(cluster, PATIENCE)) {
+        if (!Backlog.awaitIndexed(cluster, Instant.now().plus(PATIENCE))) {
             throw new Unavailable(
                     "logged events are still on their way to the index, so people would be missing; ask again");
         }

@@ -29,6 +29,7 @@ import licet.subjects.store.ErasureRules;
 import licet.transparency.erasure.ErasureReceipt.Outcome;
 import licet.transparency.index.LedgerFields;
 import licet.transparency.ledger.Prover;
+import licet.transparency.store.Backlog;
 import licet.transparency.store.Family;
 import org.apache.kafka.common.TopicPartition;
 
@@ -192,11 +193,8 @@ final class PromptErasure {
     /** Waits for every record that has been acknowledged to reach the index, and looks for the subject's among them. */
     private boolean isNothingOnItsWay(List<String> pseudonyms) {
         Instant deadline = Instant.now().plus(PATIENCE);
-        boolean arrived = await(Group.LOG_INGEST, cluster.ends(Topic.APPLICATION_LOGS), deadline)
-                && await(Group.CONSENT_STORE, cluster.ends(Topic.FULL_POLICIES), deadline)
-                && await(Group.COMPLIANCE_CHECKER, cluster.ends(Topic.POLICY_LOG), deadline)
-                && await(Group.SLOW_LANE, cluster.ends(Topic.DEFERRED), deadline)
-                && await(Group.INDEXER, cluster.ends(Topic.RESULTS, Topic.REJECTED), deadline);
+        boolean arrived = Backlog.awaitPassed(cluster, Group.CONSENT_STORE, cluster.ends(Topic.FULL_POLICIES), deadline)
+                && Backlog.awaitIndexed(cluster, deadline);
         eraser.refresh();
         return arrived && pseudonyms.stream().noneMatch(eraser::hasDocuments);
     }
@@ -210,8 +208,8 @@ final class PromptErasure {
             ids.stream()
                     .map(id -> new TopicPartition(cluster.name(Topic.CONSENTS), cluster.partitionOf(id)))
                     .forEach(own -> taken.put(own, versions.of(own)));
-            boolean indexed =
-                    await(Group.INDEXER, new Offsets(taken), Instant.now().plus(PATIENCE));
+            boolean indexed = Backlog.awaitPassed(
+                    cluster, Group.INDEXER, new Offsets(taken), Instant.now().plus(PATIENCE));
             eraser.deleteDocuments(ids.stream()
                     .map(id -> context.erasures().markOf(context.secret().pseudonym(id)))
                     .filter(Objects::nonNull)
@@ -220,9 +218,5 @@ final class PromptErasure {
         } catch (Unavailable e) {
             return false;
         }
-    }
-
-    private boolean await(Group group, Offsets target, Instant deadline) {
-        return cluster.awaitCommitted(group, target, deadline).reach(target);
     }
 }

@@ -1,6 +1,7 @@
 package licet.transparency.requests;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -51,7 +52,7 @@ final class TaskFinder {
     /** {@code added} are the systems that a controller names. */
     Found find(List<String> ids, List<String> added, long now) {
         store.requireAnswering();
-        boolean indexed = Backlog.awaitIndexed(cluster, PATIENCE);
+        boolean indexed = Backlog.awaitIndexed(cluster, Instant.now().plus(PATIENCE));
         store.refresh(List.of(Family.RESULTS));
         Map<String, Task> tasks = new TreeMap<>();
         BiConsumer<String, Task.Why> add = (name, why) -> tasks.putIfAbsent(name, Task.open(name, why));

@@ -1,8 +1,6 @@
 package licet.transparency.store;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.function.BiPredicate;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
 import licet.runtime.kafka.Offsets;
@@ -12,16 +10,16 @@ import licet.runtime.kafka.Topic;
 public final class Backlog {
     private Backlog() {}
 
-    /** Waits for those that were acknowledged before this call, and returns whether they all arrived in time. */
-    public static boolean awaitIndexed(Cluster cluster, Duration patience) {
-        Instant deadline = Instant.now().plus(patience);
-        BiPredicate<Group, Topic> passed = (group, topic) -> {
-            Offsets end = cluster.ends(topic);
-            return cluster.awaitCommitted(group, end, deadline).reach(end);
-        };
-        return passed.test(Group.LOG_INGEST, Topic.APPLICATION_LOGS)
-                && passed.test(Group.COMPLIANCE_CHECKER, Topic.POLICY_LOG)
-                && passed.test(Group.SLOW_LANE, Topic.DEFERRED)
-                && passed.test(Group.INDEXER, Topic.RESULTS);
+    /** Waits for those that were acknowledged before this call, also if they are refused, and returns whether they all arrived in time. */
+    public static boolean awaitIndexed(Cluster cluster, Instant deadline) {
+        return awaitPassed(cluster, Group.LOG_INGEST, cluster.ends(Topic.APPLICATION_LOGS), deadline)
+                && awaitPassed(cluster, Group.COMPLIANCE_CHECKER, cluster.ends(Topic.POLICY_LOG), deadline)
+                && awaitPassed(cluster, Group.SLOW_LANE, cluster.ends(Topic.DEFERRED), deadline)
+                && awaitPassed(cluster, Group.INDEXER, cluster.ends(Topic.RESULTS, Topic.REJECTED), deadline);
+    }
+
+    /** Whether one stage has committed up to some offsets in time. */
+    public static boolean awaitPassed(Cluster cluster, Group stage, Offsets target, Instant deadline) {
+        return cluster.awaitCommitted(stage, target, deadline).reach(target);
     }
 }
