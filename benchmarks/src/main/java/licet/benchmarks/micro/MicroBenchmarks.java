@@ -27,6 +27,8 @@ public final class MicroBenchmarks {
 
     public static void main(String[] args) {
         System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "error");
-        System.exit(new CommandLine(new MicroBenchmarks()).execute(args));
+        System.exit(new CommandLine(new MicroBenchmarks())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
     }
 }

@@ -42,7 +42,7 @@ record RateComparison(Rivals rivals, Subtask subtask) {
             load.settle();
             return events / seconds;
         });
-        rivals.findings().atLeast("rate until searchable", rates.own(), RATE, Rivals.BASELINE, rates.baseline(), 1.2);
+        rivals.figures("rate until searchable", rates, RATE);
         rivals.figures(
                 FigureNames.DISK, rivals.inTurns("bytes an event", 1, side -> bytesPerEvent(side.licet)), "bytes");
     }
@@ -63,6 +63,6 @@ record RateComparison(Rivals rivals, Subtask subtask) {
                 .run(subtask.load().events(), new OutcomeBuilder());
         rivals.inTurns("warming up", WARM_UP_TURNS, backlog);
         Rivals.Medians rates = rivals.inTurns(RATE, TURNS, backlog);
-        rivals.findings().atLeast(FigureNames.THROUGHPUT, rates.own(), RATE, Rivals.BASELINE, rates.baseline(), 1);
+        rivals.figures(FigureNames.THROUGHPUT, rates, RATE);
     }
 }

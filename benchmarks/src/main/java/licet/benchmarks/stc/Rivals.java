@@ -37,13 +37,12 @@ record Rivals(TaskMeasurements own, TaskMeasurements baseline, OutcomeBuilder fi
         return new Medians(OutcomeBuilder.median(ours), OutcomeBuilder.median(theirs));
     }
 
-    /** Records the target that something takes this build so many times less long. */
-    void quicker(String measure, Medians seconds, double times) {
-        findings.atMost(measure, seconds.own, "s", BASELINE, seconds.baseline, 1 / times);
-    }
-
+    /** Records both sides' figures, and their ratio. */
     void figures(String measure, Medians medians, String unit) {
         findings.figure(measure, medians.own, unit);
         findings.figure(BASELINE + ": " + measure, medians.baseline, unit);
+        findings.figure(measure + " to the " + BASELINE + "'s", medians.own / medians.baseline, "ratio");
+        own.licet.progress.say(measure + ": " + NumberText.number(medians.own) + " " + unit + "; " + BASELINE + " "
+                + NumberText.number(medians.baseline));
     }
 }

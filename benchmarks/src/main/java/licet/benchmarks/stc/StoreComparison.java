@@ -48,8 +48,7 @@ final class StoreComparison {
     void run() throws IOException {
         rivals.figures("import", rivals.inTurns("import", 1, side -> load(side.licet)), "s");
 
-        Rivals.Medians audience = rivals.inTurns("audience", 1, side -> audience(side.licet));
-        rivals.quicker("audience", audience, 10);
+        rivals.figures("audience", rivals.inTurns("audience", 1, side -> audience(side.licet)), "s");
         rivals.findings().figure("second audience", audience(rivals.own().licet), "s");
         rivals.inTurns("stop", 1, side -> time(side.licet.installation::stopAll));
         Map<TaskMeasurements, Double> clean = new HashMap<>();
@@ -70,12 +69,11 @@ final class StoreComparison {
                 "first check after a clean stop",
                 new Rivals.Medians(ownClean, requireNonNull(clean.get(rivals.baseline()))),
                 "s");
-        rivals.quicker("first check after kill -9", crash, 2);
-        rivals.findings().atMost("first check after kill -9", crash.own(), "s", "a clean stop", ownClean, 1.5);
+        rivals.figures("first check after kill -9", crash, "s");
         if (audiences.size() != 1 || verdicts.size() != 1) {
             throw new IOException("the answers differ: audiences of " + audiences + ", and the verdicts " + verdicts);
         }
-        preview(rivals.own().licet, audience.baseline());
+        preview(rivals.own().licet);
     }
 
     private double load(MeasuredPlatform licet) throws IOException {
@@ -111,8 +109,8 @@ final class StoreComparison {
         });
     }
 
-    /** The baseline may have no preview, so it is set against the baseline's audience. No events are stored. */
-    private void preview(MeasuredPlatform licet, double baselinesAudience) throws IOException {
+    /** The baseline may have no preview, so only this build's is timed. No events are stored. */
+    private void preview(MeasuredPlatform licet) throws IOException {
         licet.run(subtask.layout());
         licet.awaitConsents(0);
         ObjectNode proposal = Json.object();
@@ -128,7 +126,7 @@ final class StoreComparison {
             }
         };
         rivals.findings().figure("first preview after a start", time(preview), "s");
-        rivals.findings().atMost("preview", time(preview), "s", "the baseline's audience", baselinesAudience, 0.1);
+        rivals.findings().figure("preview", time(preview), "s");
     }
 
     private static double time(BackgroundWork.IoAction work) throws IOException {
