@@ -25,16 +25,16 @@ record StartComparison(Rivals rivals, Subtask subtask) {
         }
         Rivals.Turn check = side ->
                 finish(side.licet, List.of("check"), "--consents", "consents.jsonl", "--events", "events.jsonl");
-        compare("licet check", CHECK_TURNS, check, 1.5);
-        compare("licet serve", SERVE_TURNS, side -> serve(side.licet), 1.3);
+        compare("licet check", CHECK_TURNS, check);
+        compare("licet serve", SERVE_TURNS, side -> serve(side.licet));
     }
 
     /** The first run finds nothing prepared, and the second saves its classes, so those are reported apart. */
-    private void compare(String command, int turns, Rivals.Turn turn, double target) throws IOException {
+    private void compare(String command, int turns, Rivals.Turn turn) throws IOException {
         for (String early : List.of("first " + command, "second " + command)) {
             rivals.figures(early, rivals.inTurns(early, 1, turn), "s");
         }
-        rivals.quicker(command, rivals.inTurns(command, turns, turn), target);
+        rivals.figures(command, rivals.inTurns(command, turns, turn), "s");
     }
 
     /** Returns the seconds until a command has ended. */

@@ -104,7 +104,7 @@ public final class PolicyJson {
     }
 
     static Policy shared(Policy policy) {
-        int slot = (policy.hashCode() * 0x9E3779B9 >>> 16) & (RECENT.length - 1);
+        int slot = ((policy.hashCode() * 0x9E3779B9) >>> 16) & (RECENT.length - 1);
         Policy known = RECENT[slot];
         if (known != null && known.equals(policy)) {
             return known;

@@ -439,7 +439,7 @@ public final class SubjectStore implements AutoCloseable {
         for (int i = 0; i < distinct.length; i++) {
             String pseudonym = secret.pseudonym(distinct[i]);
             keys[i] = (Keys.ROW + pseudonym).getBytes(UTF_8);
-            order[i] = Long.parseLong(pseudonym, 0, 7, 16) << Integer.SIZE | i;
+            order[i] = (Long.parseLong(pseudonym, 0, 7, 16) << Integer.SIZE) | i;
         }
         Arrays.sort(order);
         for (List<Long> some : Lists.partition(Longs.asList(order), ROWS_AT_ONCE)) {
