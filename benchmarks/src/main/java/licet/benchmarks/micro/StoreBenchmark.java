@@ -69,7 +69,9 @@ final class StoreBenchmark implements Callable<Integer> {
                 backlog.verify(engine);
             }
             ConsoleFigures.print(
-                    "Heap after the last collection", second.metric("jvm_gc_live_data_size_bytes") / 1e6, "MB");
+                    "Heap in use at the end, with its garbage",
+                    second.metric("jvm_memory_used_bytes", "area=\"heap\"") / 1e6,
+                    "MB");
         }
         return 0;
     }

@@ -368,7 +368,6 @@ public record Version(
 
     /** A hash of a policy's content. */
     public static String identityOf(Policy policy) {
-
         LegalBasis basis = policy.legalBasis();
         SpecialCondition condition = policy.condition();
         ContentHash hash = new ContentHash("policy")
