@@ -44,6 +44,10 @@
       <version>2.5</version>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.collections</groupId>
+      <artifactId>eclipse-collections</artifactId>
+    </dependency>
+    <dependency>
       <!-- Reads private keys in the forms that openssl writes, of which the JDK knows one. -->
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>

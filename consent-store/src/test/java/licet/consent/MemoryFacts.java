@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import licet.runtime.registry.Fact;
 import licet.runtime.registry.SharedFacts;
 
@@ -19,6 +20,16 @@ public final class MemoryFacts implements SharedFacts {
     @Override
     public JsonNode get(Fact.Key key) {
         return registry.get(key);
+    }
+
+    @Override
+    public boolean has(Fact.Key key) {
+        return registry.containsKey(key);
+    }
+
+    @Override
+    public Map<String, JsonNode> read(Fact kind, Predicate<String> named) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -1,12 +1,8 @@
 package licet.ingest;
 
 import java.util.List;
-import java.util.Set;
-import licet.runtime.auth.Role;
 import licet.runtime.consentlog.Erasures;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.EventParser;
 import licet.runtime.intake.HttpIntake;
@@ -56,12 +52,12 @@ public final class LogIngest implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
-        routes.post("/v1/events", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, Intake.PARAMETERS, call -> {
+        routes.add("sendEvents", call -> {
             HttpIntake<EventParser.Parsed> body = intake.of(call);
             Outbox outbox = outbox(body.isLarge());
             body.acceptMany(body.arrival(), own(call, outbox), fields -> outbox.awaitStored());
         });
-        routes.post("/v1/logs", Set.of(Role.APPLICATION), Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("sendLogs", call -> {
             HttpIntake<EventParser.Parsed> body = intake.of(call);
             Outbox outbox = outbox(body.isLarge());
             new OtlpIntake<>(call, intake).accept(body.arrival(), own(call, outbox), outbox::awaitStored);

@@ -84,7 +84,7 @@ public final class ErasureDesk {
     /** As of all that was acknowledged before this call. */
     public State state(String subject) {
         subjects.awaitLog();
-        List<String> ids = subjects.store().idsOf(subject);
+        List<String> ids = subjects.store().persons().idsOf(subject);
         return new State(
                 ids.stream()
                         .map(this::holdOn)
@@ -105,17 +105,17 @@ public final class ErasureDesk {
     /** The IDs that an erasure takes: the person's, and those that they share with nobody else and that no hold keeps. */
     public List<String> idsToErase(String subject) {
         SubjectStore store = subjects.store();
-        List<String> own = store.idsOf(subject);
+        List<String> own = store.persons().idsOf(subject);
         return Stream.concat(
                         own.stream(),
-                        store.boundBy(subject).stream()
+                        store.persons().boundBy(subject).stream()
                                 .filter(id -> !own.contains(id))
                                 .filter(id -> {
-                                    Person shared = store.person(id);
+                                    Person shared = store.persons().person(id);
                                     return own.containsAll(shared.neighbours(id))
                                             && shared.ids().stream().allMatch(spelling -> holdOn(spelling) == null);
                                 })
-                                .flatMap(id -> store.idsOf(id).stream()))
+                                .flatMap(id -> store.persons().idsOf(id).stream()))
                 .distinct()
                 .toList();
     }
@@ -153,7 +153,8 @@ public final class ErasureDesk {
             subjects.awaitFreshFor(List.of(subject));
         }
         long erasedBefore = erasures.timeOf(secret.pseudonym(subject));
-        List<String> ids = erasing ? idsToErase(subject) : subjects.store().idsOf(subject);
+        List<String> ids =
+                erasing ? idsToErase(subject) : subjects.store().persons().idsOf(subject);
         List<String> others =
                 ids.stream().filter(id -> erasing && waitingSince(id).isEmpty()).toList();
         Subjects.Appender log = appender(subject);
@@ -225,7 +226,9 @@ public final class ErasureDesk {
     }
 
     private Subjects.Appender appender(String subject) {
-        return subjects.store().reachedBy(subject).size() > 1 ? subjects.atomicAppender() : subjects.appender();
+        return subjects.store().persons().reachedBy(subject).size() > 1
+                ? subjects.atomicAppender()
+                : subjects.appender();
     }
 
     /** Adds what must outlive the links of some IDs, and returns the time for their erasure. */
@@ -238,7 +241,7 @@ public final class ErasureDesk {
                         .max()
                         .orElseThrow());
         List<String> reached = ids.stream()
-                .flatMap(id -> store.reachedBy(id).stream())
+                .flatMap(id -> store.persons().reachedBy(id).stream())
                 .distinct()
                 .toList();
         if (reached.size() == 1) {
@@ -250,7 +253,7 @@ public final class ErasureDesk {
                 .map(Links::folded)
                 .distinct()
                 .filter(id -> !erased.contains(id))
-                .flatMap(id -> store.person(id).bequest(erased, now).stream())
+                .flatMap(id -> store.persons().person(id).bequest(erased, now).stream())
                 .forEach(version -> log.add(version, null));
         ids.stream().flatMap(id -> objectionsOfItsPerson(id, now)).forEach(version -> log.add(version, null));
         return now;

@@ -50,7 +50,7 @@ public interface Subjects {
     default List<String> idsOf(String subject) {
         try {
             awaitLog();
-            return store().idsOf(subject);
+            return store().persons().idsOf(subject);
         } catch (Unavailable e) {
             return Stream.of(subject, Links.folded(subject)).distinct().toList();
         }

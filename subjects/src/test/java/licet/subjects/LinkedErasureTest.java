@@ -88,7 +88,7 @@ class LinkedErasureTest {
     void erasure_ofASharedId_keepsTheOtherLinksOfItsRecord() {
         write("'a', 'links': ['tablet', 'phone'], 'shared': true");
         log.erase("tablet");
-        assertThat(log.store().boundBy("a")).containsExactlyInAnyOrder("a", "b", "phone");
+        assertThat(log.store().persons().boundBy("a")).containsExactlyInAnyOrder("a", "b", "phone");
         assertThat(log.reason("a", "arts")).isEqualTo(Reason.PERMITTED);
     }
 
@@ -134,8 +134,8 @@ class LinkedErasureTest {
     @Test
     void formerId_seesOfALinkOnlyItself_andIsPartedWithoutCuttingTheOthers() {
         write("'a', 'links': ['phone', 'stranger'], 'evidence': 'secret'");
-        assertThat(log.store().person("stranger").leadingTo("a")).containsExactly("stranger");
-        assertThat(log.store().person("b").leadingTo("stranger")).containsExactly("a");
+        assertThat(log.store().persons().person("stranger").leadingTo("a")).containsExactly("stranger");
+        assertThat(log.store().persons().person("b").leadingTo("stranger")).containsExactly("a");
         write("'stranger', 'unlinks': ['a']");
         assertThat(log.store().history("stranger").entries().toString()).doesNotContain("phone", "secret");
     }
@@ -143,7 +143,7 @@ class LinkedErasureTest {
     @Test
     void idThatOthersShare_isJudgedApartFromItsPerson() {
         write("'neighbour', 'links': ['b'], 'shared': true");
-        assertThat(log.store().judgedAlike("a")).containsExactly("a");
+        assertThat(log.store().persons().judgedAlike("a")).containsExactly("a");
     }
 
     @Test

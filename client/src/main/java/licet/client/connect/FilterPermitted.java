@@ -206,10 +206,7 @@ public final class FilterPermitted<R extends ConnectRecord<R>> implements Transf
 
     /** Connect looks each record's topic up, which is quickest with a string that it has seen. */
     private String diverted(String pattern, String topic) {
-        String known = divertedTopics.get(topic);
-        return known != null
-                ? known
-                : divertedTopics.computeIfAbsent(topic, first -> pattern.replace("${topic}", topic));
+        return divertedTopics.computeIfAbsent(topic, first -> pattern.replace("${topic}", topic));
     }
 
     private Verdict decide(Running with, String subject) {

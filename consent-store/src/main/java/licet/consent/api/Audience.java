@@ -51,7 +51,7 @@ final class Audience implements Survey.Question<List<Terms>> {
     private final @Nullable Open stated;
     private final Set<String> waiting;
     private final OutputStream out;
-    private final List<String> slow = new ArrayList<>();
+    private final List<List<String>> slow = new ArrayList<>();
     private int undecided;
 
     /**
@@ -80,7 +80,7 @@ final class Audience implements Survey.Question<List<Terms>> {
     int write(Judge rules, @Nullable String only) throws IOException {
         try {
             if (only != null) {
-                ask(only, store.consent(only));
+                ask(store.persons().judgedAlike(only), store.consent(only));
             } else {
                 new Survey<>(
                                 store,
@@ -90,9 +90,9 @@ final class Audience implements Survey.Question<List<Terms>> {
                         .run(() -> judge.now(application));
             }
             int waits = 0;
-            for (String subject : slow) {
+            for (List<String> ids : slow) {
                 WaitBudget patience = WaitBudget.of(waits < MAX_WAITS ? SECOND_PATIENCE : Duration.ZERO);
-                waits += settle(subject, store.consent(subject), patience) ? 0 : 1;
+                waits += settle(ids, store.consent(ids.get(0)), patience) ? 0 : 1;
             }
             int leftOut = undecided + waits + waiting.size();
             if (leftOut > 0) {
@@ -116,19 +116,19 @@ final class Audience implements Survey.Question<List<Terms>> {
     }
 
     @Override
-    public void ask(String subject, CompiledTimeline consent) {
-        if (!waiting.contains(subject) && !settle(subject, consent, WaitBudget.of(FIRST_PATIENCE))) {
-            slow.add(subject);
+    public void ask(List<String> ids, CompiledTimeline consent) {
+        if (!waiting.contains(ids.get(0)) && !settle(ids, consent, WaitBudget.of(FIRST_PATIENCE))) {
+            slow.add(ids);
         }
     }
 
     /** Returns false, and writes nothing, if the patience runs out. */
-    private boolean settle(String subject, CompiledTimeline consent, WaitBudget patience) {
+    private boolean settle(List<String> ids, CompiledTimeline consent, WaitBudget patience) {
         Answer answer = answer(consent, patience);
         if (answer != null && answer.doubt && answer.ways.isEmpty()) {
             undecided++;
         } else if (answer != null) {
-            answered(subject, answer.ways);
+            answered(ids, answer.ways);
         }
         return answer != null;
     }
@@ -149,10 +149,9 @@ final class Audience implements Survey.Question<List<Terms>> {
     }
 
     @Override
-    public void answered(String subject, List<Terms> ways) {
-        if (!waiting.contains(subject) && !ways.isEmpty()) {
-            ObjectNode line = Json.object().put("userID", subject);
-            List<String> ids = store.hasKin() ? store.judgedAlike(subject) : List.of();
+    public void answered(List<String> ids, List<Terms> ways) {
+        if (!waiting.contains(ids.get(0)) && !ways.isEmpty()) {
+            ObjectNode line = Json.object().put("userID", ids.get(0));
             if (ids.size() > 1) {
                 ids.forEach(line.putArray("userIDs")::add);
             }

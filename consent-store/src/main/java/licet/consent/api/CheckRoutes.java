@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Sets;
 import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -36,9 +35,7 @@ import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.EventParser;
@@ -86,21 +83,9 @@ public final class CheckRoutes {
     }
 
     public void addTo(Routes routes) {
-        routes.post(
-                "/v1/check",
-                Set.of(Role.APPLICATION, Role.CONTROLLER),
-                Audit.CHECK,
-                Load.ORDINARY,
-                Sets.union(Intake.PARAMETERS, Set.of(BRIEF)),
-                this::check);
+        routes.add("check", this::check);
         new FilterRoute(engine, subjects, this::newJudge, checks).addTo(routes);
-        routes.post(
-                "/v1/audience",
-                Set.of(Role.APPLICATION, Role.CONTROLLER),
-                Audit.READ,
-                Load.LONG_READ,
-                Set.of("missing", "process", "subject"),
-                this::audience);
+        routes.add("getAudience", this::audience);
     }
 
     private CheckJudge newJudge() {

@@ -17,8 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import licet.formats.input.BrokenInput;
 import licet.formats.input.InputBytes;
 import licet.formats.input.InputText;
@@ -36,10 +34,7 @@ import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Reason;
 import licet.policy.verdict.Result;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.Spool;
@@ -72,16 +67,7 @@ final class FilterRoute {
     }
 
     void addTo(Routes routes) {
-        Set<String> parameters = Stream.concat(
-                        Stream.of("process"), Attribute.ALL.stream().map(Attribute::key))
-                .collect(Collectors.toSet());
-        routes.post(
-                "/v1/filter",
-                Set.of(Role.APPLICATION, Role.CONTROLLER),
-                Audit.CHECK,
-                Load.LONG_READ,
-                parameters,
-                this::filter);
+        routes.add("filter", this::filter);
     }
 
     private void filter(Call call) throws IOException {
@@ -229,14 +215,14 @@ final class FilterRoute {
         }
 
         @Override
-        public void answered(String subject, Boolean answer) {
+        public void answered(List<String> subject, Boolean answer) {
             if (answer) {
-                compliant.add(subject);
+                compliant.addAll(subject);
             }
         }
 
         @Override
-        public void ask(String subject, CompiledTimeline consent) {
+        public void ask(List<String> subject, CompiledTimeline consent) {
             boolean stranger = consent.timeline().entries().isEmpty()
                     && !consent.timeline().isLinked();
             Reason reason = stranger && ofStrangers != null

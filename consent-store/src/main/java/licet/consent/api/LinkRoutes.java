@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
@@ -25,9 +24,7 @@ import licet.policy.timeline.Person;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.Judge;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.subjects.Subjects;
@@ -35,8 +32,6 @@ import licet.subjects.store.SubjectStore;
 
 /** Lists, links and unlinks a person's IDs. */
 record LinkRoutes(Subjects subjects, SingleWrites writes, Engine engine, InstantSource clock) {
-    private static final String ALL = "/v1/subjects/{subject}/links";
-    private static final String ONE = ALL + "/{other}";
 
     /** What a link, or its undoing, changes for the events of one ID. */
     record Effect(
@@ -51,21 +46,14 @@ record LinkRoutes(Subjects subjects, SingleWrites writes, Engine engine, Instant
             boolean erasureWaits) {}
 
     void addTo(Routes routes) {
-        Set<String> dryRun = Set.of(SingleWrites.DRY_RUN);
-        routes.get(ALL, Set.of(Role.SUBJECT, Role.CONTROLLER), Audit.READ, Load.ORDINARY, Set.of(), this::list);
-        routes.put(ONE, Set.of(Role.APPLICATION, Role.CONTROLLER), Audit.WRITE, Load.ORDINARY, dryRun, this::link);
-        routes.delete(
-                ONE,
-                Set.of(Role.SUBJECT, Role.APPLICATION, Role.CONTROLLER),
-                Audit.WRITE,
-                Load.ORDINARY,
-                dryRun,
-                this::unlink);
+        routes.add("listLinks", this::list);
+        routes.add("link", this::link);
+        routes.add("unlink", this::unlink);
     }
 
     private void list(Call call) {
         subjects.awaitFreshFor(List.of(call.subject()));
-        Person person = subjects.store().person(call.subject());
+        Person person = subjects.store().persons().person(call.subject());
         call.replyTag(writes.tag(person.timeline()));
         ObjectNode reply = Json.object().set("items", Json.MAPPER.valueToTree(person.links()));
         // Those who share an ID are other people, whom its own token must not learn of.
@@ -96,7 +84,7 @@ record LinkRoutes(Subjects subjects, SingleWrites writes, Engine engine, Instant
         String subject = call.subject();
         String other = call.path("other");
         subjects.awaitFreshFor(List.of(subject, other));
-        Person person = subjects.store().person(subject);
+        Person person = subjects.store().persons().person(subject);
         List<String> linked = person.leadingTo(other);
         if (linked.isEmpty()
                 || linked.equals(List.of(Links.folded(subject)))
@@ -146,9 +134,9 @@ record LinkRoutes(Subjects subjects, SingleWrites writes, Engine engine, Instant
         return Stream.concat(Stream.of(link.owner()), link.linked().stream())
                 .map(id -> {
                     Standing before = judge.standing(judge.compile(store.history(id)), link.timestamp());
-                    Person person = store.person(id, link);
+                    Person person = store.persons().person(id, link);
                     Standing after = judge.standing(judge.compile(person.timeline()), link.timestamp());
-                    List<String> own = store.idsOf(id);
+                    List<String> own = store.persons().idsOf(id);
                     List<String> joined = person.ids().stream()
                             .filter(other -> !own.contains(other))
                             .toList();

@@ -8,8 +8,6 @@ import licet.policy.json.Json;
 import licet.policy.model.RowLookup;
 import licet.policy.model.Version;
 import licet.runtime.consentlog.Change;
-import licet.runtime.http.Audit;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.ConsentRelay;
@@ -29,7 +27,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** Passes the records of {@code full-policies} on to the consent log, and lets an admin acknowledge those that expired unread. */
 public final class PolicyTopic implements Subscriber.Handler {
-    private static final String GAP = "/v1/consents/gap";
 
     private final Cluster cluster;
     private final LogFollower subjects;
@@ -68,7 +65,7 @@ public final class PolicyTopic implements Subscriber.Handler {
         batch.forEach(record -> relay.relay(
                 record,
                 version -> append(version, log),
-                (kept, reason) -> rejected.add(Rejection.record(cluster, kept, reason))));
+                reason -> rejected.add(Rejection.record(cluster, relay.keepable(record), reason))));
         log.awaitStored();
         retirements.endNoted();
         rejected.awaitStored();
@@ -103,7 +100,7 @@ public final class PolicyTopic implements Subscriber.Handler {
     }
 
     public void addTo(Routes routes) {
-        routes.delete(GAP, Set.of(), Audit.WRITE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("acknowledgeGap", call -> {
             subjects.awaitLog();
             Change.Gap gap = subjects.store().gap();
             if (gap == null) {

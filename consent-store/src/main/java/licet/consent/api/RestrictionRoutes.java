@@ -3,23 +3,18 @@ package licet.consent.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.InstantSource;
-import java.util.Set;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.model.Limits;
 import licet.policy.model.Measure;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import org.jspecify.annotations.Nullable;
 
 /** Places and lifts a restriction of processing (GDPR Art. 18). Either takes effect on receipt. */
 final class RestrictionRoutes {
-    private static final String PATH = "/v1/subjects/{subject}/restriction";
 
     private final SingleWrites writes;
     private final InstantSource clock;
@@ -30,21 +25,8 @@ final class RestrictionRoutes {
     }
 
     void addTo(Routes routes) {
-        Set<Role> roles = Set.of(Role.SUBJECT, Role.CONTROLLER);
-        routes.put(
-                PATH,
-                roles,
-                Audit.RESTRICTION,
-                Load.ORDINARY,
-                Set.of(SingleWrites.DRY_RUN),
-                call -> store(call, true, reason(call)));
-        routes.delete(
-                PATH,
-                roles,
-                Audit.RESTRICTION,
-                Load.ORDINARY,
-                Set.of(SingleWrites.DRY_RUN),
-                call -> store(call, false, null));
+        routes.add("restrict", call -> store(call, true, reason(call)));
+        routes.add("liftRestriction", call -> store(call, false, null));
     }
 
     private static @Nullable String reason(Call call) throws IOException {

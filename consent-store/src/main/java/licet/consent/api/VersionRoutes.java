@@ -3,13 +3,11 @@ package licet.consent.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import licet.formats.rdf.VersionWriter;
 import licet.policy.json.Json;
@@ -26,9 +24,7 @@ import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.HttpIntake;
 import licet.runtime.intake.Intake;
@@ -65,43 +61,12 @@ public final class VersionRoutes {
 
     public void addTo(Routes routes) {
         boolean consents = kind == Kind.CONSENT;
-        String all = consents ? "/v1/consents" : "/v1/applications";
-        String one = consents ? "/v1/subjects/{subject}/consent" : "/v1/applications/{application}/policy";
-        Set<Role> controller = Set.of(Role.CONTROLLER);
-        Set<Role> readers = consents ? Set.of(Role.SUBJECT, Role.CONTROLLER) : controller;
-        Set<Role> writers = consents ? Set.of(Role.SUBJECT, Role.APPLICATION, Role.CONTROLLER) : controller;
-        routes.post(
-                all,
-                consents ? Set.of(Role.APPLICATION, Role.CONTROLLER) : controller,
-                Audit.WRITE,
-                Load.ORDINARY,
-                Intake.PARAMETERS,
-                this::post);
-        routes.get(
-                all, controller, consents ? Audit.EXPORT : Audit.NONE, Load.LONG_READ, Set.of("format"), this::export);
-        routes.get(
-                one,
-                readers,
-                consents ? Audit.READ : Audit.NONE,
-                Load.ORDINARY,
-                Set.of("at", "timeZone"),
-                this::current);
-        routes.get(
-                one + "/history", readers, consents ? Audit.READ : Audit.NONE, Load.ORDINARY, Set.of(), this::history);
-        routes.put(
-                one,
-                writers,
-                Audit.WRITE,
-                Load.ORDINARY,
-                Sets.union(Intake.PARAMETERS, Set.of(SingleWrites.DRY_RUN)),
-                this::put);
-        routes.delete(
-                one,
-                writers,
-                Audit.WRITE,
-                Load.ORDINARY,
-                consents ? Set.of("consentID", SingleWrites.DRY_RUN) : Set.of(SingleWrites.DRY_RUN),
-                this::withdraw);
+        routes.add(consents ? "sendConsents" : "sendApplications", this::post);
+        routes.add(consents ? "exportConsents" : "exportApplications", this::export);
+        routes.add(consents ? "getConsent" : "getPolicy", this::current);
+        routes.add(consents ? "getConsentHistory" : "getPolicyHistory", this::history);
+        routes.add(consents ? "putConsent" : "putPolicy", this::put);
+        routes.add(consents ? "withdrawConsent" : "withdrawPolicy", this::withdraw);
         if (consents) {
             new RestrictionRoutes(writes, context.clock()).addTo(routes);
             new LinkRoutes(subjects, writes, context.engine(), context.clock()).addTo(routes);

@@ -72,7 +72,7 @@ final class WithdrawalReport {
             return true;
         }
         if (version.kind() == Version.Kind.CONSENT
-                && !subjects.store().hasKin()
+                && !subjects.store().persons().hasKin()
                 && !subjects.store().has(version.owner())) {
             return false;
         }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
@@ -20,9 +19,7 @@ import licet.policy.notice.NoticeVersion;
 import licet.policy.notice.Widening;
 import licet.policy.timeline.Timeline;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.service.ServiceContext;
@@ -30,7 +27,6 @@ import licet.subjects.Subjects;
 
 /** The routes that say where one person stands on a notice's choices, and that make their link to withdraw one. */
 public final class ChoiceRoutes {
-    private static final String SUBJECT = "/v1/subjects/{subject}";
 
     private final Subjects subjects;
     private final ServiceContext service;
@@ -43,17 +39,10 @@ public final class ChoiceRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> everyone = Set.of(Role.SUBJECT, Role.APPLICATION, Role.CONTROLLER);
-        routes.get(
-                SUBJECT + "/notices",
-                Set.of(Role.SUBJECT, Role.CONTROLLER),
-                Audit.READ,
-                Load.ORDINARY,
-                Set.of(),
-                this::all);
-        // A banner asks at every page view, as an application asks for a check.
-        routes.get(SUBJECT + "/notices/{notice}", everyone, Audit.CHECK, Load.ORDINARY, Set.of(), this::one);
-        routes.post(SUBJECT + "/unsubscribe", everyone, Audit.NONE, Load.ORDINARY, Set.of(), this::unsubscribe);
+        routes.add("listChoices", this::all);
+
+        routes.add("getChoices", this::one);
+        routes.add("makeUnsubscribeLink", this::unsubscribe);
     }
 
     private void all(Call call) {

@@ -118,7 +118,7 @@ final class NoticeCensus {
         store.forEach(
                 Version.Kind.CONSENT,
                 own -> lastToAnswer(notice, own).ifPresent(id -> {
-                    Timeline person = store.hasKin() ? store.history(id) : own;
+                    Timeline person = store.persons().hasKin() ? store.history(id) : own;
                     if (lastToAnswer(notice, person).filter(id::equals).isPresent()) {
                         visitor.accept(id, person);
                     }

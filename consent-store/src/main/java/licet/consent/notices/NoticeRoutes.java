@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
@@ -23,9 +22,7 @@ import licet.policy.notice.Publication;
 import licet.policy.notice.Widening;
 import licet.runtime.auth.Role;
 import licet.runtime.consentlog.ChangeLog;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.service.ServiceContext;
@@ -48,27 +45,13 @@ public final class NoticeRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> controller = Set.of(Role.CONTROLLER);
-        routes.get("/v1/notices", controller, Audit.NONE, Load.ORDINARY, Set.of("format"), this::list);
+        routes.add("listNotices", this::list);
         routes.open(HandlerType.GET, ONE, this::show);
-        Set<Role> planners = Set.of(Role.PLANNER, Role.CONTROLLER);
-        routes.put(ONE, planners, Audit.WRITE, Load.ORDINARY, Set.of("dryRun"), this::publish);
-        routes.get(ONE + "/history", controller, Audit.NONE, Load.ORDINARY, Set.of(), this::history);
-        routes.post(
-                ONE + "/retire",
-                controller,
-                Audit.WRITE,
-                Load.LONG_READ,
-                Set.of("version", "at", "timeZone"),
-                this::retire);
-        routes.get(
-                ONE + "/outdated",
-                Set.of(Role.APPLICATION, Role.CONTROLLER),
-                Audit.READ,
-                Load.LONG_READ,
-                Set.of(),
-                this::outdated);
-        routes.get(ONE + "/answers", controller, Audit.NONE, Load.LONG_READ, Set.of(), this::answers);
+        routes.add("putNotice", this::publish);
+        routes.add("getNoticeHistory", this::history);
+        routes.add("retireNotice", this::retire);
+        routes.add("listOutdated", this::outdated);
+        routes.add("countAnswers", this::answers);
     }
 
     private void list(Call call) throws IOException {

@@ -83,7 +83,7 @@ public final class Retirements {
                 .forEach(owner -> {
                     SubjectStore store = subjects.store();
                     for (Version end : new ChoiceHistory(
-                                    judge, store.notices(), store.hasKin() ? store.history(owner) : own)
+                                    judge, store.notices(), store.persons().hasKin() ? store.history(owner) : own)
                             .endsOfRetired(new Version.Receipt(clock.millis(), by, false))) {
                         if (end.owner().equals(owner)) {
                             log.add(end, null);

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,11 +19,8 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
 import licet.runtime.auth.Caller;
-import licet.runtime.auth.Role;
 import licet.runtime.failure.Unavailable;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
@@ -80,13 +76,7 @@ public final class ChangeFeed implements AutoCloseable {
     }
 
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/changes",
-                Set.of(Role.APPLICATION, Role.CONTROLLER),
-                Audit.FOLLOW,
-                Load.ORDINARY,
-                Set.of("cursor", "limit", "wait"),
-                this::list);
+        routes.add("listChanges", this::list);
     }
 
     /**

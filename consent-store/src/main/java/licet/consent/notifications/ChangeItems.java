@@ -161,11 +161,14 @@ public final class ChangeItems {
         SubjectStore store = subjects.store();
         // What was decided before IDs were parted still binds both, although no grant passes.
         boolean beforeParting = version != null
-                && store.hasKin()
+                && store.persons().hasKin()
                 && !item.type().equals(Item.GRANTED)
                 && store.consent(subject).timeline().since() > version.earliest() - (version.links() == null ? 1 : 0);
         Stream.concat(Stream.of(subject), version == null ? Stream.empty() : version.linked().stream())
-                .flatMap(id -> (beforeParting ? store.reachedBy(id) : store.boundBy(id)).stream())
+                .flatMap(id -> (beforeParting
+                                ? store.persons().reachedBy(id)
+                                : store.persons().boundBy(id))
+                        .stream())
                 .distinct()
                 .forEach(data.putArray("userIDs")::add);
     }

@@ -8,13 +8,10 @@ import java.net.URISyntaxException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
@@ -28,21 +25,15 @@ public record WebhookRoutes(Cluster cluster, Webhooks webhooks) {
     private static final int MAX_URL_LENGTH = 2_000;
 
     public void addTo(Routes routes) {
-        routes.get("/v1/webhooks", Set.of(), Audit.NONE, Load.ORDINARY, Set.of(), this::list);
-        // A receiver is sent personal data from then on.
-        routes.post("/v1/webhooks", Set.of(), Audit.EXPORT, Load.ORDINARY, Set.of(), this::add);
-        routes.delete("/v1/webhooks/{id}", Set.of(), Audit.WRITE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("listWebhooks", this::list);
+
+        routes.add("addWebhook", this::add);
+        routes.add("deleteWebhook", call -> {
             Receiver receiver = find(call);
             webhooks.remove(receiver);
             call.reply(Json.object().put("id", receiver.id()));
         });
-        routes.post(
-                "/v1/webhooks/{id}/resend",
-                Set.of(),
-                Audit.EXPORT,
-                Load.ORDINARY,
-                Set.of("from", "timeZone"),
-                this::resend);
+        routes.add("resendWebhook", this::resend);
     }
 
     private void list(Call call) {

@@ -10,14 +10,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Function;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.Spool;
@@ -73,22 +69,8 @@ public final class SparqlRoute {
     }
 
     public void addTo(Routes routes) {
-        // Clients such as SPARQLWrapper send the last three, and an Accept header that says the same.
-        Set<String> parameters = Set.of("query", "update", DEFAULT_GRAPH, NAMED_GRAPH, "format", "output", "results");
-        routes.get(
-                "/v1/sparql",
-                Set.of(Role.CONTROLLER),
-                Audit.READ,
-                Load.LONG_READ,
-                parameters,
-                call -> answer(call, call::queries));
-        routes.post(
-                "/v1/sparql",
-                Set.of(Role.CONTROLLER),
-                Audit.READ,
-                Load.LONG_READ,
-                parameters,
-                call -> answer(call, posted(call)));
+        routes.add("getSparql", call -> answer(call, call::queries));
+        routes.add("postSparql", call -> answer(call, posted(call)));
     }
 
     private static Function<String, List<String>> posted(Call call) throws IOException {

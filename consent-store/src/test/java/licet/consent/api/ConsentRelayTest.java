@@ -114,6 +114,10 @@ class ConsentRelayTest {
                 Named.of("Base64", Json.bytes(envelope.deepCopy().put("data_base64", bytes(decision)))),
                 Named.of("gzip", packed.toByteArray()),
                 Named.of("UTF-16", decision.getBytes(StandardCharsets.UTF_16)),
+                Named.of("UTF-16, cut short", decision.replace("31\"}", "31").getBytes(StandardCharsets.UTF_16LE)),
+                Named.of(
+                        "a table in UTF-16",
+                        table.formatted("birthDate", "2015-05-31,too many").getBytes(StandardCharsets.UTF_16)),
                 Named.of("a table", bytes(table.formatted("birthDate", "2015-05-31"))),
                 Named.of("a broken row", bytes(table.formatted("Birth date", "31.05.2015,too many"))));
     }
@@ -121,21 +125,32 @@ class ConsentRelayTest {
     @ParameterizedTest
     @MethodSource("childsDecisions")
     void refusedRecord_isKeptWithoutItsBirthDate(byte[] value) {
-        List<String> kept = new ArrayList<>();
+        var record = new ConsumerRecord<byte[], byte[]>("full-policies", 0, 0, null, value);
+        relay.relay(record, log::add, rejected::add);
+        String kept = new String(relay.keepable(record).value(), UTF_8).replace("\0", "");
 
-        relay.relay(new ConsumerRecord<>("full-policies", 0, 0, null, value), log::add, (record, reason) -> {
-            kept.add(reason);
-            EncodedText.readings(new String(record.value(), UTF_8)).forEach(kept::add);
-        });
+        assertThat(rejected).singleElement().asString().doesNotContain("2015");
+        assertThat(String.join(" ", EncodedText.readings(kept).toList()))
+                .contains("kim", "shop", "xxxx")
+                .doesNotContain("2015");
+    }
 
-        assertThat(String.join(" ", kept)).contains("kim", "shop", "xxxx").doesNotContain("2015");
+    @Test
+    void refusedTable_underAMapping_keepsEveryRowButNoDate() {
+        ConsentRelay mapped = new ConsentRelay(new Intake<>(
+                        new VersionParser(MemoryLog.ENGINE, Version.Kind.CONSENT),
+                        Map.of("columns", "userID=Kunde,birthDate=Geboren"),
+                        new SimpleMeterRegistry())
+                .ofTopic());
+        String rows = "Kunde;Geboren\nkim;%s;too many\nlee;\n";
+        var record =
+                new ConsumerRecord<byte[], byte[]>("full-policies", 0, 0, null, bytes(rows.formatted("31.05.2015")));
+
+        assertThat(mapped.keepable(record).value()).asString(UTF_8).isEqualTo(rows.formatted("xx.xx.xxxx"));
     }
 
     private void send(String key, String value) {
-        relay.relay(
-                new ConsumerRecord<>("full-policies", 0, 0, bytes(key), bytes(value)),
-                log::add,
-                (kept, reason) -> rejected.add(reason));
+        relay.relay(new ConsumerRecord<>("full-policies", 0, 0, bytes(key), bytes(value)), log::add, rejected::add);
     }
 
     private static byte[] bytes(String text) {

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.binary.Base64;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /** Undoes the encodings in which an ID is not a word of a refused record's text. None needs the record to be whole. */
 public final class EncodedText {
@@ -55,14 +56,18 @@ public final class EncodedText {
                 .distinct();
     }
 
-    /** A text in which the JSON that it has in Base64 is edited. The edit gets each byte as one character. */
+    /** A text in which the JSON that it has in Base64 is edited. The edit gets each byte as one character. If it keeps their number, the text keeps its length. */
     public static String editInBase64(String text, UnaryOperator<String> edit) {
         return JSON_IN_BASE64.matcher(text).replaceAll(found -> {
             String plain = new String(Base64.decodeBase64(found.group()), ISO_8859_1);
             String edited = edit.apply(plain);
             return edited.equals(plain)
                     ? found.group()
-                    : Base64.encodeBase64String(edited.getBytes(ISO_8859_1)).replace("=", "");
+                    : StringUtils.rightPad(
+                            Base64.encodeBase64String(edited.getBytes(ISO_8859_1))
+                                    .replace("=", ""),
+                            found.group().length(),
+                            'A');
         });
     }
 

@@ -265,6 +265,14 @@ public final class Person {
                 .anyMatch(edge -> edge.shared() && edge.other().equals(folded));
     }
 
+    /** Whether no ID here has ever been shared or unlinked, so that all have one history. */
+    public boolean hasOneHistory() {
+        return !cut
+                && versions.stream()
+                        .map(Version::links)
+                        .allMatch(links -> links == null || links.type() == Links.Type.SAME);
+    }
+
     /** Every ID whose history a version of this one may be a part of, at any time. */
     public List<String> reached() {
         Set<String> ids = new LinkedHashSet<>(Set.of(id));

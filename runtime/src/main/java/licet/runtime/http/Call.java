@@ -233,6 +233,11 @@ public final class Call {
         reply(200, "application/json", Json.bytes(body));
     }
 
+    /** Replies with a record, or a map or list of them, as JSON. */
+    public void reply(Object body) {
+        reply(Json.MAPPER.<JsonNode>valueToTree(body));
+    }
+
     public void reply(int status, String contentType, byte[] body) {
         context.status(status).contentType(contentType);
         if (body.length <= MAX_REPLY_IN_MEMORY) {

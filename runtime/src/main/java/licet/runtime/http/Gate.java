@@ -56,9 +56,9 @@ public final class Gate {
             Object party = subject ? Role.SUBJECT : caller;
             Capacity.Work work = () -> handler.handle(call);
             long bytes = get ? 0 : call.request().weight();
-            if (route.load() == Load.LONG_READ && subject) {
+            if (route.isLong() && subject) {
                 subjectsReads.within(caller, 1, () -> reads.within(party, 1, work));
-            } else if (route.load() == Load.LONG_READ) {
+            } else if (route.isLong()) {
                 reads.within(party, 1, work);
             } else if (bytes > PacedRequest.SMALL_BODY_BYTES) {
                 bodies.within(party, Math.max(bytes, LEAST_BODY_BYTES), work);

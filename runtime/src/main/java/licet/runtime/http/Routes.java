@@ -19,24 +19,13 @@ import licet.runtime.auth.Authenticator;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
 
-/**
- * Where services add routes. None can be added without its roles, to which {@code admin} always belongs, what the audit trail
- * records of it, its load, and the query parameters that it takes: a misspelt filter must not quietly widen an answer.
- */
+/** Where services give routes their handlers. Each handler runs only for a request that its route's declaration admits. */
 public final class Routes {
     /** Answers a request. */
     @FunctionalInterface
     public interface Handler {
         void handle(Call call) throws IOException;
     }
-
-    /** A banner's token may be in anybody's browser, so one that is bound to notices opens these routes and no other. */
-    private static final Set<String> OPEN_TO_BANNERS = Set.of(
-            "GET /v1/me",
-            "POST /v1/consents",
-            "PUT /v1/subjects/{subject}/consent",
-            "GET /v1/subjects/{subject}/notices/{notice}",
-            "POST /v1/subjects/{subject}/unsubscribe");
 
     private final RoutesConfig routes;
     private final Authenticator authenticator;
@@ -55,24 +44,9 @@ public final class Routes {
         this.authenticator = authenticator;
     }
 
-    public void get(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
-        add(HandlerType.GET, path, roles, audit, load, parameters, handler);
-    }
-
-    public void post(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
-        add(HandlerType.POST, path, roles, audit, load, parameters, handler);
-    }
-
-    public void put(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
-        add(HandlerType.PUT, path, roles, audit, load, parameters, handler);
-    }
-
-    public void patch(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
-        add(HandlerType.PATCH, path, roles, audit, load, parameters, handler);
-    }
-
-    public void delete(String path, Set<Role> roles, Audit audit, Load load, Set<String> parameters, Handler handler) {
-        add(HandlerType.DELETE, path, roles, audit, load, parameters, handler);
+    /** Serves the operation that has this {@code operationId} in {@code openapi.yaml}. */
+    public void add(String operation, Handler handler) {
+        add(OpenApi.route(operation), handler);
     }
 
     /** Adds a route that needs no token, such as a page's. It must give away no personal data. */
@@ -98,19 +72,12 @@ public final class Routes {
         return List.copyOf(table);
     }
 
-    private void add(
-            HandlerType method,
-            String path,
-            Set<Role> roles,
-            Audit audit,
-            Load load,
-            Set<String> parameters,
-            Handler handler) {
-        Route route = new Route(method.name(), path, roles, audit, load, parameters);
+    public void add(Route route, Handler handler) {
+        Set<Role> roles = route.roles();
         table.add(route);
         Handler guarded = gate.around(route, trail.around(route, handler));
         RouteTimer timer = new RouteTimer(route, metrics);
-        register(method, path, context -> {
+        register(HandlerType.findOrCreate(route.method()), route.path(), context -> {
             timer.claim(context);
             Caller caller = authenticate(context);
             if (caller.role() != Role.ADMIN && !roles.contains(caller.role())) {
@@ -123,12 +90,12 @@ public final class Routes {
                         "this needs one of the roles " + allowed + ", but the token's is "
                                 + caller.role().key());
             }
-            if (!caller.notices().isEmpty() && !OPEN_TO_BANNERS.contains(route.toString())) {
+            if (!caller.notices().isEmpty() && !route.forBanners()) {
                 throw new Problem(
                         403, "this token only records decisions on the notices " + new TreeSet<>(caller.notices()));
             }
             if (context.queryString() != null) {
-                requireKnown(context, parameters);
+                requireKnown(context, route.parameters());
             }
             context.header("Cache-Control", "no-store").header("X-Content-Type-Options", "nosniff");
             guarded.handle(new Call(

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
-import java.util.Set;
 import licet.policy.json.Json;
 import licet.policy.model.Limits;
 import licet.policy.model.Refusal;
@@ -26,9 +25,8 @@ public final class SignInRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> everyone = Set.of(Role.values());
-        routes.get("/v1/me", everyone, Audit.NONE, Load.ORDINARY, Set.of(), SignInRoutes::me);
-        routes.post("/v1/revocations", everyone, Audit.NONE, Load.ORDINARY, Set.of(), this::revoke);
+        routes.add("getCaller", SignInRoutes::me);
+        routes.add("revokeToken", this::revoke);
         BrowserSignIn browser = authenticator.browserSignIn();
         routes.open(
                 HandlerType.GET,

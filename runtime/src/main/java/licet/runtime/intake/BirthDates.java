@@ -2,13 +2,9 @@ package licet.runtime.intake;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import licet.formats.input.EncodedText;
-import licet.policy.json.Json;
 import licet.runtime.kafka.Cluster;
 
 /**
@@ -16,13 +12,14 @@ import licet.runtime.kafka.Cluster;
  * again as it is. Without any date, a child's yes might be granted.
  */
 final class BirthDates {
-    static final String KEY = "birthDate";
+    private static final String NAME = "(?i)(?:birth[_ -]?date|date[_ -]?of[_ -]?birth)";
 
     /** The key at any depth of escaping, and its value: a string, a list or an object, or anything bare. */
     private static final Pattern MEMBER =
-            Pattern.compile("(?i)(birth[_ -]?date\\\\*+[\"']\\s*+:\\s*+)(\\\\*+\"[^\"]*+|[\\[{][^\\]}]*+|[^,}\\s]*+)");
+            Pattern.compile("(" + NAME + "\\\\*+[\"']\\s*+:\\s*+)(\\\\*+\"[^\"]*+|[\\[{][^\\]}]*+|[^,}\\s]*+)");
 
-    private static final Pattern HEADING = Pattern.compile("(?im)(?:^|[,;|\\t])\"?birth[_ -]?date\"?(?:$|[,;|\\t])");
+    private static final Pattern HEADING = Pattern.compile("(?m)" + NAME + "\"? *+(?:$|[,;|\\t])");
+    private static final Pattern MAPPED = Pattern.compile(NAME + "\\s*+=");
 
     /** A row that is refused may be out of step with its header, so every date in it that has no time may be the one. */
     private static final Pattern DAY =
@@ -30,34 +27,26 @@ final class BirthDates {
 
     private BirthDates() {}
 
-    /** {@code dated} are the records with a birth date that were read from the value. */
-    static byte[] removedFrom(byte[] value, List<JsonNode> dated) {
-        String text = new String(EncodedText.unpacked(value, Cluster.MAX_MESSAGE_BYTES), ISO_8859_1);
-        String edited = EncodedText.editInBase64(masked(text), BirthDates::masked);
-        for (String date : dated.stream()
-                .map(record -> record.path(KEY).asText())
-                .filter(DAY.asMatchPredicate())
-                .distinct()
-                .limit(1_000)
-                .toList()) {
-            edited = edited.replace(date, withoutDigits(date));
+    /** {@code columns} is the mapping by which the value was read, which may give the date any name. */
+    static byte[] removedFrom(byte[] value, String columns) {
+        byte[] bytes = EncodedText.unpacked(value, Cluster.MAX_MESSAGE_BYTES);
+        boolean mapped = MAPPED.matcher(columns).find();
+        // Without its NULs, a name or a date is the same bytes in UTF-16 as in any other encoding.
+        String text = new String(bytes, ISO_8859_1).replace("\0", "");
+        String edited = EncodedText.editInBase64(masked(text, mapped), inner -> masked(inner, mapped));
+        if (edited.equals(text)) {
+            return value;
         }
-        if (!edited.equals(text)) {
-            return edited.getBytes(ISO_8859_1);
+        for (int at = 0, next = 0; next < edited.length(); at++) {
+            bytes[at] = bytes[at] == 0 ? 0 : (byte) edited.charAt(next++);
         }
-        // The dates are in an encoding that cannot be edited in place, so the records are kept as they were read.
-        return dated.isEmpty()
-                ? value
-                : dated.stream()
-                        .map(record -> masked(new String(Json.bytes(record), ISO_8859_1)))
-                        .collect(Collectors.joining("\n"))
-                        .getBytes(ISO_8859_1);
+        return bytes;
     }
 
-    private static String masked(String text) {
+    private static String masked(String text, boolean mapped) {
         String members = MEMBER.matcher(text)
                 .replaceAll(member -> "$1" + Matcher.quoteReplacement(withoutDigits(member.group(2))));
-        return HEADING.matcher(text).find()
+        return mapped || HEADING.matcher(text).find()
                 ? DAY.matcher(members).replaceAll(day -> withoutDigits(day.group()))
                 : members;
     }

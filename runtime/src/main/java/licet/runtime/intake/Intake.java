@@ -4,10 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import licet.formats.input.InputOptions;
 import licet.policy.model.Refusal;
 import licet.policy.model.RowLookup;
@@ -28,11 +25,6 @@ public record Intake<T>(
     public Intake(RecordParser<T> parser, Map<String, String> reading, MeterRegistry metrics) {
         this(parser, reading, metrics, null);
     }
-
-    /** The parameters of a route that reads records. */
-    public static final Set<String> PARAMETERS = Stream.concat(
-                    InputOptions.PARAMETERS.stream(), Stream.of(SavedMappings.NAME))
-            .collect(Collectors.toUnmodifiableSet());
 
     /**
      * The installation's parameters, with those of a saved mapping.

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import licet.formats.csv.JsonRows;
 import licet.formats.input.ExpansionLimit;
 import licet.formats.input.Format;
@@ -14,10 +13,7 @@ import licet.formats.input.InputOptions;
 import licet.formats.input.InputOptions.Content;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
@@ -40,9 +36,7 @@ public final class SavedMappings {
     }
 
     public void addTo(Routes routes) {
-        String path = "/v1/applications/{application}/mapping";
-        Set<Role> controller = Set.of(Role.CONTROLLER);
-        routes.get(path, Set.of(Role.APPLICATION, Role.CONTROLLER), Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("getMapping", call -> {
             call.caller().requireOwn(call.path("application"));
             JsonNode fact = facts.get(Fact.MAPPING.of(call.path("application")));
             if (fact == null) {
@@ -50,8 +44,8 @@ public final class SavedMappings {
             }
             call.reply(fact.<ObjectNode>deepCopy().retain(PARTS));
         });
-        routes.put(path, controller, Audit.WRITE, Load.ORDINARY, Set.of(), this::save);
-        routes.delete(path, controller, Audit.WRITE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("saveMapping", this::save);
+        routes.add("deleteMapping", call -> {
             facts.put(Fact.MAPPING.of(call.path("application")), null);
             call.reply(Json.object());
         });

@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import licet.formats.database.RowDecisions;
 import licet.formats.database.RowHistory;
@@ -29,6 +28,7 @@ import org.slf4j.LoggerFactory;
 /** Reads the records of a public topic, where no writer can be told: what is refused goes to {@code rejected}. */
 public final class TopicIntake<T> {
     private static final Logger LOG = LoggerFactory.getLogger(TopicIntake.class);
+    private static final String MAPPING = "licet." + SavedMappings.NAME;
     private static final int MAX_REASONS = 20;
     private static final int MAX_LOGGED_WARNINGS = 100;
 
@@ -130,13 +130,19 @@ public final class TopicIntake<T> {
 
     /** Headers may name a saved mapping, or be those of a CloudEvent. */
     private InputOptions options(Headers headers) {
-        Function<String, @Nullable String> text = name -> {
-            Header header = headers.lastHeader(name);
-            return header == null || header.value() == null ? null : new String(header.value(), UTF_8);
-        };
-        Map<String, String> parameters = intake.parameters(text.apply("licet." + SavedMappings.NAME), true);
-        Intake.addCloudEvent(parameters, name -> text.apply("ce_" + name));
+        Map<String, String> parameters = intake.parameters(text(headers, MAPPING), true);
+        Intake.addCloudEvent(parameters, name -> text(headers, "ce_" + name));
         return new InputOptions(options.content(), null, parameters);
+    }
+
+    /** The columns by which a record with these headers is read; empty if none are mapped. */
+    String columns(Headers headers) {
+        return intake.parameters(text(headers, MAPPING), false).getOrDefault("columns", "");
+    }
+
+    private static @Nullable String text(Headers headers, String name) {
+        Header header = headers.lastHeader(name);
+        return header == null || header.value() == null ? null : new String(header.value(), UTF_8);
     }
 
     /** Null unless the key names a subject beyond doubt. An event's key never stands for one. */

@@ -10,12 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import licet.policy.json.Json;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.registry.Heartbeats;
 import licet.runtime.service.Service;
@@ -76,7 +72,7 @@ public final class Monitor implements Service {
 
     @Override
     public void addRoutes(Routes routes) {
-        routes.get("/v1/status", Set.of(Role.CONTROLLER), Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("getStatus", call -> {
             KafkaState state = survey();
             checkReadiness();
             call.reply(new Status(heartbeats.instances(), state, expected, System.currentTimeMillis())

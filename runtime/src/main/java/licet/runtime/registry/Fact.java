@@ -1,5 +1,6 @@
 package licet.runtime.registry;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Preconditions;
 import licet.runtime.consentlog.ChangeLog;
 
@@ -65,6 +66,12 @@ public enum Fact {
     /** Whether a stored key is of this kind. */
     public boolean has(String key) {
         return prefix.endsWith("/") ? key.startsWith(prefix) : key.equals(prefix);
+    }
+
+    /** Whether a fact is one that nearly every case has. Cases may be millions, so processes remember only that such a fact exists. */
+    static boolean isRoutine(String key, JsonNode fact) {
+        return (CASE_ABOUT.has(key) && !fact.path("freeText").asBoolean(true))
+                || (CASE_ANNOUNCED.has(key) && fact.path("fixedAt").asLong() == 0);
     }
 
     String prefix() {

@@ -1,11 +1,7 @@
 package licet.runtime.registry;
 
-import java.util.Set;
 import licet.policy.model.Refusal;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
@@ -21,13 +17,7 @@ final class VocabularyRoute {
     }
 
     void addTo(Routes routes) {
-        routes.get(
-                "/v1/vocabularies/{version}",
-                Set.of(Role.CONTROLLER),
-                Audit.NONE,
-                Load.ORDINARY,
-                Set.of(),
-                this::fetch);
+        routes.add("getVocabulary", this::fetch);
     }
 
     private void fetch(Call call) {

@@ -1,4 +1,9 @@
-# Served as /openapi.json. Anchors stand for what many routes share, so components come before paths.
+# The one declaration of each route. The server enforces its query parameters and these members, and serves it as /openapi.json:
+#   x-roles    who may use it
+#   x-audit    what the audit trail records of it, as a constant of Audit; every route with roles must say
+#   x-long     its reply may have any length, so only a few run at once
+#   x-banners  a token that is bound to notices may use it
+# Anchors stand for what many routes share, so components come before paths.
 openapi: 3.1.0
 info:
   title: Licet
@@ -962,6 +967,7 @@ paths:
       summary: List results
       description: A filter that is repeated matches any of its values.
       x-roles: &readers [subject, controller, admin]
+      x-audit: read
       parameters: &paged [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *cause, *endedBy, *useID, *exact, *revised, *eventType,
                           *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage, *limit, *cursor]
       responses: {"200": *resultPage, default: *problem}
@@ -970,6 +976,7 @@ paths:
       operationId: sendEvents
       summary: Send events to be judged
       x-roles: [application, admin]
+      x-audit: none
       parameters: &reading [*timeZone, *timeFormat, *charset, *subjectPrefix, *columns, *purposeColumns, *mapping, *defaults, *values, *ignore,
                             *owlSubject, *owlApplication, *owlTimestamp, *owlConsentID]
       requestBody: *events
@@ -980,6 +987,7 @@ paths:
       operationId: sendLogs
       summary: Send OpenTelemetry logs, of which those with user.id are events
       x-roles: [application, admin]
+      x-audit: none
       requestBody:
         required: true
         description: An ExportLogsServiceRequest of OTLP, plain or gzipped, in up to 1 GiB.
@@ -994,6 +1002,7 @@ paths:
       operationId: listSubjectEvents
       summary: List one subject's results
       x-roles: *readers
+      x-audit: read
       parameters: *paged
       responses: {"200": *resultPage, default: *problem}
   /v1/events/stream:
@@ -1002,6 +1011,7 @@ paths:
       operationId: streamEvents
       summary: Follow new results
       x-roles: *readers
+      x-audit: read
       parameters: [*subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *cause, *endedBy, *useID, *exact, *revised, *eventType, *consent,
                    *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses:
@@ -1017,6 +1027,8 @@ paths:
       operationId: exportEvents
       summary: Export results
       x-roles: *readers
+      x-audit: export
+      x-long: true
       parameters: [{name: format, in: query, schema: {type: string, enum: [jsonl, csv, turtle, jsonld], default: jsonl}, description: The file's format.},
                    *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *cause, *endedBy, *useID, *exact, *revised, *eventType, *consent,
                    *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
@@ -1031,6 +1043,7 @@ paths:
       operationId: listRejected
       summary: List records that were refused from topics
       x-roles: &controller [controller, admin]
+      x-audit: read
       parameters: [*limit, *cursor]
       responses:
         "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/RefusedPage"}}}}
@@ -1042,6 +1055,7 @@ paths:
       operationId: getStatistics
       summary: Count results and consents
       x-roles: *readers
+      x-audit: read-if-narrowed
       parameters: &counted [*interval, *by, *people, *subject, *process, *compliant, *hasConsent, *reasons, *firstReason, *eventID, *group, *traceID, *case, *cause, *endedBy, *useID, *exact, *revised,
                             *eventType, *consent, *from, *to, *timeZone, *data, *processing, *purpose, *recipient, *storage]
       responses: {"200": *statistics, default: *problem}
@@ -1052,6 +1066,7 @@ paths:
       operationId: getSubjectStatistics
       summary: Count one subject's results and consents
       x-roles: *readers
+      x-audit: read
       parameters: *counted
       responses: {"200": *statistics, default: *problem}
 
@@ -1061,6 +1076,7 @@ paths:
       operationId: acknowledgeGap
       summary: Let checks and verdicts go on after records of full-policies have expired unread
       x-roles: [admin]
+      x-audit: write
       responses:
         "200":
           description: The gap that is now closed. If there is none, the status is 404.
@@ -1073,6 +1089,8 @@ paths:
       operationId: exportConsents
       summary: Export every version of every consent
       x-roles: *controller
+      x-audit: export
+      x-long: true
       parameters: [*versionFormat]
       responses: {"200": *versionFile, default: *problem}
     post:
@@ -1080,6 +1098,8 @@ paths:
       operationId: sendConsents
       summary: Record consents
       x-roles: &askers [application, controller, admin]
+      x-audit: write
+      x-banners: true
       parameters: *reading
       requestBody: *newVersions
       responses: {"200": *intake, default: *problem}
@@ -1090,6 +1110,7 @@ paths:
       operationId: getConsent
       summary: Show a subject's consent
       x-roles: *readers
+      x-audit: read
       parameters: [*at, *timeZone]
       responses: {"200": *standing, default: *problem}
     put:
@@ -1097,6 +1118,8 @@ paths:
       operationId: putConsent
       summary: Record a new version
       x-roles: &everyone [subject, application, controller, admin]
+      x-audit: write
+      x-banners: true
       parameters: &writing [*dryRun, *timeZone, *timeFormat, *charset, *subjectPrefix, *columns, *purposeColumns, *mapping, *defaults, *values, *ignore,
                             *owlSubject, *owlApplication, *owlTimestamp, *owlConsentID]
       requestBody: *newVersions
@@ -1110,6 +1133,7 @@ paths:
       operationId: withdrawConsent
       summary: Withdraw one consent, or every grant
       x-roles: *everyone
+      x-audit: write
       parameters: [{name: consentID, in: query, schema: *text, description: The one consent to withdraw.}, *dryRun]
       responses: {"200": *stored, default: *problem}
   /v1/subjects/{subject}/consent/history:
@@ -1119,6 +1143,7 @@ paths:
       operationId: getConsentHistory
       summary: List a subject's versions
       x-roles: *readers
+      x-audit: read
       responses: {"200": *history, default: *problem}
   /v1/subjects/{subject}/links:
     parameters: [*subjectPath]
@@ -1127,6 +1152,7 @@ paths:
       operationId: listLinks
       summary: List a person's other IDs
       x-roles: *readers
+      x-audit: read
       responses:
         "200":
           description: The IDs that are linked now, directly or not.
@@ -1153,6 +1179,7 @@ paths:
       operationId: link
       summary: Link another ID, for which an application needs the right to link
       x-roles: *askers
+      x-audit: write
       requestBody:
         content:
           application/json:
@@ -1163,6 +1190,7 @@ paths:
       operationId: unlink
       summary: Unlink another ID
       x-roles: [subject, application, controller, admin]
+      x-audit: write
       responses: {"200": *stored, default: *problem}
   /v1/subjects/{subject}/restriction:
     parameters: [*subjectPath, *idempotencyKey, *ifMatch, *dryRun]
@@ -1171,6 +1199,7 @@ paths:
       operationId: restrict
       summary: Restrict processing (GDPR Art. 18)
       x-roles: *readers
+      x-audit: restriction
       requestBody:
         content: {application/json: {schema: {type: object, properties: {reason: *text}}}}
       responses: {"200": *stored, default: *problem}
@@ -1179,6 +1208,7 @@ paths:
       operationId: liftRestriction
       summary: Lift the restriction
       x-roles: *readers
+      x-audit: restriction
       responses: {"200": *stored, default: *problem}
   /v1/notices:
     get:
@@ -1186,6 +1216,7 @@ paths:
       operationId: listNotices
       summary: List the notices, or export every version
       x-roles: *controller
+      x-audit: none
       parameters: [{name: format, in: query, schema: {type: string, enum: [json, jsonl]}, description: "With jsonl, every version of each."}]
       responses:
         "200":
@@ -1208,6 +1239,7 @@ paths:
       operationId: putNotice
       summary: Publish a version, unless it is unchanged
       x-roles: [planner, controller, admin]
+      x-audit: write
       parameters: [*ifMatch, {name: dryRun, in: query, schema: *flag, description: "Publishes nothing, and counts the people who would be outdated."}]
       requestBody: {content: {application/json: {schema: *notice}}}
       responses:
@@ -1223,6 +1255,7 @@ paths:
       operationId: getNoticeHistory
       summary: List a notice's versions
       x-roles: *controller
+      x-audit: none
       responses: {"200": {description: Oldest first., content: {application/json: *noticeList}}, default: *problem}
   /v1/notices/{notice}/retire:
     parameters: [*noticePath]
@@ -1231,6 +1264,8 @@ paths:
       operationId: retireNotice
       summary: Retire a version, and end its grants
       x-roles: *controller
+      x-audit: write
+      x-long: true
       parameters:
         - {name: version, in: query, required: true, schema: *text, description: The version to retire.}
         - {name: at, in: query, schema: *time, description: An earlier time than now.}
@@ -1248,6 +1283,8 @@ paths:
       operationId: listOutdated
       summary: List the people to ask again
       x-roles: *askers
+      x-audit: read
+      x-long: true
       responses: {"200": {description: A line with the userID of each., content: {application/x-ndjson: *document}}, default: *problem}
   /v1/notices/{notice}/answers:
     parameters: [*noticePath]
@@ -1256,6 +1293,8 @@ paths:
       operationId: countAnswers
       summary: Count how each choice is answered
       x-roles: *controller
+      x-audit: none
+      x-long: true
       responses:
         "200":
           description: By choice, the people in each state and the answers of each day in UTC.
@@ -1280,6 +1319,7 @@ paths:
       operationId: listChoices
       summary: Show every notice with a person's answers
       x-roles: *readers
+      x-audit: read
       responses:
         "200":
           description: One item for each notice that has a current version.
@@ -1292,6 +1332,8 @@ paths:
       operationId: getChoices
       summary: Tell whether to ask a person
       x-roles: *everyone
+      x-audit: check # A banner asks at every page view, as an application asks for a check.
+      x-banners: true
       responses: {"200": {description: The state of each choice., content: {application/json: {schema: *choices}}}, default: *problem}
   /v1/subjects/{subject}/unsubscribe:
     parameters: [*subjectPath]
@@ -1300,6 +1342,8 @@ paths:
       operationId: makeUnsubscribeLink
       summary: Make the link that withdraws one choice
       x-roles: *everyone
+      x-audit: none
+      x-banners: true
       requestBody: {content: {application/json: {schema: {type: object, required: [notice, choice], properties: {notice: *text, choice: *text}}}}}
       responses: {"200": {description: It does not expire., content: {application/json: {schema: {type: object, required: [url], properties: {url: *text}}}}}, default: *problem}
   /v1/confirmations:
@@ -1350,6 +1394,8 @@ paths:
       operationId: getSparql
       summary: Query the consents in SPARQL 1.1
       x-roles: *controller
+      x-audit: read
+      x-long: true
       parameters: &sparqlParameters
         - {name: query, in: query, schema: *text, description: "SELECT, ASK, CONSTRUCT or DESCRIBE, without SERVICE."}
         - {name: default-graph-uri, in: query, schema: *texts, description: &protocol As in the SPARQL protocol.}
@@ -1364,6 +1410,8 @@ paths:
       operationId: postSparql
       summary: Query the consents, with the query in the body
       x-roles: *controller
+      x-audit: read
+      x-long: true
       parameters: *sparqlParameters
       requestBody:
         required: true
@@ -1378,6 +1426,8 @@ paths:
       operationId: exportApplications
       summary: Export every version of every application's policy
       x-roles: *controller
+      x-audit: none
+      x-long: true
       parameters: [*versionFormat]
       responses: {"200": *versionFile, default: *problem}
     post:
@@ -1385,6 +1435,7 @@ paths:
       operationId: sendApplications
       summary: Register applications' policies
       x-roles: *controller
+      x-audit: write
       parameters: *reading
       requestBody: *newVersions
       responses: {"200": *intake, default: *problem}
@@ -1395,6 +1446,7 @@ paths:
       operationId: getPolicy
       summary: Show an application's policy
       x-roles: *controller
+      x-audit: none
       parameters: [*at, *timeZone]
       responses: {"200": *standing, default: *problem}
     put:
@@ -1402,6 +1454,7 @@ paths:
       operationId: putPolicy
       summary: Register a new version
       x-roles: *controller
+      x-audit: write
       parameters: *writing
       requestBody: *newVersions
       responses: {"200": *stored, default: *problem}
@@ -1411,6 +1464,7 @@ paths:
       summary: End an application's policy
       parameters: [*dryRun]
       x-roles: *controller
+      x-audit: write
       responses: {"200": *stored, default: *problem}
   /v1/applications/{application}/policy/history:
     parameters: [*applicationPath]
@@ -1419,6 +1473,7 @@ paths:
       operationId: getPolicyHistory
       summary: List an application's versions
       x-roles: *controller
+      x-audit: none
       responses: {"200": *history, default: *problem}
 
   /v1/check:
@@ -1427,6 +1482,7 @@ paths:
       operationId: check
       summary: Judge events without storing them
       x-roles: *askers
+      x-audit: check
       parameters: [{name: brief, in: query, schema: *flag, description: Gives only what a cache needs of each result.},
                    *timeZone, *timeFormat, *charset, *subjectPrefix, *columns, *purposeColumns, *mapping, *defaults, *values, *ignore,
                    *owlSubject, *owlApplication, *owlTimestamp, *owlConsentID]
@@ -1444,6 +1500,8 @@ paths:
       operationId: filter
       summary: Keep the IDs for whom a check says compliant
       x-roles: *askers
+      x-audit: check
+      x-long: true
       parameters:
         - {name: process, in: query, required: true, schema: *text, description: The application that is to use the data.}
         - {name: data, in: query, schema: *texts, description: &narrowing "Narrows the use, which otherwise is the application's whole policy."}
@@ -1461,6 +1519,8 @@ paths:
       operationId: getAudience
       summary: List the subjects who now permit a policy
       x-roles: *askers
+      x-audit: read
+      x-long: true
       parameters:
         - name: process
           in: query
@@ -1483,6 +1543,8 @@ paths:
       operationId: exportSubject
       summary: Export everything held about a subject
       x-roles: *readers
+      x-audit: export
+      x-long: true
       parameters: [{name: format, in: query, schema: {type: string, enum: [json, html], default: json}, description: For programs or for people.}, *timeZone]
       responses:
         "200":
@@ -1496,6 +1558,7 @@ paths:
       operationId: eraseSubject
       summary: Erase a subject
       x-roles: *readers
+      x-audit: erasure
       responses:
         "200": {description: What is gone and what will be., content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
         "202":
@@ -1513,6 +1576,7 @@ paths:
       operationId: listErasures
       summary: List the receipts of a subject's erasures, and any erasure that waits
       x-roles: *readers
+      x-audit: read
       parameters: [{name: subject, in: query, schema: *text, description: "The subject's ID, which a subject's own token need not give."}]
       responses:
         "200":
@@ -1531,6 +1595,7 @@ paths:
       operationId: getHold
       summary: Show a subject's legal hold
       x-roles: *controller
+      x-audit: read
       responses:
         "200": &hold
           description: The hold as it stands now.
@@ -1541,6 +1606,7 @@ paths:
       operationId: placeHold
       summary: Place a legal hold, which defers erasure
       x-roles: *controller
+      x-audit: hold
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [reason], properties: {reason: *text}}}}
@@ -1550,6 +1616,7 @@ paths:
       operationId: liftHold
       summary: Lift the hold, and carry out an erasure that waited for it
       x-roles: *controller
+      x-audit: hold
       responses: {"200": *hold, default: *problem}
   /v1/subjects/{subject}/consent/receipt:
     parameters: [*subjectPath]
@@ -1558,6 +1625,7 @@ paths:
       operationId: getConsentReceipt
       summary: Get a consent's receipt by ISO/IEC TS 27560
       x-roles: *readers
+      x-audit: export
       parameters: [{name: version, in: query, schema: *text, description: The version's identity. The latest by default.}]
       responses:
         "200":
@@ -1575,6 +1643,7 @@ paths:
       operationId: getLedger
       summary: Show the ledger's state
       x-roles: *controller
+      x-audit: none
       responses:
         "200":
           description: The ledger as it is now.
@@ -1627,6 +1696,7 @@ paths:
       operationId: getProof
       summary: Prove that a record is in the ledger
       x-roles: *readers
+      x-audit: read
       parameters:
         - {name: identity, in: query, required: true, schema: *text, description: "That of a result, a version, an erasure or an audit entry."}
       responses:
@@ -1638,6 +1708,8 @@ paths:
       operationId: getEvidence
       summary: Get the evidence for one event
       x-roles: *controller
+      x-audit: export
+      x-long: true
       parameters: [{name: identity, in: query, required: true, schema: *text, description: The result's.}]
       responses:
         "200":
@@ -1661,6 +1733,7 @@ paths:
       operationId: listAudit
       summary: List who asked for personal data
       x-roles: *controller
+      x-audit: none
       parameters: [*subject, *from, *to, *timeZone, *limit, *cursor]
       responses:
         "200": {description: Newest first., content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}}
@@ -1672,6 +1745,8 @@ paths:
       operationId: getCaller
       summary: Show whose token this is
       x-roles: [subject, application, planner, controller, admin]
+      x-audit: none
+      x-banners: true
       responses:
         "200":
           description: A subject's name is the subject's ID.
@@ -1684,6 +1759,7 @@ paths:
       summary: Revoke a token
       description: Only an admin may revoke a token other than the request's own.
       x-roles: [subject, application, planner, controller, admin]
+      x-audit: none
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [token], properties: {token: *text}}}}
@@ -1701,6 +1777,7 @@ paths:
       operationId: recheck
       summary: Have stored events judged again
       x-roles: *controller
+      x-audit: recheck
       parameters: [*from, *to, *timeZone, {name: reason, in: query, schema: *reason, description: Only results with this reason.}]
       responses:
         "202":
@@ -1714,6 +1791,7 @@ paths:
       operationId: getRecheck
       summary: Whether a recheck is done
       x-roles: *controller
+      x-audit: none
       responses:
         "200":
           description: Done once its revisions can be found.
@@ -1725,6 +1803,7 @@ paths:
       operationId: listTerms
       summary: List the terms of each attribute
       x-roles: [subject, application, planner, controller, admin]
+      x-audit: none
       responses:
         "200": {description: With labels and parents., content: {application/json: {schema: {$ref: "#/components/schemas/Terms"}}}}
         default: *problem
@@ -1735,6 +1814,7 @@ paths:
       operationId: getVocabulary
       summary: Download the files of a vocabulary
       x-roles: *controller
+      x-audit: none
       responses:
         "200": {description: The files that were added to the built-in vocabulary., content: {application/zip: {}}}
         default: *problem
@@ -1744,6 +1824,8 @@ paths:
       operationId: listCases
       summary: List cases, with most events first
       x-roles: *controller
+      x-audit: none
+      x-long: true
       parameters:
         - {name: state, in: query, schema: {type: array, items: *caseState}, description: Any by default.}
         - {name: assignee, in: query, schema: *text, description: Whom they are assigned to.}
@@ -1772,12 +1854,14 @@ paths:
       operationId: getCase
       summary: Show a case
       x-roles: *controller
+      x-audit: none
       responses: &oneCase {"200": {description: The case., content: {application/json: {schema: *caseSchema}}}, default: *problem}
     patch:
       tags: [Cases]
       operationId: changeCase
       summary: Set a case's state or assignee, or add a note
       x-roles: *controller
+      x-audit: write
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, properties: {state: *caseState, assignee: *optionalText, note: *text}}}}
@@ -1789,6 +1873,7 @@ paths:
       operationId: deleteNote
       summary: Delete a note
       x-roles: *controller
+      x-audit: write
       responses: *oneCase
   /v1/applications/{application}/policy/preview:
     parameters: [*applicationPath]
@@ -1797,6 +1882,8 @@ paths:
       operationId: previewPolicy
       summary: Show what a new policy would change, and store nothing
       x-roles: *controller
+      x-audit: read
+      x-long: true
       requestBody: {required: true, content: {application/json: {schema: {anyOf: [*newVersion, *policy]}}}}
       responses:
         "200": {description: Its effect on subjects and on 30 days' events., content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}}
@@ -1807,6 +1894,7 @@ paths:
       operationId: listPlanned
       summary: Name the applications that have a policy in force
       x-roles: &planners [planner, controller, admin]
+      x-audit: none
       responses:
         "200": {description: Their names., content: {application/json: {schema: {type: object, properties: {applications: *texts}}}}}
         default: *problem
@@ -1815,6 +1903,8 @@ paths:
       operationId: plan
       summary: Compare an application's policy and details with those in force, and store nothing
       x-roles: *planners
+      x-audit: read
+      x-long: true
       requestBody: {required: true, content: {application/json: {schema: {type: object, required: [process, simplePolicies]}}}}
       responses:
         "200": {description: "The difference, its effect in counts, and the causes to stop.", content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}}
@@ -1826,12 +1916,14 @@ paths:
       operationId: getMapping
       summary: Show how an application's own records are read
       x-roles: *askers
+      x-audit: none
       responses: &oneMapping {"200": {description: The mapping., content: {application/json: {schema: *mappingSchema}}}, default: *problem}
     put:
       tags: [Applications]
       operationId: saveMapping
       summary: Save how an application's own records are read
       x-roles: *controller
+      x-audit: write
       requestBody: {required: true, content: {application/json: {schema: *mappingSchema}}}
       responses: *oneMapping
     delete:
@@ -1839,6 +1931,7 @@ paths:
       operationId: deleteMapping
       summary: Delete an application's mapping
       x-roles: *controller
+      x-audit: write
       responses: &gone {"200": {description: It is gone., content: {application/json: *anyObject}}, default: *problem}
   /v1/changes:
     get:
@@ -1847,6 +1940,7 @@ paths:
       summary: List changes, oldest first for each subject
       description: An application's token gets those that touch its policy.
       x-roles: *askers
+      x-audit: follow
       parameters: [{name: cursor, in: query, schema: *text, description: "The previous page's next, or now."}, *limit,
                    {name: wait, in: query, schema: {type: number, minimum: 0, maximum: 25}, description: So many seconds it waits for an item.}]
       responses:
@@ -1871,6 +1965,7 @@ paths:
       operationId: listWebhooks
       summary: List the receivers, with their backlogs and last errors
       x-roles: [admin]
+      x-audit: none
       responses:
         "200":
           description: Oldest first.
@@ -1881,6 +1976,7 @@ paths:
       operationId: addWebhook
       summary: Add a receiver, which gets the changes from now on
       x-roles: [admin]
+      x-audit: export # A receiver is sent personal data from then on.
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [url], properties: {url: *text, types: *changeTypes}}}}
@@ -1892,6 +1988,7 @@ paths:
       operationId: deleteWebhook
       summary: Remove a receiver
       x-roles: [admin]
+      x-audit: write
       responses: *gone
   /v1/webhooks/{id}/resend:
     parameters: *webhookPath
@@ -1900,6 +1997,7 @@ paths:
       operationId: resendWebhook
       summary: Start a receiver again, and resend what was recorded since a time
       x-roles: [admin]
+      x-audit: export
       parameters: [*from, *timeZone]
       responses: *oneWebhook
   /v1/records-of-processing:
@@ -1908,6 +2006,8 @@ paths:
       operationId: getRecord
       summary: The record of processing of GDPR Art. 30
       x-roles: *controller
+      x-audit: none
+      x-long: true
       parameters: [{name: format, in: query, schema: {type: string, enum: [json, csv, html], default: json}, description: The file's format.}, *from, *to, *timeZone]
       responses:
         "200":
@@ -1929,12 +2029,14 @@ paths:
       operationId: getController
       summary: Show the controller's details
       x-roles: *controller
+      x-audit: none
       responses: &controllerDetails {"200": {description: The details., content: &controllerJson {application/json: {schema: *controllerSchema}}}, default: *problem}
     put:
       tags: [Reports]
       operationId: putController
       summary: Replace the controller's details
       x-roles: *controller
+      x-audit: write
       requestBody: {required: true, content: *controllerJson}
       responses: *controllerDetails
   /v1/records-of-processing/applications:
@@ -1943,6 +2045,8 @@ paths:
       operationId: listApplications
       summary: List every application that has a policy, a description or an event, by name
       x-roles: *controller
+      x-audit: none
+      x-long: true
       parameters: [*fewer, *cursor]
       responses:
         "200":
@@ -1956,6 +2060,8 @@ paths:
       operationId: getApplication
       summary: Show what an application declares, and what was observed
       x-roles: *controller
+      x-audit: none
+      x-long: true
       parameters: [*from, *to, *timeZone]
       responses: {"200": {description: Its entry in the record., content: {application/json: {schema: *applicationSchema}}}, default: *problem}
     put:
@@ -1963,6 +2069,7 @@ paths:
       operationId: describeApplication
       summary: Replace an application's details
       x-roles: *controller
+      x-audit: write
       requestBody: {required: true, content: &descriptionJson {application/json: {schema: *description}}}
       responses: {"200": {description: The details., content: *descriptionJson}, default: *problem}
   /v1/requests:
@@ -1971,6 +2078,7 @@ paths:
       operationId: openRequest
       summary: Make or record a request
       x-roles: *readers
+      x-audit: write
       parameters: [*idempotencyKey]
       requestBody:
         required: true
@@ -1995,6 +2103,7 @@ paths:
       operationId: listRequests
       summary: List requests, the open ones first and by deadline
       x-roles: *readers
+      x-audit: read
       parameters:
         - {name: subject, in: query, schema: *text, description: A subject's ID.}
         - {name: state, in: query, schema: {type: array, items: *requestState}, description: Any by default.}
@@ -2015,12 +2124,14 @@ paths:
       operationId: getRequest
       summary: Show a request
       x-roles: *readers
+      x-audit: read
       responses: {"200": *oneRequest, default: *problem}
     patch:
       tags: [Requests]
       operationId: decideRequest
       summary: Extend or refuse a request, with a reason
       x-roles: *controller
+      x-audit: write
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, minProperties: 1, maxProperties: 1, properties: {extend: *text, refuse: *text}}}}
@@ -2032,6 +2143,8 @@ paths:
       operationId: getAnswer
       summary: Download the answer to a request that is closed
       x-roles: *readers
+      x-audit: read
+      x-long: true
       parameters: [{name: language, in: query, schema: *answerLanguage, description: The request's by default.}]
       responses:
         "200":
@@ -2044,6 +2157,7 @@ paths:
       operationId: listTasks
       summary: List an application's open tasks, by deadline
       x-roles: *askers
+      x-audit: read
       parameters:
         - *process
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}, description: Items a page.}
@@ -2082,6 +2196,7 @@ paths:
       operationId: answerTask
       summary: Answer a task or, as a controller, add one
       x-roles: *askers
+      x-audit: write
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [state], properties: {state: *taskState, note: *text, ground: *text}}}}
@@ -2093,6 +2208,7 @@ paths:
       operationId: putTaskFile
       summary: Hand over the person's data, before answering the task
       x-roles: *askers
+      x-audit: write
       parameters: [{name: name, in: query, schema: *text, description: The file's name in the answer.}]
       requestBody: {required: true, description: Up to 16 MiB of any type., content: {application/octet-stream: *binary}}
       responses: *oneTask
@@ -2102,6 +2218,8 @@ paths:
       operationId: getExposure
       summary: Whose data some breached applications have logged a use of
       x-roles: *controller
+      x-audit: export
+      x-long: true
       parameters: [*process, *from, *to, *timeZone, {name: format, in: query, schema: {type: string, enum: [json, csv, counts], default: json}, description: The last names nobody.}]
       responses:
         "200":
@@ -2130,6 +2248,8 @@ paths:
       operationId: getReport
       summary: The report for a period, which names nobody
       x-roles: *controller
+      x-audit: none
+      x-long: true
       parameters: [{name: format, in: query, schema: {type: string, enum: [json, html], default: json}, description: For programs or to print.}, *from, *to, *timeZone]
       responses:
         "200":
@@ -2143,6 +2263,8 @@ paths:
       operationId: getSummary
       summary: Who used which of a subject's data for what
       x-roles: *readers
+      x-audit: read
+      x-long: true
       parameters: [*from, *to, *timeZone]
       responses:
         "200": {description: Up to 100 uses., content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
@@ -2154,6 +2276,7 @@ paths:
       operationId: getStatus
       summary: The state of the whole installation
       x-roles: *controller
+      x-audit: none
       responses:
         "200": {description: Also when it is unhealthy., content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: *problem

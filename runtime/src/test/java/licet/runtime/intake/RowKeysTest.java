@@ -111,7 +111,7 @@ class RowKeysTest {
                     log.add(version);
                     rows.add(version);
                 },
-                (kept, reason) -> rejected.add(reason));
+                rejected::add);
     }
 
     private static byte[] bytes(String text) {

@@ -40,7 +40,7 @@ import licet.runtime.http.AuditTrail;
 import licet.runtime.http.Call;
 import licet.runtime.http.Endpoint;
 import licet.runtime.http.Gate;
-import licet.runtime.http.Load;
+import licet.runtime.http.Route;
 import licet.runtime.http.Routes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -69,30 +69,28 @@ class HttpServerTest {
     private final class Routed implements Service {
         @Override
         public void addRoutes(Routes routes) {
-            Set<Role> all = Set.of(Role.values());
-            routes.post("/v1/count", all, Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+            routes.add(route("POST", "/v1/count", false), call -> {
                 entered.release();
                 reply(call, Long.toString(call.body().transferTo(OutputStream.nullOutputStream())));
             });
-            routes.post("/v1/held", all, Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+            routes.add(route("POST", "/v1/held", false), call -> {
                 entered.release();
                 reply(call, released.join().toString());
             });
-            routes.get(
-                    "/v1/long", all, Audit.NONE, Load.ORDINARY, Set.of(), call -> reply(call, "x".repeat(LONG_REPLY)));
-            routes.get("/v1/short", all, Audit.NONE, Load.LONG_READ, Set.of(), call -> reply(call, "short"));
-            routes.get(
-                    "/v1/endless",
-                    all,
-                    Audit.NONE,
-                    Load.LONG_READ,
-                    Set.of(),
+            routes.add(route("GET", "/v1/long", false), call -> reply(call, "x".repeat(LONG_REPLY)));
+            routes.add(route("GET", "/v1/short", true), call -> reply(call, "short"));
+            routes.add(
+                    route("GET", "/v1/endless", true),
                     call -> call.stream("text/csv", out -> {
                         entered.release();
                         while (true) {
                             out.write(new byte[1 << 15]);
                         }
                     }));
+        }
+
+        private static Route route(String method, String path, boolean isLong) {
+            return new Route(method, path, Set.of(Role.values()), Audit.NONE, isLong, false, Set.of());
         }
 
         private static void reply(Call call, String text) {

@@ -171,7 +171,7 @@ public final class LogFollower implements Subjects, Service {
             return waiting;
         }
         Set<String> all = new TreeSet<>(Comparator.comparing(Links::folded));
-        waiting.forEach(subject -> all.addAll(store.reachedBy(subject)));
+        waiting.forEach(subject -> all.addAll(store.persons().reachedBy(subject)));
         return all;
     }
 

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,7 +30,6 @@ import licet.runtime.consentlog.Erasures;
 import licet.runtime.consentlog.KeptObjection;
 import licet.runtime.consentlog.WriteKey;
 import licet.subjects.store.SubjectFiles.Edit;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +45,16 @@ public final class ErasureRules {
     /** So many of a subject's latest write keys outlive an erasure, and as many hashes of their rows' keys. */
     private static final int MAX_WRITES = 1_000;
 
-    private static final int WAITING_BYTES = 3 * Long.BYTES;
+    /** An erasure that waits for a hold: the time of its first request, the latest time that it has to cover, and the latest request's occasion. */
+    private record Waiting(long since, long upTo, long occasion) {
+        byte[] bytes() {
+            return ByteBuffer.allocate(3 * Long.BYTES)
+                    .putLong(since)
+                    .putLong(upTo)
+                    .putLong(occasion)
+                    .array();
+        }
+    }
 
     /**
      * A mark that the log lacks.
@@ -59,6 +66,7 @@ public final class ErasureRules {
 
     private final SubjectFiles files;
     private final Kinship kinship;
+    private final Persons persons;
     private final Secret secret;
     private final Erasures erasures;
     private final Engine engine;
@@ -66,7 +74,9 @@ public final class ErasureRules {
     /** A record of the log, which is on its mark's partition if it names none. */
     public record Logged(@Nullable Integer partition, String key) {}
 
-    ErasureRules(SubjectFiles files, Kinship kinship, Secret secret, Erasures erasures, Engine engine) {
+    ErasureRules(
+            SubjectFiles files, Kinship kinship, Persons persons, Secret secret, Erasures erasures, Engine engine) {
+        this.persons = persons;
         this.secret = secret;
         this.files = files;
         this.kinship = kinship;
@@ -111,21 +121,17 @@ public final class ErasureRules {
 
     /** When the erasure that waits for a subject's hold was first requested; empty if none waits. */
     public OptionalLong waitingSince(String pseudonym) {
-        byte[] times = files.get(Keys.WAITING + pseudonym);
-        return times == null
-                ? OptionalLong.empty()
-                : OptionalLong.of(ByteBuffer.wrap(times).getLong());
+        Waiting waiting = waiting(pseudonym);
+        return waiting == null ? OptionalLong.empty() : OptionalLong.of(waiting.since);
     }
 
-    /** The latest time that a waiting erasure has been asked to cover; 0 if none waits. */
-    private long waitingUpTo(String pseudonym) {
-        return waiting(pseudonym).getLong(Long.BYTES);
-    }
-
-    /** What is not stored reads as 0. */
-    private ByteBuffer waiting(String pseudonym) {
-        return ByteBuffer.wrap(
-                Arrays.copyOf(ArrayUtils.nullToEmpty(files.get(Keys.WAITING + pseudonym)), WAITING_BYTES));
+    private @Nullable Waiting waiting(String pseudonym) {
+        byte[] stored = files.get(Keys.WAITING + pseudonym);
+        if (stored == null) {
+            return null;
+        }
+        ByteBuffer in = ByteBuffer.wrap(stored);
+        return new Waiting(in.getLong(), in.getLong(), in.getLong());
     }
 
     /** The unpublished marks of the subjects whose pseudonyms start so. */
@@ -172,7 +178,8 @@ public final class ErasureRules {
                         || (once != null && earlier.writes().contains(once.name())))) {
             return null;
         }
-        long upTo = Math.max(request.at(), waitingUpTo(pseudonym));
+        Waiting waiting = waiting(pseudonym);
+        long upTo = Math.max(request.at(), waiting == null ? 0 : waiting.upTo);
         if (files.get(Keys.HELD + pseudonym) == null) {
             List<Version> versions = stored(pseudonym);
             Change.Erasure asked = new Change.Erasure(
@@ -188,11 +195,7 @@ public final class ErasureRules {
         }
         edit.put(
                 Keys.WAITING + pseudonym,
-                ByteBuffer.allocate(WAITING_BYTES)
-                        .putLong(waitingSince(pseudonym).orElse(request.at()))
-                        .putLong(upTo)
-                        .putLong(request.occasion())
-                        .array());
+                new Waiting(waiting == null ? request.at() : waiting.since, upTo, request.occasion()).bytes());
         return null;
     }
 
@@ -200,21 +203,17 @@ public final class ErasureRules {
     Change.@Nullable Erasure hold(Version version, String pseudonym, int partition, Edit edit) {
         List<Version> versions = new ArrayList<>(stored(pseudonym));
         versions.add(version);
-        long upTo = waitingUpTo(pseudonym);
-        if (noteHold(pseudonym, versions, edit) || upTo == 0) {
+        Waiting waiting = waiting(pseudonym);
+        if (noteHold(pseudonym, versions, edit) || waiting == null) {
             return null;
         }
         Change.Erasure asked = new Change.Erasure(
                 pseudonym,
-                Math.max(upTo, version.timestamp()),
+                Math.max(waiting.upTo, version.timestamp()),
                 List.of(),
                 List.of(),
                 List.of(),
-                new Change.Circumstances(
-                        waitingSince(pseudonym).orElseThrow(),
-                        false,
-                        true,
-                        waiting(pseudonym).getLong(2 * Long.BYTES)));
+                new Change.Circumstances(waiting.since, false, true, waiting.occasion));
         return erase(version.owner(), asked, versions, partition, edit);
     }
 
@@ -358,6 +357,7 @@ public final class ErasureRules {
         Change.Erasure earlier = markOf(pseudonym);
         Change.Erasure mark = earlier == null ? added : earlier.merge(added);
         edit.put(Keys.MARK + pseudonym, Change.write(mark));
+        persons.dropSharedRow(pseudonym, edit);
         mark.writes().forEach(hash -> edit.put(Keys.SOURCE + hash, new byte[0]));
         List<Version> left = new ArrayList<>();
         for (Version version : versions) {
@@ -382,11 +382,12 @@ public final class ErasureRules {
                     Keys.ROW + pseudonym,
                     (kinship.isUsed()
                                     ? Row.unlisted(subject)
-                                    : Row.of(subject, Timeline.of(mark.surviving(subject, left))))
+                                    : Row.of(List.of(subject), Timeline.of(mark.surviving(subject, left))))
                             .bytes());
         }
         noteHold(pseudonym, left, edit);
-        if (waitingUpTo(pseudonym) <= mark.at()) {
+        Waiting waiting = waiting(pseudonym);
+        if (waiting != null && waiting.upTo <= mark.at()) {
             edit.delete(Keys.WAITING + pseudonym);
         }
         noteResidue(edit);

@@ -14,17 +14,19 @@ import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * What a {@link Survey} needs to know of one subject: the policies that are in force once their last version has begun.
+ * What a {@link Survey} needs to know of one person: the policies that are in force once their last version has begun.
  * Only expiries come after that, so the row stays an upper bound for good.
  *
+ * @param ids the first stands for the person
  * @param from when the last version begins, if that is after the last write; in epoch milliseconds
  * @param exactUntil before this time nothing but the policies bears on a verdict
  * @param values for each policy in turn, the {@link #hash} of each of its {@link #parts}
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and a survey reads millions.
-record Row(String subject, long from, long exactUntil, long[] values) {
+record Row(List<String> ids, long from, long exactUntil, long[] values) {
     static final int WIDTH = Attribute.ALL.size();
 
     private static final Memo<Terms, Long> HASHES = new Memo<>(4 << 20, (part, hash) -> 100 + part.weight());
@@ -34,10 +36,10 @@ record Row(String subject, long from, long exactUntil, long[] values) {
 
     private static final int MAX_POLICIES = 256;
 
-    static Row of(String subject, Timeline timeline) {
+    static Row of(List<String> ids, Timeline timeline) {
         List<Timeline.Entry> entries = timeline.entries();
         if (entries.size() > MAX_VERSIONS || timeline.bytes() > Limits.IN_FORCE_BYTES) {
-            return unlisted(subject);
+            return unlisted(ids.get(0));
         }
         long last = entries.isEmpty()
                 ? 0
@@ -62,17 +64,21 @@ record Row(String subject, long from, long exactUntil, long[] values) {
                 && standing.withdrawals().stream().noneMatch(Standing.Withdrawal::isStated)
                 && standing.restriction() == null;
         return hashes.length > MAX_POLICIES * WIDTH
-                ? unlisted(subject)
+                ? unlisted(ids.get(0))
                 : new Row(
-                        subject,
+                        ids,
                         last > timeline.lastReceipt() ? last : Long.MIN_VALUE,
                         exact ? timeline.start(timeline.period(settled) + 1) : Long.MIN_VALUE,
                         hashes);
     }
 
-    /** The row of a subject whose history a survey must read, as it must for all who have to do with another ID. */
+    /** The row of a subject whose history is long, or who has to do with another ID. */
     static Row unlisted(String subject) {
-        return new Row(subject, Long.MAX_VALUE, Long.MIN_VALUE, new long[0]);
+        return new Row(List.of(subject), Long.MAX_VALUE, Long.MIN_VALUE, new long[0]);
+    }
+
+    String subject() {
+        return ids.get(0);
     }
 
     /** Whether it lists the subject's policies at some time. */
@@ -90,7 +96,8 @@ record Row(String subject, long from, long exactUntil, long[] values) {
     }
 
     byte[] bytes() {
-        byte[] name = subject.getBytes(UTF_8);
+        // No ID has a line break.
+        byte[] name = String.join("\n", ids).getBytes(UTF_8);
         ByteBuffer out = ByteBuffer.allocate(2 * Long.BYTES + Short.BYTES + values.length * Long.BYTES + name.length)
                 .putLong(from)
                 .putLong(exactUntil)
@@ -105,6 +112,10 @@ record Row(String subject, long from, long exactUntil, long[] values) {
         long exactUntil = in.getLong();
         long[] values = new long[in.getShort()];
         Arrays.setAll(values, any -> in.getLong());
-        return new Row(new String(bytes, in.position(), in.remaining(), UTF_8), from, exactUntil, values);
+        return new Row(
+                List.of(StringUtils.split(new String(bytes, in.position(), in.remaining(), UTF_8), '\n')),
+                from,
+                exactUntil,
+                values);
     }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import licet.policy.Engine;
 import licet.policy.json.Times;
@@ -43,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * effect is written together with its offset, so after a crash the store goes on from where it stood.
  */
 public final class SubjectStore implements AutoCloseable {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private static final int ROWS_AT_ONCE = 1_024;
 
@@ -56,6 +55,7 @@ public final class SubjectStore implements AutoCloseable {
     private final Erasures erasures;
     private final Engine engine;
     private final Kinship kinship;
+    private final Persons persons;
     private final ErasureRules erasing;
     private final AtomicLongArray positions;
     private final TimelineCache consents;
@@ -78,7 +78,8 @@ public final class SubjectStore implements AutoCloseable {
         this.engine = engine;
         files = new SubjectFiles(folder, FORMAT + "/" + log);
         kinship = new Kinship(files, secret, erasures);
-        erasing = new ErasureRules(files, kinship, secret, erasures, engine);
+        persons = new Persons(files, kinship, secret, erasures);
+        erasing = new ErasureRules(files, kinship, persons, secret, erasures, engine);
         nothing = engine.judge().compile(Timeline.EMPTY);
         consents = new TimelineCache(cacheSize, subject -> compile(history(subject)));
         applications = new TimelineCache(cacheSize, name -> compile(Timeline.of(versions(Keys.policies(name)))));
@@ -204,7 +205,7 @@ public final class SubjectStore implements AutoCloseable {
         if (Kinship.relates(version)
                 || (kinship.isUsed()
                         && (row == null || !Row.read(row).isListed())
-                        && person(subject).reached().size() > 1)) {
+                        && persons.person(subject).reached().size() > 1)) {
             return addRelated(version, pseudonym, record.partition(), edit);
         }
         if (row != null && !Row.read(row).isListed() && !ErasureRules.isHold(version)) {
@@ -212,7 +213,7 @@ public final class SubjectStore implements AutoCloseable {
         }
         Timeline timeline = (row == null ? Timeline.of(erasures.surviving(subject, List.of())) : history(subject))
                 .with(new Timeline.Entry(identity, version));
-        edit.put(Keys.ROW + pseudonym, Row.of(subject, timeline).bytes());
+        edit.put(Keys.ROW + pseudonym, Row.of(List.of(subject), timeline).bytes());
         Change.Erasure mark =
                 ErasureRules.isHold(version) ? erasing.hold(version, pseudonym, record.partition(), edit) : null;
         return mark != null ? erased(mark, subject) : () -> consents.add(version, () -> compile(timeline));
@@ -221,24 +222,26 @@ public final class SubjectStore implements AutoCloseable {
     /** A version of an ID that has to do with others is a part of their histories too, so those are read again when they are next wanted. */
     private Runnable addRelated(Version version, String pseudonym, int partition, Edit edit) {
         String subject = version.owner();
-        List<String> reached = reached(subject, kinship.with(version));
+        Person person = Person.gather(subject, kinship.with(version));
+        List<String> reached = person.reached();
         edit.put(Keys.ROW + pseudonym, Row.unlisted(subject).bytes());
-        for (String id : Kinship.relates(version) ? reached : List.<String>of()) {
-            if (has(id)) {
+        for (String id : reached) {
+            persons.dropSharedRow(secret.pseudonym(id), edit);
+            if (Kinship.relates(version) && has(id)) {
                 edit.put(Keys.ROW + secret.pseudonym(id), Row.unlisted(id).bytes());
             }
         }
         Change.Erasure mark = ErasureRules.isHold(version) ? erasing.hold(version, pseudonym, partition, edit) : null;
-        return mark != null ? erased(mark, subject) : () -> reached.forEach(consents::forget);
-    }
-
-    private static List<String> reached(String subject, Person.Source source) {
-        return Person.gather(subject, source).reached();
+        if (mark != null) {
+            return erased(mark, subject);
+        }
+        persons.shareRow(person, subject, edit);
+        return () -> reached.forEach(consents::forget);
     }
 
     /** What a new mark changes in memory. A mark from the log does not tell whose it is. */
     private Runnable erased(Change.@Nullable Erasure mark, @Nullable String subject) {
-        List<String> reached = mark == null || subject == null ? List.of() : reachedBy(subject);
+        List<String> reached = mark == null || subject == null ? List.of() : persons.reachedBy(subject);
         return () -> {
             if (mark != null) {
                 erasures.add(mark);
@@ -269,15 +272,7 @@ public final class SubjectStore implements AutoCloseable {
 
     /** The consent of a subject's person. */
     public CompiledTimeline consent(String subject) {
-        return hasOwnMark(subject) ? compile(history(subject)) : consents.get(Links.folded(subject));
-    }
-
-    /** Nothing leads from an address to an erased spelling of it, so that mark is found only by the spelling. */
-    private boolean hasOwnMark(String subject) {
-        Change.Erasure mark = erasures.isEmpty() || Links.folded(subject).equals(subject)
-                ? null
-                : erasures.markOf(secret.pseudonym(subject));
-        return mark != null && !(mark.objections().isEmpty() && erasures.covers(Links.folded(subject), mark.at()));
+        return persons.hasOwnMark(subject) ? compile(history(subject)) : consents.get(Links.folded(subject));
     }
 
     /** An application's policy, which is empty for null. */
@@ -291,9 +286,7 @@ public final class SubjectStore implements AutoCloseable {
 
     /** The versions of a subject's person, with what an erasure has left of earlier ones. It does not disturb the cache. */
     public Timeline history(String subject) {
-        return kinship.isUsed() || hasOwnMark(subject)
-                ? person(subject).timeline()
-                : Timeline.of(kinship.spelled(Links.folded(subject)));
+        return persons.history(subject);
     }
 
     /** The versions of one ID in one spelling alone. */
@@ -301,88 +294,8 @@ public final class SubjectStore implements AutoCloseable {
         return Timeline.of(kinship.spelled(subject));
     }
 
-    public Person person(String subject) {
-        return Person.gather(subject, source(subject));
-    }
-
-    /** The same as it would be with one more version. */
-    public Person person(String subject, Version added) {
-        return Person.gather(subject, source(subject).with(added));
-    }
-
-    private Person.Source source(String subject) {
-        Person.Source source = kinship;
-        for (Version left : hasOwnMark(subject) ? kinship.spelled(subject) : List.<Version>of()) {
-            source = source.with(left);
-        }
-        return source;
-    }
-
-    /** Whether any two IDs have ever been linked, or an address has versions in another spelling than its folded one. */
-    public boolean hasKin() {
-        return kinship.isUsed();
-    }
-
-    /** The IDs of a subject's person now, with the given one first. */
-    public List<String> idsOf(String subject) {
-        return withFirst(subject, () -> person(subject).ids().stream());
-    }
-
-    /** Those, and the shared IDs that the person's refusals bind. */
-    public List<String> boundBy(String subject) {
-        return withFirst(subject, () -> {
-            Person person = person(subject);
-            return Stream.concat(person.ids().stream(), person.links().stream().map(Person.Link::id));
-        });
-    }
-
-    /** Every ID whose results, of any time, a version of this one may govern. */
-    public List<String> reachedBy(String subject) {
-        return withFirst(subject, () -> reached(subject, kinship).stream());
-    }
-
-    private List<String> withFirst(String subject, Supplier<Stream<String>> others) {
-        return Stream.concat(
-                        Stream.of(subject, Links.folded(subject)), kinship.isUsed() ? others.get() : Stream.empty())
-                .distinct()
-                .toList();
-    }
-
-    /** The one ID that stands for a person, in a count or a list of people. It has a version, if any of theirs does. */
-    public String personOf(String subject) {
-        return standingFor(subject, idsOf(subject));
-    }
-
-    /** The IDs of a subject's person whose events are judged as its own. One that others share also takes their refusals, so it stands alone. */
-    public List<String> judgedAlike(String subject) {
-        return withFirst(subject, () -> judgedAlike(subject, person(subject)));
-    }
-
-    private static Stream<String> judgedAlike(String subject, Person person) {
-        return person.ids().stream()
-                .filter(id -> Links.folded(id).equals(Links.folded(subject))
-                        || !(person.isShared(subject) || person.isShared(id)));
-    }
-
-    /** A subject's history; null if another ID stands for those who are judged alike. It reads the person once. */
-    @Nullable
-    Timeline historyIfStandingFor(String subject) {
-        if (!kinship.isUsed()) {
-            return history(subject);
-        }
-        Person person = person(subject);
-        Timeline timeline = person.timeline();
-        return timeline.isLinked()
-                        && !standingFor(subject, withFirst(subject, () -> judgedAlike(subject, person)))
-                                .equals(subject)
-                ? null
-                : timeline;
-    }
-
-    private String standingFor(String subject, List<String> ids) {
-        return ids.size() == 1
-                ? subject
-                : ids.stream().sorted().filter(this::has).findFirst().orElse(Links.folded(subject));
+    public Persons persons() {
+        return persons;
     }
 
     private List<Version> versions(String prefix) {
@@ -395,7 +308,7 @@ public final class SubjectStore implements AutoCloseable {
 
     /** Whether a version of the subject is stored. What an erasure has left is none. */
     public boolean has(String subject) {
-        return files.get(Keys.ROW + secret.pseudonym(subject)) != null;
+        return persons.has(subject);
     }
 
     /** Whether an erasure of this ID waits for a hold. */
@@ -430,14 +343,14 @@ public final class SubjectStore implements AutoCloseable {
         }
     }
 
-    /** Visits some subjects once each, with their row if one can be read; without it, a visitor must go by their history. In the order of the keys, no block is read twice. */
+    /** Visits some subjects once each, with a row that lists their policies if there is one; without it, a visitor must go by their history. In the order of the keys, no block is read twice. */
     void forEachRow(Collection<String> subjects, BiConsumer<String, @Nullable Row> visitor) {
         String[] distinct = new LinkedHashSet<>(subjects).toArray(String[]::new);
         byte[][] keys = new byte[distinct.length][];
         // Numbers sort several times as fast as strings. Each is the start of a pseudonym, and then its place.
         long[] order = new long[distinct.length];
         for (int i = 0; i < distinct.length; i++) {
-            String pseudonym = secret.pseudonym(distinct[i]);
+            String pseudonym = secret.pseudonym(filedUnder(distinct[i]));
             keys[i] = (Keys.ROW + pseudonym).getBytes(UTF_8);
             order[i] = (Long.parseLong(pseudonym, 0, 7, 16) << Integer.SIZE) | i;
         }
@@ -445,10 +358,16 @@ public final class SubjectStore implements AutoCloseable {
         for (List<Long> some : Lists.partition(Longs.asList(order), ROWS_AT_ONCE)) {
             List<byte @Nullable []> rows = files.getAll(Lists.transform(some, place -> keys[place.intValue()]));
             for (int i = 0; i < some.size(); i++) {
-                byte[] row = rows.get(i);
-                visitor.accept(distinct[some.get(i).intValue()], row == null ? null : Row.read(row));
+                String subject = distinct[some.get(i).intValue()];
+                byte[] stored = rows.get(i);
+                Row own = stored == null ? null : Row.read(stored);
+                visitor.accept(subject, own != null && own.isListed() ? own : persons.sharedRow(filedUnder(subject)));
             }
         }
+    }
+
+    private String filedUnder(String subject) {
+        return persons.hasOwnMark(subject) ? subject : Links.folded(subject);
     }
 
     void forEachRow(Consumer<Row> visitor) {

@@ -15,6 +15,7 @@ import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.model.Version;
+import licet.policy.timeline.Person;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
@@ -50,11 +51,11 @@ public final class Survey<T> {
         /** Whether an answer permits nothing. It then holds too for those who have objected, withdrawn or restricted. */
         boolean isRefusal(T answer);
 
-        /** Is given each subject for whom a stand-in has answered. */
-        void answered(String subject, T answer);
+        /** Is given each person for whom a stand-in has answered. The first of the IDs stands for the others, which are judged alike. */
+        void answered(List<String> ids, T answer);
 
         /** Is given each of the others, with their own history. */
-        void ask(String subject, CompiledTimeline consent);
+        void ask(List<String> ids, CompiledTimeline consent);
     }
 
     private final SubjectStore store;
@@ -79,38 +80,50 @@ public final class Survey<T> {
 
     /** Asks everybody, each as of the time that the clock then gives. */
     public void run(LongSupplier clock) {
-        store.forEachRow(row -> ask(row, clock.getAsLong()));
-    }
-
-    /** The same for some subjects, who need not have a version. */
-    public void run(Collection<String> subjects, LongSupplier clock) {
-        store.forEachRow(subjects, (subject, row) -> {
-            if (row != null && row.isListed()) {
-                ask(row, clock.getAsLong());
-            } else {
-                question.ask(subject, judge.compile(store.history(subject)));
+        store.forEachRow(own -> {
+            Row row = own.isListed() ? own : store.persons().sharedRow(own.subject());
+            if (row == null) {
+                askIfStanding(own.subject());
+            } else if (row.subject().equals(own.subject())) {
+                ask(row.ids(), row, clock.getAsLong());
             }
         });
     }
 
-    private void ask(Row row, long now) {
+    private void askIfStanding(String subject) {
+        Person person = store.persons().person(subject);
+        List<String> ids = Persons.judgedAlike(subject, person);
+        if (store.persons().standingFor(subject, ids).equals(subject)) {
+            question.ask(ids, judge.compile(person.timeline()));
+        }
+    }
+
+    /** The same for some IDs, each by itself. They need not have a version. */
+    public void run(Collection<String> subjects, LongSupplier clock) {
+        store.forEachRow(subjects, (subject, row) -> {
+            if (row != null) {
+                ask(List.of(subject), row, clock.getAsLong());
+            } else {
+                question.ask(List.of(subject), judge.compile(store.history(subject)));
+            }
+        });
+    }
+
+    private void ask(List<String> ids, Row row, long now) {
         String key = now < row.from() ? null : sift(row.values());
         T answer = key == null
                 ? null
                 : answers.get(key, kept -> Optional.ofNullable(question.askStandIn(standIn(kept))))
                         .orElse(null);
         if (answer != null && (now < row.exactUntil() || question.isRefusal(answer))) {
-            question.answered(row.subject(), answer);
+            question.answered(ids, answer);
             return;
         }
-        Timeline timeline = store.historyIfStandingFor(row.subject());
-        if (timeline == null) {
-            return;
-        }
-        if (key == null && row.isListed()) {
+        Timeline timeline = store.history(ids.get(0));
+        if (key == null) {
             learn(timeline);
         }
-        question.ask(row.subject(), judge.compile(timeline));
+        question.ask(ids, judge.compile(timeline));
     }
 
     private void learn(Timeline timeline) {

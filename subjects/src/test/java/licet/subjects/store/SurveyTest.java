@@ -13,6 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import licet.policy.Engine;
 import licet.policy.json.Arrival;
 import licet.policy.json.Json;
@@ -28,6 +31,8 @@ import licet.subjects.MemoryLog;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SurveyTest {
 
@@ -86,6 +91,76 @@ class SurveyTest {
             seen.addAll(answers.values());
         }
         assertThat(seen).containsExactlyInAnyOrder(true, false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void survey_amidRandomLinksAndErasures_answersAsEachHistoryDoes(int seed) {
+        Random random = new Random(seed);
+        List<String> ids = IntStream.range(0, 50)
+                .boxed()
+                .flatMap(i -> Stream.of("s" + i, "p" + i + "@example.org", "P" + i + "@example.org"))
+                .toList();
+        Terms use = PolicyJson.readUse(json("{'purpose': 'marketing'}"));
+        CompiledTimeline none = JUDGE.compile(Timeline.EMPTY);
+        Persons persons = log.store().persons();
+        int shared = 0;
+        for (int step = 0; step < 200; step++) {
+            log.now += 10;
+            String id = any(ids, random);
+            String other = any(ids, random);
+            int kind = random.nextInt(20);
+            if (kind == 0) {
+                log.erase(id);
+            } else if (kind < 8 && !other.equalsIgnoreCase(id)) {
+                String link = kind == 1 ? "'shared': true, 'links'" : kind == 2 ? "'unlinks'" : "'links'";
+                List<String> near = persons.person(id).neighbours(id);
+                log.write("{'userID': '%s', %s: ['%s']}"
+                        .formatted(id, link, kind == 2 && !near.isEmpty() ? near.get(0) : other));
+            } else {
+                log.write("{'userID': '%s', %s}"
+                        .formatted(
+                                id,
+                                any(
+                                        List.of(
+                                                "'simplePolicies': [<marketing>]",
+                                                "'consentID': 'c', 'simplePolicies': [<marketing>]",
+                                                "'simplePolicies': [<health>]",
+                                                "'simplePolicies': []",
+                                                "'consentID': 'o', 'objections': [{'purpose': 'marketing'}]"),
+                                        random)));
+            }
+            if (step % 8 != 0 && kind > 2) {
+                continue;
+            }
+            Map<String, Boolean> expected = new HashMap<>();
+            Map<String, Boolean> standing = new HashMap<>();
+            for (String one : ids) {
+                expected.put(
+                        one, compliant(use, JUDGE.compile(persons.person(one).timeline()), none, LATER));
+                if (persons.has(one)
+                        && persons.standingFor(one, persons.judgedAlike(one)).equals(one)) {
+                    standing.put(String.join(" ", persons.judgedAlike(one)), expected.get(one));
+                }
+                shared += persons.sharedRow(one) == null ? 0 : 1;
+            }
+            assertThat(ask(use, none, LATER, survey -> survey.run(ids, () -> LATER)))
+                    .as("step %d", step)
+                    .isEqualTo(expected);
+            assertThat(ask(use, none, LATER)).as("step %d", step).isEqualTo(standing);
+        }
+        assertThat(shared).isGreaterThan(200);
+    }
+
+    @Test
+    void survey_ofLinkedPeople_readsOneHistoryForEachPolicy() throws IOException {
+        for (int i = 0; i < 10; i++) {
+            write("ana" + i, grant("marketing", ""));
+            write("ana" + i, "'links': ['cookie" + i + "']");
+        }
+
+        assertThat(marketing(LATER)).hasSize(10).containsEntry("ana3 cookie3", true);
+        assertThat(loaded).hasSize(1);
     }
 
     @Test
@@ -151,35 +226,39 @@ class SurveyTest {
         return ask(PolicyJson.readUse(json("{'purpose': 'marketing'}")), JUDGE.compile(Timeline.EMPTY), now);
     }
 
-    private Map<String, Boolean> ask(Terms use, CompiledTimeline application, long now) throws IOException {
+    private Map<String, Boolean> ask(Terms use, CompiledTimeline application, long now) {
+        return ask(use, application, now, survey -> survey.run(() -> now));
+    }
+
+    /** By each person's IDs, with spaces between them. */
+    private Map<String, Boolean> ask(Terms use, CompiledTimeline application, long now, Consumer<Survey<Boolean>> run) {
         Map<String, Boolean> answers = new HashMap<>();
-        new Survey<>(
-                        log.store(),
-                        JUDGE,
-                        new Survey.Question<Boolean>() {
-                            @Override
-                            public Boolean askStandIn(CompiledTimeline standIn) {
-                                return compliant(use, standIn, application, now);
-                            }
+        run.accept(new Survey<>(
+                log.store(),
+                JUDGE,
+                new Survey.Question<Boolean>() {
+                    @Override
+                    public Boolean askStandIn(CompiledTimeline standIn) {
+                        return compliant(use, standIn, application, now);
+                    }
 
-                            @Override
-                            public boolean isRefusal(Boolean answer) {
-                                return !answer;
-                            }
+                    @Override
+                    public boolean isRefusal(Boolean answer) {
+                        return !answer;
+                    }
 
-                            @Override
-                            public void answered(String subject, Boolean answer) {
-                                assertThat(answers.put(subject, answer)).isNull();
-                            }
+                    @Override
+                    public void answered(List<String> ids, Boolean answer) {
+                        assertThat(answers.put(String.join(" ", ids), answer)).isNull();
+                    }
 
-                            @Override
-                            public void ask(String subject, CompiledTimeline consent) {
-                                loaded.add(subject);
-                                answered(subject, compliant(use, consent, application, now));
-                            }
-                        },
-                        JUDGE.sieve(use, List.of(application), now))
-                .run(() -> now);
+                    @Override
+                    public void ask(List<String> ids, CompiledTimeline consent) {
+                        loaded.addAll(ids.subList(0, 1));
+                        answered(ids, compliant(use, consent, application, now));
+                    }
+                },
+                JUDGE.sieve(use, List.of(application), now)));
         return answers;
     }
 

@@ -1,5 +1,6 @@
 package licet.transparency.applications;
 
+import java.util.List;
 import licet.policy.PolicyPreview;
 import licet.policy.PolicyPreview.Coverage;
 import licet.policy.verdict.CompiledTimeline;
@@ -20,13 +21,12 @@ record CoverageQuestion(PolicyPreview preview) implements Survey.Question<Covera
     }
 
     @Override
-    public void answered(String subject, Coverage coverage) {
-        preview.addSubject(subject, coverage);
+    public void answered(List<String> ids, Coverage coverage) {
+        preview.addSubject(ids.get(0), coverage);
     }
 
     @Override
-    public void ask(String subject, CompiledTimeline consent) {
-
-        preview.addSubject(subject, consent);
+    public void ask(List<String> ids, CompiledTimeline consent) {
+        preview.addSubject(ids.get(0), consent);
     }
 }

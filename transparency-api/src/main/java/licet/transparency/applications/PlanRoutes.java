@@ -7,7 +7,6 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import licet.policy.Engine;
 import licet.policy.PolicyDiff;
 import licet.policy.json.Arrival;
@@ -16,9 +15,6 @@ import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.policy.timeline.Standing;
 import licet.policy.verdict.CompiledTimeline;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
 import licet.subjects.Subjects;
@@ -68,22 +64,15 @@ public final class PlanRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> planners = Set.of(Role.PLANNER, Role.CONTROLLER);
-        routes.get("/v1/plan", planners, Audit.NONE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("listPlanned", call -> {
             subjects.awaitLog();
-            call.reply(Json.MAPPER.valueToTree(Map.of(
+            call.reply(Map.of(
                     "applications",
                     subjects.store().applications().stream()
                             .filter(name -> !standing(name).grants().isEmpty())
-                            .toList())));
+                            .toList()));
         });
-        routes.post(
-                "/v1/plan",
-                planners,
-                Audit.READ,
-                Load.LONG_READ,
-                Set.of(),
-                call -> call.reply(Json.MAPPER.valueToTree(plan(call.json()))));
+        routes.add("plan", call -> call.reply(plan(call.json())));
     }
 
     private Standing standing(String application) {

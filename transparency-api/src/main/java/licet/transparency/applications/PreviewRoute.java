@@ -18,10 +18,7 @@ import licet.policy.model.Event;
 import licet.policy.model.Links;
 import licet.policy.model.Version;
 import licet.policy.verdict.CompiledTimeline;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.subjects.Subjects;
 import licet.subjects.store.SubjectStore;
@@ -52,13 +49,7 @@ public final class PreviewRoute {
     }
 
     public void addTo(Routes routes) {
-        routes.post(
-                "/v1/applications/{application}/policy/preview",
-                Set.of(Role.CONTROLLER),
-                Audit.READ,
-                Load.LONG_READ,
-                Set.of(),
-                this::preview);
+        routes.add("previewPolicy", this::preview);
     }
 
     private void preview(Call call) throws IOException {
@@ -93,7 +84,7 @@ public final class PreviewRoute {
                 Field.SUBJECT,
                 SUBJECTS_AT_ONCE,
                 batch -> batch.keySet().stream()
-                        .map(people::personOf)
+                        .map(people.persons()::personOf)
                         .filter(subject ->
                                 !people.has(subject) && (!Links.isAddress(subject) || addresses.add(subject)))
                         .forEach(subject ->

@@ -16,9 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.transparency.export.HtmlPage;
@@ -29,8 +27,6 @@ import licet.transparency.store.Condition;
 
 /** The Article 30 record, and the routes that keep its free text. */
 public final class RecordRoutes {
-    private static final String RECORD = "/v1/records-of-processing";
-    private static final String APPLICATION = RECORD + "/applications/{application}";
     private static final Duration OBSERVED = Duration.ofDays(365);
     private static final int PAGE = 100;
 
@@ -46,28 +42,10 @@ public final class RecordRoutes {
 
     public void addTo(Routes routes) {
         Set<Role> controller = Set.of(Role.CONTROLLER);
-        routes.get(
-                RECORD,
-                controller,
-                Audit.NONE,
-                Load.LONG_READ,
-                Set.of("format", "from", "to", "timeZone"),
-                this::record);
-        routes.get(
-                RECORD + "/applications",
-                controller,
-                Audit.NONE,
-                Load.LONG_READ,
-                Set.of("limit", "cursor"),
-                this::list);
-        routes.get(
-                APPLICATION,
-                controller,
-                Audit.NONE,
-                Load.LONG_READ,
-                Set.of("from", "to", "timeZone"),
-                this::application);
-        routes.put(APPLICATION, controller, Audit.WRITE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("getRecord", this::record);
+        routes.add("listApplications", this::list);
+        routes.add("getApplication", this::application);
+        routes.add("describeApplication", call -> {
             String name = call.path("application");
             replace(
                     call,
@@ -75,19 +53,9 @@ public final class RecordRoutes {
                     () -> descriptions.application(name),
                     body -> descriptions.setApplication(name, body));
         });
-        routes.get(
-                RECORD + "/controller",
-                controller,
-                Audit.NONE,
-                Load.ORDINARY,
-                Set.of(),
-                call -> reply(call, descriptions.controller()));
-        routes.put(
-                RECORD + "/controller",
-                controller,
-                Audit.WRITE,
-                Load.ORDINARY,
-                Set.of(),
+        routes.add("getController", call -> reply(call, descriptions.controller()));
+        routes.add(
+                "putController",
                 call -> replace(call, call.json(), descriptions::controller, descriptions::setController));
         // Somebody whose link has expired has no token, and must still learn whom to ask.
         routes.open(
@@ -121,7 +89,7 @@ public final class RecordRoutes {
         ApplicationEntry entry = inventory.one(
                 call.path("application"), TimeSpan.of(call, OBSERVED, clock).condition());
         call.replyTag(Descriptions.tag(Json.MAPPER.valueToTree(entry.details())));
-        call.reply(Json.MAPPER.valueToTree(entry));
+        call.reply(entry);
     }
 
     private void list(Call call) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.InstantSource;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import licet.policy.Engine;
@@ -17,13 +16,10 @@ import licet.policy.model.Event;
 import licet.policy.model.Policy;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.subjects.Subjects;
 import licet.transparency.query.Filter;
-import licet.transparency.query.QueryRoutes;
 import licet.transparency.store.Family;
 import licet.transparency.store.People;
 import licet.transparency.store.ResultStore;
@@ -49,13 +45,7 @@ public final class SummaryRoute {
     }
 
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/subjects/{subject}/summary",
-                QueryRoutes.READERS,
-                Audit.READ,
-                Load.LONG_READ,
-                Set.of("from", "to", "timeZone"),
-                this::summary);
+        routes.add("getSummary", this::summary);
     }
 
     private void summary(Call call) {

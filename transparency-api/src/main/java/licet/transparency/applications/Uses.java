@@ -1,5 +1,7 @@
 package licet.transparency.applications;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -31,6 +33,10 @@ final class Uses {
     record Tally(long events, long violations, long last) {
         static final Tally NONE = new Tally(0, 0, 0);
 
+        static Tally of(Counts counts) {
+            return new Tally(counts.total(), counts.get(Aggregate.VIOLATIONS).total(), counts.get(Aggregate.LAST));
+        }
+
         Tally plus(Tally other) {
             return new Tally(events + other.events, violations + other.violations, Math.max(last, other.last));
         }
@@ -51,29 +57,28 @@ final class Uses {
                 Iterables.partition(all.get(uses).rows().entrySet(), USES_AT_ONCE)) {
             Map<String, JsonNode> samples = scanned(store, results, some);
             for (List<Map.Entry<String, Counts>> few : Lists.partition(some, SAMPLES_AT_ONCE)) {
-                List<Selection> missed = few.stream()
-                        .filter(use -> !samples.containsKey(use.getKey()))
-                        .map(use -> latest(results, List.of(use)))
-                        .toList();
-                store.sample(missed)
-                        .forEach(found -> found.ifPresent(result -> samples.put(useOf(result), result.content())));
-                for (Map.Entry<String, Counts> use : few) {
-                    JsonNode sample = samples.remove(use.getKey());
-                    Counts counts = use.getValue();
-                    if (sample != null) {
-                        visitor.accept(new Use(
-                                use.getKey(),
-                                sample,
-                                new Tally(
-                                        counts.total(),
-                                        counts.get(Aggregate.VIOLATIONS).total(),
-                                        counts.get(Aggregate.LAST))));
-                        left -= counts.total();
-                    }
+                for (Use use : sampled(store, results, few, samples)) {
+                    visitor.accept(use);
+                    left -= use.tally.events;
                 }
             }
         }
         return left;
+    }
+
+    /** A few uses, each with the sample that is at hand, which it takes, or with one that is searched for. */
+    private static List<Use> sampled(
+            ResultStore store, Selection results, List<Map.Entry<String, Counts>> few, Map<String, JsonNode> samples) {
+        store.sample(few.stream()
+                        .filter(use -> !samples.containsKey(use.getKey()))
+                        .map(use -> latest(results, List.of(use)))
+                        .toList())
+                .forEach(found -> found.ifPresent(result -> samples.put(useOf(result), result.content())));
+        return few.stream()
+                .filter(use -> samples.containsKey(use.getKey()))
+                .map(use ->
+                        new Use(use.getKey(), requireNonNull(samples.remove(use.getKey())), Tally.of(use.getValue())))
+                .toList();
     }
 
     /** Samples of as many uses as one read of a few megabytes finds. That is most often all, and far quicker than a search for each. */
@@ -98,6 +103,6 @@ final class Uses {
     }
 
     private static String useOf(StoredDocument result) {
-        return result.search().path("use").asText();
+        return Field.USE.valuesIn(result).findFirst().map(JsonNode::asText).orElse("");
     }
 }

@@ -86,7 +86,7 @@ final class Exposure {
             Map<String, Counts> found = store.count(results, next).get(next);
             List<List<String>> linked = new ArrayList<>();
             found.forEach((id, counts) -> {
-                List<String> ids = lookUp.subjects().idsOf(id);
+                List<String> ids = lookUp.subjects().persons().idsOf(id);
                 if (ids.size() == 1 && !respelled.mightContain(id)) {
                     visitor.accept(count(ids, counts));
                 } else {

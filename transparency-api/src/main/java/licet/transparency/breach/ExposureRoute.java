@@ -12,18 +12,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import licet.formats.csv.EventCsv;
 import licet.formats.csv.ResultCsv;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
-import licet.runtime.auth.Role;
 import licet.runtime.failure.Unavailable;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.subjects.Subjects;
@@ -45,13 +41,7 @@ public record ExposureRoute(Cluster cluster, People people, Subjects subjects, J
                     + " An application may hold data of other people, and other data, than it has logged.";
 
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/exposure",
-                Set.of(Role.CONTROLLER),
-                Audit.EXPORT,
-                Load.LONG_READ,
-                Set.of("process", "from", "to", "timeZone", "format"),
-                this::expose);
+        routes.add("getExposure", this::expose);
     }
 
     private void expose(Call call) throws IOException {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,12 +15,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Reason;
@@ -45,7 +44,7 @@ public final class CaseFiles {
     static final String RESOLVED = "resolved";
 
     private static final String NOTE = "note";
-    /** There may be very many titles, so an erasure passes over those that have only the vocabulary's words. */
+    /** A title that has only the vocabulary's words is a routine fact, and an erasure passes over it. */
     private static final String FREE_TEXT = "freeText";
 
     private static final int MAX_CHANGES = 1_000;
@@ -169,7 +168,7 @@ public final class CaseFiles {
     void remember(List<Case> cases) {
         Map<Fact.Key, ObjectNode> added = new HashMap<>();
         cases.stream()
-                .filter(found -> found.events() > 0 && facts.get(Fact.CASE_ABOUT.of(found.id())) == null)
+                .filter(found -> found.events() > 0 && !facts.has(Fact.CASE_ABOUT.of(found.id())))
                 .forEach(found -> added.put(
                         Fact.CASE_ABOUT.of(found.id()),
                         Json.MAPPER
@@ -182,15 +181,18 @@ public final class CaseFiles {
         }
     }
 
-    /** The cases that have been remembered or changed. */
-    Set<String> known() {
-        return Stream.concat(facts.all(Fact.CASE_ABOUT).keySet().stream(), all().keySet().stream())
-                .collect(Collectors.toSet());
+    /** Whether a case has been remembered or changed. */
+    boolean isKnown(String id) {
+        return facts.has(Fact.CASE_ABOUT.of(id)) || all().containsKey(id);
     }
 
-    About about(String id) {
-        JsonNode fact = facts.get(Fact.CASE_ABOUT.of(id));
-        return fact == null ? About.UNKNOWN : Json.MAPPER.convertValue(fact, About.class);
+    /** By ID, what some of the known cases were about. */
+    Map<String, About> about(Predicate<String> wanted) {
+        Map<String, About> known =
+                new HashMap<>(Maps.asMap(Sets.filter(all().keySet(), wanted::test), id -> About.UNKNOWN));
+        facts.read(Fact.CASE_ABOUT, wanted)
+                .forEach((id, fact) -> known.put(id, Json.MAPPER.convertValue(fact, About.class)));
+        return known;
     }
 
     /** Takes the IDs of erased subjects out of the notes and titles that were written before their erasures. */
@@ -200,9 +202,7 @@ public final class CaseFiles {
         Map.of(Fact.CASE_CHANGE, NOTE, Fact.CASE_ABOUT, "title")
                 .forEach((kind, member) -> facts.all(kind).forEach((name, fact) -> {
                     String text = fact.path(member).asText();
-                    String left = fact.path(FREE_TEXT).asBoolean(true)
-                            ? redacted.apply(text, fact.path("at").asLong())
-                            : text;
+                    String left = redacted.apply(text, fact.path("at").asLong());
                     if (!left.equals(text)) {
                         changed.put(kind.of(name), fact.<ObjectNode>deepCopy().put(member, left));
                     }

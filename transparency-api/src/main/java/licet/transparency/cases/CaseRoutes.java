@@ -5,15 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
@@ -22,7 +18,6 @@ import licet.transparency.query.Filter;
 
 /** The routes of cases. */
 public final class CaseRoutes {
-    private static final String ONE = "/v1/cases/{id}";
     private static final int MAX_LIMIT = 100;
     private static final int MAX_DEPTH = 10_000;
 
@@ -37,17 +32,10 @@ public final class CaseRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> controller = Set.of(Role.CONTROLLER);
-        routes.get(
-                "/v1/cases",
-                controller,
-                Audit.NONE,
-                Load.LONG_READ,
-                Set.of("state", "assignee", "process", "reason", "limit", "cursor"),
-                this::list);
-        routes.get(ONE, controller, Audit.NONE, Load.ORDINARY, Set.of(), call -> call.reply(find(call)));
-        routes.patch(ONE, controller, Audit.WRITE, Load.ORDINARY, Set.of(), this::change);
-        routes.delete(ONE + "/notes/{note}", controller, Audit.WRITE, Load.ORDINARY, Set.of(), call -> {
+        routes.add("listCases", this::list);
+        routes.add("getCase", call -> call.reply(find(call)));
+        routes.add("changeCase", this::change);
+        routes.add("deleteNote", call -> {
             if (!files.deleteNote(call.path("id"), call.path("note"))) {
                 throw new Problem(404, "this case has no note " + Refusal.quote(call.path("note")));
             }
@@ -76,7 +64,7 @@ public final class CaseRoutes {
                 Choices.many(call, "reason", Filter.REASONS),
                 states,
                 call.query("assignee").orElse(null));
-        call.reply(Json.MAPPER.valueToTree(cases.list(wanted, Integer.parseInt(cursor), call.limit(25, MAX_LIMIT))));
+        call.reply(cases.list(wanted, Integer.parseInt(cursor), call.limit(25, MAX_LIMIT)));
     }
 
     private void change(Call call) throws IOException {

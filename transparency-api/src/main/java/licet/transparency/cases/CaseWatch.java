@@ -1,6 +1,6 @@
 package licet.transparency.cases;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.Gauge;
@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import licet.policy.json.Json;
 import licet.runtime.consentlog.Announcement;
 import licet.runtime.registry.Fact;
@@ -28,6 +29,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 public final class CaseWatch implements Worker.Job {
 
     private static final int AT_ONCE = 500;
+
+    /** Any more are left to the next sweep. */
+    private static final int MAX_DUE = 100_000;
+
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(3);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
@@ -68,7 +73,7 @@ public final class CaseWatch implements Worker.Job {
         }
     }
 
-    /** Announces every case that is due, and returns how long it took to find them. */
+    /** Announces the cases that are due, and returns how long it took to find them. */
     Duration sweep(Worker worker) {
         long start = System.nanoTime();
         count();
@@ -91,10 +96,14 @@ public final class CaseWatch implements Worker.Job {
         Map<String, CaseFile> noted = files.all();
         List<String> due = new ArrayList<>();
         cases.forEachOpen(id -> {
-            JsonNode announced = facts.get(Fact.CASE_ANNOUNCED.of(id));
-            if (announced == null
-                    || announced.path("fixedAt").asLong()
-                            < noted.getOrDefault(id, CaseFile.EMPTY).fixedAt()) {
+            Fact.Key key = Fact.CASE_ANNOUNCED.of(id);
+            long announcedFix = Objects.requireNonNullElse(facts.get(key), MissingNode.getInstance())
+                    .path("fixedAt")
+                    .asLong();
+            if (due.size() < MAX_DUE
+                    && (!facts.has(key)
+                            || announcedFix
+                                    < noted.getOrDefault(id, CaseFile.EMPTY).fixedAt())) {
                 due.add(id);
             }
         });

@@ -98,11 +98,13 @@ public final class Cases {
 
     /** Those whose violations are gone, the latest first. */
     private Case.Listing resolved(Wanted wanted, Map<String, CaseFile> noted, int offset, int limit) {
-        Set<String> gone = new HashSet<>(files.known());
-        store.forEachValue(Family.RESULTS.where(), Field.CASE, IDS_AT_ONCE, cases -> gone.removeAll(cases.keySet()));
-        List<Case> all = gone.stream()
-                .filter(id -> wanted.isAssigned(noted.getOrDefault(id, CaseFile.EMPTY)))
-                .map(id -> resolved(id, noted))
+        Set<String> live = new HashSet<>();
+        store.forEachValue(Family.RESULTS.where(), Field.CASE, IDS_AT_ONCE, cases -> live.addAll(cases.keySet()));
+        List<Case> all = files
+                .about(id -> !live.contains(id) && wanted.isAssigned(noted.getOrDefault(id, CaseFile.EMPTY)))
+                .entrySet()
+                .stream()
+                .map(gone -> resolved(gone.getKey(), gone.getValue(), noted))
                 .filter(found -> (wanted.applications.isEmpty()
                                 || wanted.applications.contains(Objects.toString(found.process(), "")))
                         && (wanted.reasons.isEmpty() || wanted.reasons.contains(found.reason())))
@@ -115,8 +117,7 @@ public final class Cases {
                 0);
     }
 
-    private Case resolved(String id, Map<String, CaseFile> noted) {
-        CaseFiles.About about = files.about(id);
+    private static Case resolved(String id, CaseFiles.About about, Map<String, CaseFile> noted) {
         CaseFile file = noted.getOrDefault(id, CaseFile.EMPTY);
         return new Case(
                 id,
@@ -144,7 +145,10 @@ public final class Cases {
         files.remember(found);
         return found.stream()
                 .findFirst()
-                .or(() -> Optional.of(id).filter(files.known()::contains).map(gone -> resolved(gone, noted)));
+                .or(() -> Optional.of(id)
+                        .filter(files::isKnown)
+                        .map(gone -> resolved(
+                                gone, files.about(gone::equals).getOrDefault(gone, CaseFiles.About.UNKNOWN), noted)));
     }
 
     /** How many cases were marked explained or fixed within a period, and were not open again at its end. */

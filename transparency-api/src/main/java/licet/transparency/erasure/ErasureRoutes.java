@@ -23,9 +23,7 @@ import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.consentlog.WriteKey;
 import licet.runtime.failure.Unavailable;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.service.ServiceContext;
@@ -36,8 +34,7 @@ import licet.transparency.store.People;
 
 /** {@code DELETE /v1/subjects/{id}}, its receipts, and the routes of the legal hold that defers it. */
 public final class ErasureRoutes {
-    private static final String SUBJECT = "/v1/subjects/{subject}";
-    private static final String HOLD = SUBJECT + "/hold";
+
     private static final String KEY = "Idempotency-Key";
     private static final String REASON = "reason";
     private static final int MAX_REASON_LENGTH = 2_000;
@@ -79,19 +76,11 @@ public final class ErasureRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> controller = Set.of(Role.CONTROLLER);
-        routes.delete(
-                SUBJECT, Set.of(Role.SUBJECT, Role.CONTROLLER), Audit.ERASURE, Load.ORDINARY, Set.of(), this::erase);
-        routes.get(
-                "/v1/erasures",
-                Set.of(Role.SUBJECT, Role.CONTROLLER),
-                Audit.READ,
-                Load.ORDINARY,
-                Set.of("subject"),
-                this::list);
-        routes.get(HOLD, controller, Audit.READ, Load.ORDINARY, Set.of(), this::show);
-        routes.put(HOLD, controller, Audit.HOLD, Load.ORDINARY, Set.of(), this::place);
-        routes.delete(HOLD, controller, Audit.HOLD, Load.ORDINARY, Set.of(), this::lift);
+        routes.add("eraseSubject", this::erase);
+        routes.add("listErasures", this::list);
+        routes.add("getHold", this::show);
+        routes.add("placeHold", this::place);
+        routes.add("liftHold", this::lift);
     }
 
     private void erase(Call call) {

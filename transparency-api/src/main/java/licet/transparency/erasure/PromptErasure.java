@@ -187,7 +187,7 @@ final class PromptErasure {
 
     private boolean hasVersions(List<String> ids) {
         subjects.awaitLog();
-        return subjects.store().reachedBy(ids.get(0)).stream().anyMatch(subjects.store()::has);
+        return subjects.store().persons().reachedBy(ids.get(0)).stream().anyMatch(subjects.store()::has);
     }
 
     /** Waits for every record that has been acknowledged to reach the index, and looks for the subject's among them. */

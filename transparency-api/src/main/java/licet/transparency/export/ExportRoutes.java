@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import licet.policy.Engine;
 import licet.policy.json.Json;
@@ -16,9 +15,7 @@ import licet.policy.json.ResultWriter;
 import licet.policy.language.Language;
 import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Erasures;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.service.ServiceContext;
 import licet.subjects.Subjects;
@@ -26,7 +23,6 @@ import licet.transparency.index.Documents;
 import licet.transparency.ledger.Prover;
 import licet.transparency.query.Choices;
 import licet.transparency.query.Filter;
-import licet.transparency.query.QueryRoutes;
 import licet.transparency.store.People;
 import licet.transparency.store.ResultStore;
 import licet.transparency.store.Scan;
@@ -68,20 +64,8 @@ public final class ExportRoutes {
     }
 
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/export",
-                QueryRoutes.READERS,
-                Audit.EXPORT,
-                Load.LONG_READ,
-                Filter.parametersAnd("format"),
-                this::results);
-        routes.get(
-                "/v1/subjects/{subject}/export",
-                QueryRoutes.READERS,
-                Audit.EXPORT,
-                Load.LONG_READ,
-                Set.of("format", "timeZone"),
-                this::subject);
+        routes.add("exportEvents", this::results);
+        routes.add("exportSubject", this::subject);
     }
 
     private void results(Call call) throws IOException {

@@ -27,16 +27,12 @@ import licet.policy.timeline.Meaning;
 import licet.policy.timeline.Person;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
-import licet.runtime.auth.Role;
 import licet.runtime.consentlog.KeptObjection;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.transparency.index.LedgerFields;
 import licet.transparency.ledger.Prover;
-import licet.transparency.query.QueryRoutes;
 import licet.transparency.store.Family;
 import licet.transparency.store.StoredDocument;
 
@@ -53,20 +49,8 @@ public record ProofRoutes(
         Supplier<NoticeBook> notices,
         Supplier<ObjectNode> controller) {
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/subjects/{subject}/consent/receipt",
-                QueryRoutes.READERS,
-                Audit.EXPORT,
-                Load.ORDINARY,
-                Set.of("version"),
-                this::receipt);
-        routes.get(
-                "/v1/ledger/evidence",
-                Set.of(Role.CONTROLLER),
-                Audit.EXPORT,
-                Load.LONG_READ,
-                Set.of("identity"),
-                this::evidence);
+        routes.add("getConsentReceipt", this::receipt);
+        routes.add("getEvidence", this::evidence);
     }
 
     private void receipt(Call call) {

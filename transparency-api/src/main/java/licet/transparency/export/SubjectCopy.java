@@ -59,7 +59,7 @@ final class SubjectCopy {
         this.language = language;
         history = subjects.latest(subject).timeline();
         notices = subjects.store().notices();
-        ids = subjects.store().idsOf(subject);
+        ids = subjects.store().persons().idsOf(subject);
         pseudonyms = ids.stream().map(secret::pseudonym).toList();
         own = new People(store, subjects.store(), secret).under(ids);
         waiting = pseudonyms.stream()

@@ -8,15 +8,12 @@ import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.Base64;
 import java.util.List;
-import java.util.Set;
 import licet.ledger.Ledger;
 import licet.ledger.LedgerTree;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.transparency.migrations.StoreMigrations;
@@ -45,14 +42,8 @@ public final class LedgerRoutes {
                 "/v1/ledger/checkpoint",
                 context -> reply(context, TEXT, tree.head(0).signed()));
         routes.open(HandlerType.GET, "/v1/ledger/consistency", this::consistency);
-        routes.get("/v1/ledger", Set.of(Role.CONTROLLER), Audit.NONE, Load.ORDINARY, Set.of(), this::state);
-        routes.get(
-                "/v1/ledger/proof",
-                Set.of(Role.SUBJECT, Role.CONTROLLER),
-                Audit.READ,
-                Load.ORDINARY,
-                Set.of("identity"),
-                this::proof);
+        routes.add("getLedger", this::state);
+        routes.add("getProof", this::proof);
     }
 
     private static void reply(Context context, String type, String body) {

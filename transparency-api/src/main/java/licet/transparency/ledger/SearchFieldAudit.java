@@ -159,7 +159,7 @@ final class SearchFieldAudit implements AutoCloseable {
                 Change change = Change.read(record.value());
                 if (change instanceof Change.NewVersion added) {
                     Stream.concat(
-                                    subjects.reachedBy(added.version().owner()).stream(),
+                                    subjects.persons().reachedBy(added.version().owner()).stream(),
                                     added.version().linked().stream())
                             .forEach(miscounted::removeAll);
                 } else if (change instanceof Change.Recheck) {

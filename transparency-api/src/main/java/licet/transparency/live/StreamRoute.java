@@ -9,12 +9,9 @@ import java.util.concurrent.Semaphore;
 import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.transparency.query.Filter;
-import licet.transparency.query.QueryRoutes;
 import licet.transparency.store.People;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,8 +36,7 @@ public final class StreamRoute {
     }
 
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/events/stream", QueryRoutes.READERS, Audit.READ, Load.ORDINARY, Filter.PARAMETERS, this::stream);
+        routes.add("streamEvents", this::stream);
     }
 
     private void stream(Call call) {
@@ -65,7 +61,7 @@ public final class StreamRoute {
         String name = call.caller().name();
         return call.isStillSignedIn()
                 && (call.caller().role() != Role.SUBJECT
-                        || people.subjects().idsOf(name).containsAll(call.idsOf(name)));
+                        || people.subjects().persons().idsOf(name).containsAll(call.idsOf(name)));
     }
 
     private void send(LiveListener listener, Call call, OutputStream out) throws IOException {

@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import licet.policy.json.Names;
 import licet.policy.model.Attribute;
@@ -29,30 +27,6 @@ import org.jspecify.annotations.Nullable;
  * @param versions the consent versions of the same subjects and times
  */
 public record Filter(Selection results, Selection versions) {
-    public static final Set<String> PARAMETERS = Stream.concat(
-                    Stream.of(
-                            "subject",
-                            "process",
-                            "compliant",
-                            "hasConsent",
-                            "reason",
-                            "revised",
-                            "type",
-                            "consent",
-                            "from",
-                            "to",
-                            "timeZone",
-                            "firstReason",
-                            "eventID",
-                            "group",
-                            "traceID",
-                            "case",
-                            "cause",
-                            "ended",
-                            "use",
-                            "exact"),
-                    Attribute.ALL.stream().map(Attribute::key))
-            .collect(Collectors.toUnmodifiableSet());
 
     public static final List<String> REASONS =
             Arrays.stream(Reason.values()).map(Reason::key).toList();
@@ -118,11 +92,6 @@ public record Filter(Selection results, Selection versions) {
             throw new Refusal("from", "is after \"to\", so nothing can lie between them");
         }
         return Condition.during(from, to);
-    }
-
-    /** The parameters of a route that takes these and more. */
-    public static Set<String> parametersAnd(String... more) {
-        return Stream.concat(PARAMETERS.stream(), Stream.of(more)).collect(Collectors.toUnmodifiableSet());
     }
 
     /** The events that state the term, or unless {@code exact} one under it. */

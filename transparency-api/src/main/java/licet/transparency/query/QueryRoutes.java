@@ -4,19 +4,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import licet.policy.Engine;
 import licet.policy.json.Json;
 import licet.policy.json.Times;
 import licet.policy.model.Refusal;
-import licet.runtime.auth.Role;
 import licet.runtime.auth.Secret;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.ChangeLog;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.transparency.repair.RepairBacklog;
@@ -32,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes that list and count what is stored, and the one that asks for a recheck. */
 public final class QueryRoutes {
-    /** Who may read results. A {@link Filter} keeps a subject to their own. */
-    public static final Set<Role> READERS = Set.of(Role.SUBJECT, Role.CONTROLLER);
 
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 1_000;
@@ -60,47 +54,15 @@ public final class QueryRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> controller = Set.of(Role.CONTROLLER);
-        Set<String> paged = Filter.parametersAnd("limit", "cursor");
-        Set<String> counted = Filter.parametersAnd("interval", "by", "people");
-        routes.get("/v1/events", READERS, Audit.READ, Load.ORDINARY, paged, call -> events(call, null));
-        routes.get(
-                "/v1/subjects/{subject}/events",
-                READERS,
-                Audit.READ,
-                Load.ORDINARY,
-                paged,
-                call -> events(call, call.subject()));
-        routes.get("/v1/stats", READERS, Audit.READ_IF_NARROWED, Load.ORDINARY, counted, call -> stats(call, null));
-        routes.get(
-                "/v1/subjects/{subject}/stats",
-                READERS,
-                Audit.READ,
-                Load.ORDINARY,
-                counted,
-                call -> stats(call, call.subject()));
-        routes.get("/v1/rejected", controller, Audit.READ, Load.ORDINARY, Set.of("limit", "cursor"), this::rejected);
-        routes.get(
-                "/v1/audit",
-                controller,
-                Audit.NONE,
-                Load.ORDINARY,
-                Set.of("subject", "from", "to", "timeZone", "limit", "cursor"),
-                this::audit);
-        routes.post(
-                "/v1/rechecks",
-                controller,
-                Audit.RECHECK,
-                Load.ORDINARY,
-                Set.of("from", "to", "reason", "timeZone"),
-                this::recheck);
-        routes.get(
-                "/v1/rechecks/{position}",
-                controller,
-                Audit.NONE,
-                Load.ORDINARY,
-                Set.of(),
-                call -> call.reply(Json.object().put("done", progress.hasPassed(call.path("position")))));
+        routes.add("listEvents", call -> events(call, null));
+        routes.add("listSubjectEvents", call -> events(call, call.subject()));
+        routes.add("getStatistics", call -> stats(call, null));
+        routes.add("getSubjectStatistics", call -> stats(call, call.subject()));
+        routes.add("listRejected", this::rejected);
+        routes.add("listAudit", this::audit);
+        routes.add("recheck", this::recheck);
+        routes.add(
+                "getRecheck", call -> call.reply(Json.object().put("done", progress.hasPassed(call.path("position")))));
     }
 
     private void events(Call call, @Nullable String subject) throws IOException {

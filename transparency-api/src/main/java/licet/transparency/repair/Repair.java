@@ -120,7 +120,7 @@ public final class Repair implements Subscriber.Handler {
     /** The end of the events on the partitions of these changes or, where another ID may be the same person's, on all. */
     private Offsets eventsBeside(ConsumerRecords<byte[], byte[]> batch, Collection<Change> changes) {
         Offsets ends = pipeline.ends(Topic.POLICY_LOG);
-        return people.subjects().hasKin()
+        return people.subjects().persons().hasKin()
                         || changes.stream()
                                 .anyMatch(change -> change instanceof Change.NewVersion added
                                         && Links.isAddress(added.version().owner()))
@@ -147,7 +147,8 @@ public final class Repair implements Subscriber.Handler {
         List<Condition> outdated = new ArrayList<>();
         Map<String, List<Version>> byOwner = consents.stream()
                 .collect(Collectors.groupingBy(Version::owner, LinkedHashMap::new, Collectors.toList()));
-        Map<String, List<String>> reached = Maps.toMap(byOwner.keySet(), people.subjects()::reachedBy);
+        Map<String, List<String>> reached =
+                Maps.toMap(byOwner.keySet(), people.subjects().persons()::reachedBy);
         Predicate<String> active =
                 withResults(reached.values().stream().flatMap(List::stream).collect(Collectors.toSet()), consents);
         reached.forEach((owner, ids) -> {

@@ -82,7 +82,7 @@ public final class VersionEffects {
                         Condition.anyOf(
                                 Field.SUBJECT,
                                 added.keySet().stream()
-                                        .flatMap(subject -> subjects.store().reachedBy(subject).stream())
+                                        .flatMap(subject -> subjects.store().persons().reachedBy(subject).stream())
                                         .limit(MAX_IDS)
                                         .toList()),
                         Condition.during(from, null))));

@@ -6,14 +6,9 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Set;
-import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
-import licet.runtime.auth.Role;
 import licet.runtime.consentlog.Erasures;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.transparency.applications.Descriptions;
 import licet.transparency.cases.Cases;
@@ -33,13 +28,7 @@ public record ReportRoute(
         Descriptions descriptions,
         Clock clock) {
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/report",
-                Set.of(Role.CONTROLLER),
-                Audit.NONE,
-                Load.LONG_READ,
-                Set.of("from", "to", "timeZone", "format"),
-                this::report);
+        routes.add("getReport", this::report);
     }
 
     private void report(Call call) throws IOException {
@@ -58,7 +47,7 @@ public record ReportRoute(
         if (html) {
             HtmlPage.send(call, "report.html", out -> ReportPage.write(report, zone, out));
         } else {
-            call.reply(Json.MAPPER.valueToTree(report));
+            call.reply(report);
         }
     }
 }

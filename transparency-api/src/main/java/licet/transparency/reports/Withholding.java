@@ -93,7 +93,7 @@ final class Withholding {
                         .toList());
         return IntStream.range(0, some.size())
                 .filter(i -> found.get(i).get(IDS).rows().keySet().stream()
-                                .map(people.subjects()::personOf)
+                                .map(people.subjects().persons()::personOf)
                                 .distinct()
                                 .limit(Report.FEWEST_PEOPLE)
                                 .count()

@@ -4,20 +4,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import licet.policy.json.PlainWords;
 import licet.policy.language.Language;
 import licet.policy.vocabulary.Vocabulary;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.transparency.export.HtmlPage;
-import licet.transparency.query.QueryRoutes;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.commons.lang3.function.Failable;
 
@@ -28,10 +24,10 @@ record AnswerRoute(
         Vocabulary vocabulary,
         RequestHandling.Copier copier,
         Supplier<ObjectNode> controller) {
-    static final String PATH = RequestRoutes.ONE + "/answer";
+    static final String PATH = "/v1/requests/{id}/answer";
 
     void addTo(Routes routes) {
-        routes.get(PATH, QueryRoutes.READERS, Audit.READ, Load.LONG_READ, Set.of("language"), this::answer);
+        routes.add("getAnswer", this::answer);
     }
 
     private void answer(Call call) throws IOException {

@@ -63,7 +63,7 @@ public final class RequestDesk implements ErasureRoutes.Requests {
     /** A person's IDs, with the given one first. */
     List<String> idsOf(String subject) {
         subjects.awaitLog();
-        return subjects.store().idsOf(subject);
+        return subjects.store().persons().idsOf(subject);
     }
 
     /** Selects a person's requests. One that was made under an ID that has since been unlinked is not theirs, but an erasure leaves no links to go by. */

@@ -3,42 +3,25 @@ package licet.transparency.requests;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import licet.policy.json.Json;
 import licet.policy.json.Names;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
 import licet.transparency.query.Choices;
-import licet.transparency.query.QueryRoutes;
 
 /** The routes that make, list, extend and refuse requests. */
 record RequestRoutes(RequestDesk desk, RequestIntake intake, FollowUp followUp) {
-    static final String ONE = "/v1/requests/{id}";
 
     void addTo(Routes routes) {
-        routes.post("/v1/requests", QueryRoutes.READERS, Audit.WRITE, Load.ORDINARY, Set.of(), this::open);
-        routes.get(
-                "/v1/requests",
-                QueryRoutes.READERS,
-                Audit.READ,
-                Load.ORDINARY,
-                Set.of("subject", "state", "type", "overdue", "dueSoon", "limit", "cursor"),
-                this::list);
-        routes.get(
-                ONE,
-                QueryRoutes.READERS,
-                Audit.READ,
-                Load.ORDINARY,
-                Set.of(),
-                call -> call.reply(show(call, desk.require(call))));
-        routes.patch(ONE, Set.of(Role.CONTROLLER), Audit.WRITE, Load.ORDINARY, Set.of(), this::decide);
+        routes.add("openRequest", this::open);
+        routes.add("listRequests", this::list);
+        routes.add("getRequest", call -> call.reply(show(call, desk.require(call))));
+        routes.add("decideRequest", this::decide);
     }
 
     private void open(Call call) throws IOException {

@@ -17,9 +17,7 @@ import licet.policy.model.Links;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
 import licet.runtime.http.Call;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.TextFields;
@@ -35,7 +33,6 @@ record TaskRoutes(RequestDesk desk, Subjects subjects, FollowUp followUp) {
     /** Every answer is in each of its request's records, and a record has to fit Kafka's limit. */
     private static final int MAX_TEXT_LENGTH = 1_000;
 
-    private static final String ONE = RequestRoutes.ONE + "/tasks/{application}";
     private static final Map<String, String> EXTENSIONS = Map.of(
             "application/json",
             ".json",
@@ -74,10 +71,9 @@ record TaskRoutes(RequestDesk desk, Subjects subjects, FollowUp followUp) {
             boolean held) {}
 
     void addTo(Routes routes) {
-        Set<Role> roles = Set.of(Role.APPLICATION, Role.CONTROLLER);
-        routes.get("/v1/tasks", roles, Audit.READ, Load.ORDINARY, Set.of("process", "limit", "cursor"), this::list);
-        routes.put(ONE, roles, Audit.WRITE, Load.ORDINARY, Set.of(), this::answer);
-        routes.put(ONE + "/file", roles, Audit.WRITE, Load.ORDINARY, Set.of("name"), this::attach);
+        routes.add("listTasks", this::list);
+        routes.add("answerTask", this::answer);
+        routes.add("putTaskFile", this::attach);
     }
 
     private void list(Call call) {
@@ -112,7 +108,7 @@ record TaskRoutes(RequestDesk desk, Subjects subjects, FollowUp followUp) {
         if (request.has(Step.Kind.ERASED)) {
             return request.userIDs();
         }
-        List<String> linked = subjects.store().idsOf(request.userIDs().get(0));
+        List<String> linked = subjects.store().persons().idsOf(request.userIDs().get(0));
         return Stream.concat(
                         linked.stream(), request.userIDs().stream().filter(id -> linked.contains(Links.folded(id))))
                 .distinct()
@@ -185,8 +181,7 @@ record TaskRoutes(RequestDesk desk, Subjects subjects, FollowUp followUp) {
     }
 
     private void reply(Call call, String application, SubjectRequest changed) {
-        call.reply(Json.MAPPER.valueToTree(
-                followUp.attempt(changed).task(application).orElseThrow()));
+        call.reply(followUp.attempt(changed).task(application).orElseThrow());
     }
 
     private static boolean isOwn(Caller caller, String application) {

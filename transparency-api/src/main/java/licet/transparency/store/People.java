@@ -39,7 +39,7 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
     /** How many people some documents are about, given how many IDs. It is exact up to 5,000 IDs, and beyond to about one in a hundred. */
     public long count(Selection documents, long ids) {
         int parts = (int) ((ids + SAMPLE - 1) / SAMPLE);
-        if (ids < 2 || (parts > 1 && !subjects.hasKin())) {
+        if (ids < 2 || (parts > 1 && !subjects.persons().hasKin())) {
             return ids;
         }
         Set<String> sample = idsIn(documents, new Aggregate.Share(Field.SUBJECT, parts, 2 * SAMPLE));
@@ -47,7 +47,7 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
             return countOf(sample);
         }
         // Each ID counts as one person divided by the number of that person's IDs that occur.
-        List<List<String>> kin = sample.stream().map(subjects::idsOf).toList();
+        List<List<String>> kin = sample.stream().map(subjects.persons()::idsOf).toList();
         Set<String> others = kin.stream()
                 .flatMap(own -> own.stream().skip(1))
                 .limit(10L * SAMPLE)
@@ -68,7 +68,7 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
     }
 
     public long countOf(Collection<String> ids) {
-        return ids.stream().map(subjects::personOf).distinct().count();
+        return ids.stream().map(subjects.persons()::personOf).distinct().count();
     }
 
     /** A few known IDs that differ from one only in case. */

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -16,9 +15,6 @@ import licet.policy.json.Json;
 import licet.policy.language.Language;
 import licet.policy.model.Refusal;
 import licet.policy.vocabulary.Vocabulary;
-import licet.runtime.auth.Role;
-import licet.runtime.http.Audit;
-import licet.runtime.http.Load;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.Site;
@@ -52,12 +48,8 @@ public final class WebRoutes {
     }
 
     public void addTo(Routes routes) {
-        routes.get(
-                "/v1/terms",
-                Set.of(Role.values()),
-                Audit.NONE,
-                Load.ORDINARY,
-                Set.of(),
+        routes.add(
+                "listTerms",
                 call -> call.reply(
                         200,
                         "application/json",
