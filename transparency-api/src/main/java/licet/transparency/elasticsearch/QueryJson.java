@@ -39,6 +39,8 @@ final class QueryJson {
                     .putObject(like.field().path())
                     .put("value", like.value())
                     .put("case_insensitive", true);
+        } else if (condition instanceof Condition.Before before) {
+            query.putObject("range").putObject(before.field().path()).put("lt", before.bound());
         } else if (condition instanceof Condition.Stated stated) {
             query.putObject("exists").put("field", stated.field().path());
         } else if (condition instanceof Condition.Between range) {
@@ -108,14 +110,7 @@ final class QueryJson {
                 // The table of all subjects would have to be built again after every refresh.
                 terms.put("execution_hint", "map");
             }
-        } else if (aggregate instanceof Aggregate.Share share) {
-            ObjectNode terms = on(json, "terms", share.field())
-                    .put("size", share.limit())
-                    .put("shard_size", share.limit())
-                    .put("execution_hint", "map");
-            if (share.parts() > 1) {
-                terms.putObject("include").put("partition", 0).put("num_partitions", share.parts());
-            }
+
         } else if (aggregate instanceof Aggregate.InOrder next) {
             ObjectNode composite = json.putObject("composite").put("size", next.limit());
             on(composite.putArray("sources").addObject().putObject("value"), "terms", next.field());
@@ -158,7 +153,7 @@ final class QueryJson {
                 found -> counts(found.path("doc_count").asLong(), found, within(aggregate));
         if (aggregate instanceof Aggregate.Matching) {
             return bucket.apply(answer);
-        } else if (aggregate instanceof Aggregate.MostFrequent || aggregate instanceof Aggregate.Share) {
+        } else if (aggregate instanceof Aggregate.MostFrequent) {
             return new Aggregate.Ranking(
                     buckets(answer, JsonNode::asText, bucket),
                     answer.path("sum_other_doc_count").asLong(),

@@ -100,7 +100,7 @@ public final class Eraser implements AutoCloseable {
         if (spelled.isEmpty()) {
             return List.of();
         }
-        var found = new Aggregate.Share(Field.SUBJECT, 1, Links.MAX_IDS);
+        var found = new Aggregate.MostFrequent(Field.SUBJECT, Links.MAX_IDS);
         return store
                 .count(
                         Family.RESULTS.where(

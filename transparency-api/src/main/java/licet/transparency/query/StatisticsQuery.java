@@ -34,7 +34,7 @@ import licet.transparency.store.ResultStore;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The statistics that one request asks for. All figures about results come from one search, so they agree. */
+/** The statistics that one request asks for. All counts of results come from one search, so they agree. */
 final class StatisticsQuery {
     private static final List<String> DIMENSIONS =
             List.of("process", "purpose", "data", "processing", "recipient", "storage", "reason");
@@ -52,7 +52,6 @@ final class StatisticsQuery {
     private static final MostFrequent EFFECTS = new MostFrequent(Field.EFFECT, MAX_ROWS);
     private static final Matching TURNED = new Matching(Condition.TURNED_COMPLIANT);
     private static final Matching PASSED = new Matching(Condition.is(Field.COMPLIANT, "true"));
-    private static final Matching AFFECTED = new Matching(Condition.VIOLATION, Aggregate.PEOPLE);
 
     private final ResultStore store;
     private final People counter;
@@ -107,7 +106,7 @@ final class StatisticsQuery {
     Statistics count() {
         List<Aggregate<?>> wanted = new ArrayList<>(List.of(REASONS, CAUSED, TYPES, TURNED));
         breakdowns.values().forEach(values -> wanted.addAll(List.of(values, unstated(values))));
-        wanted.addAll(people ? List.of(Aggregate.PEOPLE, AFFECTED) : List.of());
+
         Optional.ofNullable(series).ifPresent(wanted::add);
         List<Counts> answers = store.count(List.of(
                 new CountRequest(filter.results(), wanted, 0), filter.versions().counting(EFFECTS)));
@@ -130,6 +129,7 @@ final class StatisticsQuery {
             events += count;
             passed += reason.compliant() ? count : 0;
         }
+        long subjects = people ? counter.countIn(filter.results(), events) : 0;
         return new Statistics(
                 events,
                 passed,
@@ -150,11 +150,10 @@ final class StatisticsQuery {
                         values -> new Statistics.Remainder(
                                 results.get(values).others(),
                                 results.get(unstated(values)).total())),
-                people ? counter.count(filter.results(), results.get(Aggregate.PEOPLE)) : null,
+                people ? subjects : null,
                 people
-                        ? counter.count(
-                                filter.results().and(Condition.VIOLATION),
-                                results.get(AFFECTED).get(Aggregate.PEOPLE))
+                        ? Math.min(
+                                subjects, counter.countIn(filter.results().and(Condition.VIOLATION), events - passed))
                         : null,
                 interval == null ? null : buckets(series == null ? Map.of() : results.get(series)));
     }

@@ -71,7 +71,7 @@ final class PeriodReport {
         Selection results = Family.RESULTS.where(period.condition());
         CountRequest events = results.counting(trend);
         CountRequest violations = results.and(Condition.VIOLATION).counting(trend);
-        CountRequest affected = violations.selection().counting(Aggregate.PEOPLE);
+
         CountRequest transfers = results.and(Condition.SHARING).counting(RECIPIENTS, PLACES);
         CountRequest abroad = results.and(abroad(
                         store.count(results, ALL_PLACES).get(ALL_PLACES).rows().keySet()))
@@ -83,7 +83,7 @@ final class PeriodReport {
         CountRequest casesAtStart = casesBefore(period.from());
         CountRequest casesAtEnd = casesBefore(period.to());
         List<CountRequest> requests =
-                List.of(events, violations, affected, transfers, abroad, turned, withdrawals, casesAtStart, casesAtEnd);
+                List.of(events, violations, transfers, abroad, turned, withdrawals, casesAtStart, casesAtEnd);
         List<Counts> answers = store.count(requests);
         Function<CountRequest, Counts> answer = request -> answers.get(requests.indexOf(request));
         Function<CountRequest, Figure> total =
@@ -93,8 +93,8 @@ final class PeriodReport {
                 period.from(),
                 period.to(),
                 zone.getId(),
-                unlessFew(people.count(
-                        affected.selection(), answer.apply(affected).get(Aggregate.PEOPLE))),
+                unlessFew(people.countIn(
+                        violations.selection(), answer.apply(violations).total())),
                 new Report.CaseCounts(
                         Math.max(
                                 0,
@@ -133,14 +133,12 @@ final class PeriodReport {
     private Condition abroad(Set<String> stated) {
         Map<Boolean, List<String>> within =
                 stated.stream().collect(Collectors.partitioningBy(term -> isUnder(term, "svl:EU", "loc:EEA")));
-        return new Condition.Either(List.of(
-                Condition.not(Condition.anyOf(Field.STORAGE, requireNonNull(within.get(true)))),
-                Condition.anyOf(
-                        Field.STORAGE,
-                        requireNonNull(within.get(false)).stream()
-                                .filter(term -> !isUnder(
-                                        term, "svl:OurServers", "svl:ThirdParty", "svl:InMemory", Spl.ANY_DURATION))
-                                .toList())));
+        List<String> outside = requireNonNull(within.get(false)).stream()
+                .filter(term -> !isUnder(term, "svl:OurServers", "svl:ThirdParty", "svl:InMemory", Spl.ANY_DURATION))
+                .toList();
+        return Condition.not(Condition.all(
+                Condition.anyOf(Field.STORAGE, requireNonNull(within.get(true))),
+                Condition.not(Condition.anyOf(Field.STORAGE, outside))));
     }
 
     private boolean isUnder(String term, String... classes) {

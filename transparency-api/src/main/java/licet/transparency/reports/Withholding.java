@@ -21,13 +21,14 @@ import licet.transparency.store.Selection;
  * Hides the figures of a report that are about few people, and as many others as it takes to keep those from being worked out.
  *
  * <p>To count the people behind every figure would read every result several times. So each figure is first probed: if its first few
- * hundred documents have five people, that is enough.
+ * documents have five people, that is enough.
  */
 final class Withholding {
-    private static final int PROBE = 200;
+    /** So many documents are read in turn, of the figures that are still in doubt. The last stands for all. */
+    private static final List<Integer> PROBES = List.of(25, 1_000, 0);
     /** More IDs than these are those of enough people. */
-    private static final Aggregate.Share IDS =
-            new Aggregate.Share(Field.SUBJECT, 1, Report.FEWEST_PEOPLE * Links.MAX_IDS);
+    private static final Aggregate.MostFrequent IDS =
+            new Aggregate.MostFrequent(Field.SUBJECT, Report.FEWEST_PEOPLE * Links.MAX_IDS);
 
     /** A total and its parts, any one of which follows from all the rest. */
     private record Sum(Figure total, List<Figure> parts) {}
@@ -53,7 +54,7 @@ final class Withholding {
     }
 
     void apply() {
-        List<Figure> few = withFewPeople(withFewPeople(figures, PROBE), 0);
+        List<Figure> few = withFewPeople(figures);
         few.forEach(Figure::hide);
         // A figure may be in several sums, so hiding it for one can change another.
         for (boolean again = true; again; ) {
@@ -73,8 +74,7 @@ final class Withholding {
                         hidden.stream().map(part -> part.documents.condition()).toList())),
                 0);
         if (hidden.size() > 1
-                && (!few.containsAll(hidden)
-                        || withFewPeople(List.of(together), 0).isEmpty())) {
+                && (!few.containsAll(hidden) || withFewPeople(List.of(together)).isEmpty())) {
             return false;
         }
         sum.parts.stream()
@@ -83,6 +83,14 @@ final class Withholding {
                 .orElse(sum.total)
                 .hide();
         return true;
+    }
+
+    private List<Figure> withFewPeople(List<Figure> some) {
+        List<Figure> left = some;
+        for (int documents : PROBES) {
+            left = withFewPeople(left, documents);
+        }
+        return left;
     }
 
     /** Those of some figures that are about few people, going by their first so many documents, or by all if that is 0. */

@@ -30,7 +30,7 @@ public sealed interface Aggregate<T> {
     /** The number of a field's different values. It is exact up to about a limit, and beyond that to within one in a hundred. */
     record Distinct(Field field, int exactUpTo) implements Aggregate<Long> {
         public Distinct(Field field) {
-            this(field, 40_000);
+            this(field, 10_000);
         }
     }
 
@@ -50,9 +50,6 @@ public sealed interface Aggregate<T> {
             this(field, limit, 2 * limit + 1_000, List.of(within));
         }
     }
-
-    /** The values in one of some parts, into which a hash divides all of a field's. There must be at most {@code limit}. */
-    record Share(Field field, int parts, int limit) implements Aggregate<Ranking> {}
 
     /**
      * Values with their documents, the most frequent first.

@@ -72,6 +72,14 @@ public sealed interface Condition {
         }
     }
 
+    /** The field has a value that sorts before this one. */
+    record Before(Field field, String bound) implements Condition {
+        @Override
+        public boolean test(StoredDocument document) {
+            return field.valuesIn(document).anyMatch(found -> found.asText().compareTo(bound) < 0);
+        }
+    }
+
     /** The field has a value. */
     record Stated(Field field) implements Condition {
         @Override

@@ -1,6 +1,7 @@
 package licet.transparency.store;
 
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,6 +14,12 @@ import licet.subjects.store.SubjectStore;
 public record People(ResultStore results, SubjectStore subjects, Secret secret) {
     /** Up to so many IDs are all looked up, and of more about so many. */
     private static final int SAMPLE = 5_000;
+
+    /** Of more IDs, a share of about so many is counted, which is right to within one in a hundred. */
+    private static final int COUNTED = 40_000;
+
+    /** The share of the IDs that tells roughly how many there are. */
+    private static final double GLIMPSE = 1.0 / 64;
 
     /** The results or versions under any of some IDs, and under an address in any spelling. */
     public Condition under(Collection<String> ids) {
@@ -27,44 +34,52 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
                 : new Condition.Either(List.of(spelled, Condition.anyOf(Field.ALSO, addresses)));
     }
 
-    /** How many people some documents are about, given how many documents. Few are counted quicker by their IDs than by a sketch. */
+    /**
+     * How many people some results are about, given how many results. It is exact for up to 5,000 results, and beyond that right to about one
+     * in a hundred. Where people are many, it reads only the results of a share of them.
+     */
     public long countIn(Selection documents, long total) {
-        return count(
-                documents,
-                total <= SAMPLE
-                        ? total
-                        : results.count(documents, Aggregate.PEOPLE).get(Aggregate.PEOPLE));
+        if (total <= SAMPLE) {
+            return total < 2 ? total : countOf(idsIn(documents, SAMPLE));
+        }
+        double share = total <= COUNTED ? 1 : Math.min(1, COUNTED / Math.max(1, idsByShare(documents, GLIMPSE)));
+        double ids = Math.min(total, idsByShare(documents, share));
+        boolean merging = subjects.persons().hasKin() || results.has(documents.and(new Condition.Stated(Field.ALSO)));
+        return Math.round(
+                !merging
+                        ? ids
+                        : ids <= SAMPLE
+                                ? countOf(idsIn(documents, 2 * SAMPLE))
+                                : ids * peoplePerId(documents, SAMPLE / ids));
     }
 
-    /** How many people some documents are about, given how many IDs. It is exact up to 5,000 IDs, and beyond to about one in a hundred. */
-    public long count(Selection documents, long ids) {
-        int parts = (int) ((ids + SAMPLE - 1) / SAMPLE);
-        if (ids < 2 || (parts > 1 && !subjects.persons().hasKin())) {
-            return ids;
-        }
-        Set<String> sample = idsIn(documents, new Aggregate.Share(Field.SUBJECT, parts, 2 * SAMPLE));
-        if (parts == 1) {
-            return countOf(sample);
-        }
-        // Each ID counts as one person divided by the number of that person's IDs that occur.
-        List<List<String>> kin = sample.stream().map(subjects.persons()::idsOf).toList();
+    private double idsByShare(Selection documents, double share) {
+        return results.count(documents.and(share(share)), Aggregate.PEOPLE).get(Aggregate.PEOPLE) / share;
+    }
+
+    /** Pseudonyms are spread evenly, and their index finds those below a bound without reading the others. */
+    private static Condition share(double share) {
+        return share >= 1
+                ? Condition.all()
+                : new Condition.Before(Field.PSEUDONYM, HexFormat.of().toHexDigits((int)
+                        (long) (share * (1L << Integer.SIZE))));
+    }
+
+    /** Each ID of a sample counts as one person divided by the number of that person's IDs that occur. */
+    private double peoplePerId(Selection documents, double share) {
+        List<List<String>> kin = idsIn(documents.and(share(share)), 2 * SAMPLE).stream()
+                .map(subjects.persons()::idsOf)
+                .toList();
         Set<String> others = kin.stream()
                 .flatMap(own -> own.stream().skip(1))
                 .limit(10L * SAMPLE)
                 .collect(Collectors.toSet());
-        Set<String> occurring = idsIn(
-                documents.and(Condition.anyOf(Field.SUBJECT, others)),
-                new Aggregate.Share(Field.SUBJECT, 1, 10 * SAMPLE));
-        return Math.round(ids
-                * kin.stream()
-                        .mapToDouble(own -> 1.0
-                                / (1
-                                        + own.stream()
-                                                .skip(1)
-                                                .filter(occurring::contains)
-                                                .count()))
-                        .average()
-                        .orElse(1));
+        Set<String> occurring = idsIn(documents.and(Condition.anyOf(Field.SUBJECT, others)), 10 * SAMPLE);
+        return kin.stream()
+                .mapToDouble(own -> 1.0
+                        / (1 + own.stream().skip(1).filter(occurring::contains).count()))
+                .average()
+                .orElse(1);
     }
 
     public long countOf(Collection<String> ids) {
@@ -74,16 +89,14 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
     /** A few known IDs that differ from one only in case. */
     public List<String> resembling(String id) {
         return Stream.of(Family.VERSIONS, Family.RESULTS)
-                .flatMap(family -> idsIn(
-                        family.where(new Condition.Resembling(Field.SUBJECT, id)),
-                        new Aggregate.Share(Field.SUBJECT, 1, 5))
-                        .stream())
+                .flatMap(family -> idsIn(family.where(new Condition.Resembling(Field.SUBJECT, id)), 5).stream())
                 .filter(other -> !other.equals(id))
                 .distinct()
                 .toList();
     }
 
-    private Set<String> idsIn(Selection documents, Aggregate.Share share) {
-        return results.count(documents, share).get(share).rows().keySet();
+    private Set<String> idsIn(Selection documents, int limit) {
+        var ids = new Aggregate.InOrder(Field.SUBJECT, limit, null, List.of());
+        return results.count(documents, ids).get(ids).keySet();
     }
 }
