@@ -118,6 +118,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>licet</groupId>
+      <artifactId>licet-transparency-api</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.cloudevents</groupId>
       <artifactId>cloudevents-json-jackson</artifactId>
       <version>4.0.1</version>

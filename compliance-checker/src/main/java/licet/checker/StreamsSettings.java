@@ -21,6 +21,9 @@ public final class StreamsSettings {
         own.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, BUFFERED_BUNDLES);
         // For the consumer that restores the stores.
         own.put(StreamsConfig.RECEIVE_BUFFER_CONFIG, ClientTuning.SYSTEMS_BUFFER);
+        // A partition that is taken over waits for several of these polls, even if it has nothing to restore.
+        own.put(StreamsConfig.POLL_MS_CONFIG, 25);
+        own.put(StreamsConfig.restoreConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 100);
         // A setting with a client's prefix would beat the user's, which has none.
         Map<String, String> user = kafka.client();
         ClientTuning.producer()

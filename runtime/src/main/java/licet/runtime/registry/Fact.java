@@ -69,7 +69,7 @@ public enum Fact {
     }
 
     /** Whether a fact is one that nearly every case has. Cases may be millions, so processes remember only that such a fact exists. */
-    static boolean isRoutine(String key, JsonNode fact) {
+    public static boolean isRoutine(String key, JsonNode fact) {
         return (CASE_ABOUT.has(key) && !fact.path("freeText").asBoolean(true))
                 || (CASE_ANNOUNCED.has(key) && fact.path("fixedAt").asLong() == 0);
     }
