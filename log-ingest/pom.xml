@@ -6,7 +6,7 @@
   <parent>
     <groupId>licet</groupId>
     <artifactId>licet</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>licet-log-ingest</artifactId>

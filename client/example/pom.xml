@@ -16,7 +16,7 @@
     <dependency>
       <groupId>licet</groupId>
       <artifactId>licet-client</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

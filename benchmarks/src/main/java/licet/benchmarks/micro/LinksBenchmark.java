@@ -59,7 +59,7 @@ final class LinksBenchmark implements Callable<Integer> {
         }
     }
 
-    private static byte[] links(int subject, int ids) {
+    static byte[] links(int subject, int ids) {
         ObjectNode record =
                 Json.object().put("timestamp", MicroWorkload.START).put("userID", EventBacklog.id(subject, 0));
         IntStream.range(1, ids)

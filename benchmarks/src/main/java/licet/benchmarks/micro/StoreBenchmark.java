@@ -27,6 +27,9 @@ final class StoreBenchmark implements Callable<Integer> {
     @Option(names = "--policies", description = "In each consent.")
     int policies = 5;
 
+    @Option(names = "--linked", description = "So many of the subjects get a second ID.")
+    int linked;
+
     @Option(names = "--heap", description = "Of the process, which also holds the broker.")
     String heap = "1g";
 
@@ -46,6 +49,13 @@ final class StoreBenchmark implements Callable<Integer> {
                     "consents in the store", subjects, () -> (long) first.metric("licet_store_versions_applied_total"));
             ConsoleFigures.print(
                     "Import, until a check sees them", subjects / Pacing.secondsSince(start), "consents/s");
+            if (linked > 0) {
+                start = System.nanoTime();
+                first.storeAll("/v1/consents", linked, subject -> LinksBenchmark.links(subject, 2), stored -> {});
+                nodes.await("links in the store", subjects + linked, () ->
+                        (long) first.metric("licet_store_versions_applied_total"));
+                ConsoleFigures.print("Links imported", linked / Pacing.secondsSince(start), "links/s");
+            }
             long members = audience("An audience", first, workload);
             ConsoleFigures.print(
                     "The store of subjects on disk",

@@ -58,7 +58,27 @@ class UpgradeIT {
                         "ida", "withdrawn",
                         "leaver", "withdrawn",
                         "objector", "objected",
-                        "restricted", "restricted"));
+                        "restricted", "restricted")),
+        THIRD(
+                "1b2dd23",
+                Map.of(),
+                Map.of(
+                        "nia",
+                        "permitted",
+                        "NIA@example.org",
+                        "permitted",
+                        "tablet",
+                        "no-consent",
+                        "old-cookie",
+                        "no-consent",
+                        "held",
+                        "permitted",
+                        "leaver",
+                        "withdrawn",
+                        "objector",
+                        "objected",
+                        "restricted",
+                        "restricted"));
 
         final String commit;
 
@@ -187,6 +207,9 @@ class UpgradeIT {
         assertFiltersFindWhatWasFilledIn(api);
         assertNothingIsLost(api);
         assertStoredVersionsStillDecide(api);
+        if (release == Release.THIRD) {
+            assertPeopleAndTheirRequestsAreKept(api);
+        }
         Api.eventually(() -> {
             CommandRun status = licet(api, "status");
             assertThat(status.status()).as(status.out() + status.err()).isZero();
@@ -229,6 +252,16 @@ class UpgradeIT {
             assertThat(webhook.get("id")).isEqualTo(kept.at("/webhook/id"));
             assertThat(webhook.get("state").asText()).isEqualTo("stopped");
         });
+    }
+
+    private static void assertPeopleAndTheirRequestsAreKept(Api api) {
+        assertThat(api.post("/v1/audience", """
+        {"data": "svd:Online", "processing": "svpr:Analyse", "purpose": "svpu:News", "recipient": "svr:Ours", "storage": "svl:EU"}""").text()).containsOnlyOnce("nia@example.org");
+        JsonNode request = api.get("/v1/requests?subject=nia").ok().at("/items/0");
+        assertThat(Stream.of("/type", "/state", "/note", "/overdue")
+                        .map(member -> request.at(member).asText()))
+                .containsExactly("rectification", "open", "A new surname", "true");
+        assertThat(request.get("tasks").findValuesAsText("application")).contains("shop");
     }
 
     private void assertKeptProofsHold(Api api) throws IOException {
