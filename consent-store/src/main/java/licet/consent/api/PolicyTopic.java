@@ -65,7 +65,7 @@ public final class PolicyTopic implements Subscriber.Handler {
         batch.forEach(record -> relay.relay(
                 record,
                 version -> append(version, log),
-                reason -> rejected.add(Rejection.record(cluster, relay.keepable(record), reason))));
+                (kept, reason) -> rejected.add(Rejection.record(cluster, kept, reason))));
         log.awaitStored();
         retirements.endNoted();
         rejected.awaitStored();

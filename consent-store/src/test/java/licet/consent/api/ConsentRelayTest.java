@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -118,6 +119,9 @@ class ConsentRelayTest {
                 Named.of(
                         "a table in UTF-16",
                         table.formatted("birthDate", "2015-05-31,too many").getBytes(StandardCharsets.UTF_16)),
+                Named.of("a time", bytes(table.formatted("birthDate", "2015-05-31 00:00:00"))),
+                Named.of("a time in UTC", bytes(table.formatted("birth.date", "2015-05-31T00:00:00Z"))),
+                Named.of("digits alone", bytes(table.formatted("birthDate", "20150531"))),
                 Named.of("a table", bytes(table.formatted("birthDate", "2015-05-31"))),
                 Named.of("a broken row", bytes(table.formatted("Birth date", "31.05.2015,too many"))));
     }
@@ -125,9 +129,7 @@ class ConsentRelayTest {
     @ParameterizedTest
     @MethodSource("childsDecisions")
     void refusedRecord_isKeptWithoutItsBirthDate(byte[] value) {
-        var record = new ConsumerRecord<byte[], byte[]>("full-policies", 0, 0, null, value);
-        relay.relay(record, log::add, rejected::add);
-        String kept = new String(relay.keepable(record).value(), UTF_8).replace("\0", "");
+        String kept = kept(relay, value).replace("\0", "");
 
         assertThat(rejected).singleElement().asString().doesNotContain("2015");
         assertThat(String.join(" ", EncodedText.readings(kept).toList()))
@@ -143,14 +145,34 @@ class ConsentRelayTest {
                         new SimpleMeterRegistry())
                 .ofTopic());
         String rows = "Kunde;Geboren\nkim;%s;too many\nlee;\n";
-        var record =
-                new ConsumerRecord<byte[], byte[]>("full-policies", 0, 0, null, bytes(rows.formatted("31.05.2015")));
+        String json = "{\"Kunde\": \"ana\", \"timestamp\": \"2024-06-01\", \"withdraws\": [{\"purpos\": \"news\"}]}\n";
 
-        assertThat(mapped.keepable(record).value()).asString(UTF_8).isEqualTo(rows.formatted("xx.xx.xxxx"));
+        assertThat(kept(mapped, bytes(rows.formatted("31.05.2015")))).isEqualTo(rows.formatted("xx.xx.xxxx"));
+        assertThat(kept(mapped, bytes(json))).isEqualTo(json);
+    }
+
+    @Test
+    void refusedRecord_thatOnlySpeaksOfBirthDates_isKeptWhole() {
+        String record =
+                "{\"userID\":\"ana\",\"timestamp\":\"2024-06-01\",\"withdraws\":[{\"data\":\"pd:BirthDate\",\"purpos\":\"news\"}]}\n";
+
+        assertThat(kept(relay, bytes(record))).isEqualTo(record);
+    }
+
+    private String kept(ConsentRelay through, byte[] value) {
+        List<String> kept = new ArrayList<>();
+        through.relay(new ConsumerRecord<>("full-policies", 0, 0, null, value), log::add, (record, reason) -> {
+            kept.add(new String(record.value(), UTF_8));
+            rejected.add(reason);
+        });
+        return Iterables.getOnlyElement(kept);
     }
 
     private void send(String key, String value) {
-        relay.relay(new ConsumerRecord<>("full-policies", 0, 0, bytes(key), bytes(value)), log::add, rejected::add);
+        relay.relay(
+                new ConsumerRecord<>("full-policies", 0, 0, bytes(key), bytes(value)),
+                log::add,
+                (kept, reason) -> rejected.add(reason));
     }
 
     private static byte[] bytes(String text) {

@@ -265,9 +265,10 @@ public final class Person {
                 .anyMatch(edge -> edge.shared() && edge.other().equals(folded));
     }
 
-    /** Whether no ID here has ever been shared or unlinked, so that all have one history. */
-    public boolean hasOneHistory() {
+    /** Whether no ID here has ever been shared or unlinked, so that all have one history, and whether that has at most so many versions. */
+    public boolean hasOneHistory(int longest) {
         return !cut
+                && versions.size() <= longest
                 && versions.stream()
                         .map(Version::links)
                         .allMatch(links -> links == null || links.type() == Links.Type.SAME);

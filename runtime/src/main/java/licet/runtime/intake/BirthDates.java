@@ -2,6 +2,7 @@ package licet.runtime.intake;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import licet.formats.input.EncodedText;
@@ -12,14 +13,21 @@ import licet.runtime.kafka.Cluster;
  * again as it is. Without any date, a child's yes might be granted.
  */
 final class BirthDates {
-    private static final String NAME = "(?i)(?:birth[_ -]?date|date[_ -]?of[_ -]?birth)";
+    static final String KEY = "birthDate";
+
+    private static final String NAME = "(?i)(?:birth[_ .-]?date|date[_ .-]?of[_ .-]?birth)";
 
     /** The key at any depth of escaping, and its value: a string, a list or an object, or anything bare. */
     private static final Pattern MEMBER =
             Pattern.compile("(" + NAME + "\\\\*+[\"']\\s*+:\\s*+)(\\\\*+\"[^\"]*+|[\\[{][^\\]}]*+|[^,}\\s]*+)");
 
-    private static final Pattern HEADING = Pattern.compile("(?m)" + NAME + "\"? *+(?:$|[,;|\\t])");
-    private static final Pattern MAPPED = Pattern.compile(NAME + "\\s*+=");
+    /** A table's cell, or a string in JSON, that is long enough to be a date. */
+    private static final Pattern CELL = Pattern.compile("[^,;|\\t\"\\r\\n]{6,}+");
+
+    /** The first line, unless it is JSON's. */
+    private static final Pattern HEADER = Pattern.compile("\\A\\s*+[^{\\[\\n]*+\\n");
+
+    private static final Pattern BIRTH_COLUMN = Pattern.compile(NAME);
 
     /** A row that is refused may be out of step with its header, so every date in it that has no time may be the one. */
     private static final Pattern DAY =
@@ -27,13 +35,18 @@ final class BirthDates {
 
     private BirthDates() {}
 
-    /** {@code columns} is the mapping by which the value was read, which may give the date any name. */
-    static byte[] removedFrom(byte[] value, String columns) {
+    /**
+     * The value without them.
+     *
+     * @param dates those that could be read from it, as they are written
+     * @param columns the mapping by which it was read, which may give the date any name
+     */
+    static byte[] removedFrom(byte[] value, Set<String> dates, String columns) {
         byte[] bytes = EncodedText.unpacked(value, Cluster.MAX_MESSAGE_BYTES);
-        boolean mapped = MAPPED.matcher(columns).find();
+
         // Without its NULs, a name or a date is the same bytes in UTF-16 as in any other encoding.
         String text = new String(bytes, ISO_8859_1).replace("\0", "");
-        String edited = EncodedText.editInBase64(masked(text, mapped), inner -> masked(inner, mapped));
+        String edited = EncodedText.editInBase64(masked(text, dates, columns), inner -> masked(inner, dates, columns));
         if (edited.equals(text)) {
             return value;
         }
@@ -43,12 +56,18 @@ final class BirthDates {
         return bytes;
     }
 
-    private static String masked(String text, boolean mapped) {
+    private static String masked(String text, Set<String> dates, String columns) {
         String members = MEMBER.matcher(text)
                 .replaceAll(member -> "$1" + Matcher.quoteReplacement(withoutDigits(member.group(2))));
-        return mapped || HEADING.matcher(text).find()
-                ? DAY.matcher(members).replaceAll(day -> withoutDigits(day.group()))
-                : members;
+        String cells = CELL.matcher(members)
+                .replaceAll(cell -> dates.contains(cell.group().strip())
+                        ? Matcher.quoteReplacement(withoutDigits(cell.group()))
+                        : "$0");
+        Matcher header = HEADER.matcher(text);
+        return header.lookingAt()
+                        && BIRTH_COLUMN.matcher(header.group() + columns).find()
+                ? DAY.matcher(cells).replaceAll(day -> withoutDigits(day.group()))
+                : cells;
     }
 
     private static String withoutDigits(String date) {

@@ -2,10 +2,12 @@ package licet.runtime.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import licet.policy.json.Arrival;
@@ -16,6 +18,7 @@ import licet.policy.notice.NoticeDecision;
 import licet.policy.notice.Unfolding;
 import licet.runtime.kafka.SubjectKey;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the records of {@code full-policies} into versions. A tombstone withdraws every grant of the subject that its key names, or
@@ -40,10 +43,13 @@ public final class ConsentRelay {
         this.unfolding = unfolding;
     }
 
-    /** If anything in the record is refused, {@code reject} gets the reason. */
-    public void relay(ConsumerRecord<byte[], byte[]> record, Consumer<Version> append, Consumer<String> reject) {
+    /** If anything in the record is refused, {@code reject} gets the record as it may be kept, and the reason. */
+    public void relay(
+            ConsumerRecord<byte[], byte[]> record,
+            Consumer<Version> append,
+            BiConsumer<ConsumerRecord<byte[], byte[]>, String> reject) {
         Arrival arrival = topic.arrival(record);
-
+        Set<String> dates = new HashSet<>();
         if (record.value() != null || topic.isRowKey(record.key())) {
             Set<JsonNode> unfolded = Collections.newSetFromMap(new IdentityHashMap<>());
             topic.read(
@@ -54,7 +60,7 @@ public final class ConsentRelay {
                             append.accept(parsed.version());
                             return;
                         }
-
+                        noteDate(decision.record(), dates);
                         Unfolding.Outcome outcome = unfolding.apply(decision, warn);
                         outcome.versions().forEach(append);
                         // A decision is about its own choices, so a fault in it reaches no other consent.
@@ -64,24 +70,29 @@ public final class ConsentRelay {
                     },
                     refused -> {
                         if (!unfolded.contains(refused)) {
-
+                            noteDate(refused, dates);
                             Optional.ofNullable(VersionJson.unreadable(refused, arrival))
                                     .ifPresent(append);
                         }
                     },
-                    reject);
+                    reason -> reject.accept(withoutBirthDates(record, dates), reason));
             return;
         }
         try {
             String subject = SubjectKey.read(record.key());
             append.accept(Version.withdrawal(Version.Kind.CONSENT, subject, null, arrival.at(), arrival.by()));
         } catch (Refusal e) {
-            reject.accept("the tombstone withdraws nothing: " + e.reason());
+            reject.accept(record, "the tombstone withdraws nothing: " + e.reason());
         }
     }
 
-    /** A refused record as it may be kept. */
-    public ConsumerRecord<byte[], byte[]> keepable(ConsumerRecord<byte[], byte[]> record) {
+    private static void noteDate(@Nullable JsonNode record, Set<String> dates) {
+        if (record != null && record.hasNonNull(BirthDates.KEY)) {
+            dates.add(record.get(BirthDates.KEY).asText());
+        }
+    }
+
+    private ConsumerRecord<byte[], byte[]> withoutBirthDates(ConsumerRecord<byte[], byte[]> record, Set<String> dates) {
         return record.value() == null
                 ? record
                 : new ConsumerRecord<>(
@@ -89,6 +100,6 @@ public final class ConsentRelay {
                         record.partition(),
                         record.offset(),
                         record.key(),
-                        BirthDates.removedFrom(record.value(), topic.columns(record.headers())));
+                        BirthDates.removedFrom(record.value(), dates, topic.columns(record.headers())));
     }
 }

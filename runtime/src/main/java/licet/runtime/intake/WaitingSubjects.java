@@ -85,7 +85,7 @@ public final class WaitingSubjects implements ConsentEnds.Preview {
                         named.add(version.owner());
                         named.addAll(version.linked());
                     },
-                    refusals::add);
+                    (kept, reason) -> refusals.add(reason));
             stretch.subjects.addAll(named);
             // The consent store may have options or a mapping with which it finds another subject.
             stretch.unknown = named.isEmpty() || !refusals.isEmpty() || stretch.subjects.size() > MAX_SUBJECTS;

@@ -111,7 +111,7 @@ class RowKeysTest {
                     log.add(version);
                     rows.add(version);
                 },
-                rejected::add);
+                (kept, reason) -> rejected.add(reason));
     }
 
     private static byte[] bytes(String text) {

@@ -135,7 +135,13 @@ public final class Persons {
     /** The row of a person with several IDs. It is null if they are many, or if one has ever been shared, unlinked or erased. */
     @Nullable
     Row sharedRow(String id) {
-        return kinship.isUsed() ? row(Keys.SHARED_ROW, id) : null;
+        Row shared = kinship.isUsed() ? row(Keys.SHARED_ROW, id) : null;
+        // The registry may tell of a mark before the log does. That hides the links, so later versions miss the row.
+        return shared == null || hasMark(shared.ids()) ? null : shared;
+    }
+
+    private boolean hasMark(List<String> ids) {
+        return !erasures.isEmpty() && ids.stream().anyMatch(id -> erasures.markOf(secret.pseudonym(id)) != null);
     }
 
     private @Nullable Row row(String prefix, String id) {
@@ -146,9 +152,7 @@ public final class Persons {
     /** Gives a person a shared row, if they can have one. {@code writer} is the ID whose version is about to be stored. */
     void shareRow(Person person, String writer, SubjectFiles.Edit edit) {
         List<String> ids = person.reached();
-        if (ids.size() <= MAX_IDS_IN_ROW
-                && person.hasOneHistory()
-                && ids.stream().allMatch(id -> erasures.markFor(id) == null)) {
+        if (ids.size() <= MAX_IDS_IN_ROW && person.hasOneHistory(Row.MAX_VERSIONS) && !hasMark(ids)) {
             String standing = ids.stream()
                     .sorted()
                     .filter(id -> id.equals(writer) || has(id))

@@ -32,7 +32,7 @@ record Row(List<String> ids, long from, long exactUntil, long[] values) {
     private static final Memo<Terms, Long> HASHES = new Memo<>(4 << 20, (part, hash) -> 100 + part.weight());
 
     /** A longer history would take long to walk at each write, so a survey reads it instead. */
-    private static final int MAX_VERSIONS = 64;
+    static final int MAX_VERSIONS = 64;
 
     private static final int MAX_POLICIES = 256;
 

@@ -27,6 +27,7 @@ import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
+import licet.runtime.consentlog.Change;
 import licet.subjects.MemoryLog;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -150,6 +151,18 @@ class SurveyTest {
             assertThat(ask(use, none, LATER)).as("step %d", step).isEqualTo(standing);
         }
         assertThat(shared).isGreaterThan(200);
+    }
+
+    @Test
+    void survey_whenAMarkComesAheadOfTheLog_seesAWithdrawalBeforeIt() throws IOException {
+        for (String subject : List.of("ana", "bo", "cy")) {
+            write(subject, grant("marketing", ""));
+        }
+        write("ana", "'links': ['cookie']");
+        log.erasures.add(new Change.Erasure(log.secret.pseudonym("cookie"), T0 + 500));
+        write("ana", "'simplePolicies': []");
+
+        assertThat(marketing(LATER)).isEqualTo(Map.of("ana", false, "bo", true, "cy", true));
     }
 
     @Test

@@ -10,12 +10,10 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import licet.policy.json.Json;
-import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
@@ -41,7 +39,7 @@ public final class RecordRoutes {
     }
 
     public void addTo(Routes routes) {
-        Set<Role> controller = Set.of(Role.CONTROLLER);
+
         routes.add("getRecord", this::record);
         routes.add("listApplications", this::list);
         routes.add("getApplication", this::application);

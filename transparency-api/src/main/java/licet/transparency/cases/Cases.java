@@ -100,10 +100,15 @@ public final class Cases {
     private Case.Listing resolved(Wanted wanted, Map<String, CaseFile> noted, int offset, int limit) {
         Set<String> live = new HashSet<>();
         store.forEachValue(Family.RESULTS.where(), Field.CASE, IDS_AT_ONCE, cases -> live.addAll(cases.keySet()));
-        List<Case> all = files
-                .about(id -> !live.contains(id) && wanted.isAssigned(noted.getOrDefault(id, CaseFile.EMPTY)))
-                .entrySet()
-                .stream()
+        Map<String, CaseFiles.About> known =
+                files.about(id -> !live.contains(id) && wanted.isAssigned(noted.getOrDefault(id, CaseFile.EMPTY)));
+        // A case may have opened since the first look.
+        store.forEachValue(
+                Family.RESULTS.where(),
+                Field.CASE,
+                IDS_AT_ONCE,
+                cases -> cases.keySet().forEach(known::remove));
+        List<Case> all = known.entrySet().stream()
                 .map(gone -> resolved(gone.getKey(), gone.getValue(), noted))
                 .filter(found -> (wanted.applications.isEmpty()
                                 || wanted.applications.contains(Objects.toString(found.process(), "")))

@@ -110,7 +110,6 @@ final class QueryJson {
                 // The table of all subjects would have to be built again after every refresh.
                 terms.put("execution_hint", "map");
             }
-
         } else if (aggregate instanceof Aggregate.InOrder next) {
             ObjectNode composite = json.putObject("composite").put("size", next.limit());
             on(composite.putArray("sources").addObject().putObject("value"), "terms", next.field());

@@ -106,7 +106,6 @@ final class StatisticsQuery {
     Statistics count() {
         List<Aggregate<?>> wanted = new ArrayList<>(List.of(REASONS, CAUSED, TYPES, TURNED));
         breakdowns.values().forEach(values -> wanted.addAll(List.of(values, unstated(values))));
-
         Optional.ofNullable(series).ifPresent(wanted::add);
         List<Counts> answers = store.count(List.of(
                 new CountRequest(filter.results(), wanted, 0), filter.versions().counting(EFFECTS)));

@@ -71,7 +71,6 @@ final class PeriodReport {
         Selection results = Family.RESULTS.where(period.condition());
         CountRequest events = results.counting(trend);
         CountRequest violations = results.and(Condition.VIOLATION).counting(trend);
-
         CountRequest transfers = results.and(Condition.SHARING).counting(RECIPIENTS, PLACES);
         CountRequest abroad = results.and(abroad(
                         store.count(results, ALL_PLACES).get(ALL_PLACES).rows().keySet()))

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("UnusedTypeParameter") // It types the answer in Counts.
 public sealed interface Aggregate<T> {
     Matching VIOLATIONS = new Matching(Condition.VIOLATION);
-    Distinct PEOPLE = new Distinct(Field.SUBJECT);
+    Distinct PEOPLE = new Distinct(Field.SUBJECT, 10_000);
     Minimum FIRST = new Minimum(Field.TIME);
     Maximum LAST = new Maximum(Field.TIME);
 
@@ -30,7 +30,7 @@ public sealed interface Aggregate<T> {
     /** The number of a field's different values. It is exact up to about a limit, and beyond that to within one in a hundred. */
     record Distinct(Field field, int exactUpTo) implements Aggregate<Long> {
         public Distinct(Field field) {
-            this(field, 10_000);
+            this(field, 40_000);
         }
     }
 

@@ -18,6 +18,9 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
     /** Of more IDs, a share of about so many is counted, which is right to within one in a hundred. */
     private static final int COUNTED = 40_000;
 
+    /** So few IDs are always looked up. A report must not take the spellings of four addresses for five people. */
+    private static final int FEW = 100;
+
     /** The share of the IDs that tells roughly how many there are. */
     private static final double GLIMPSE = 1.0 / 64;
 
@@ -44,7 +47,9 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
         }
         double share = total <= COUNTED ? 1 : Math.min(1, COUNTED / Math.max(1, idsByShare(documents, GLIMPSE)));
         double ids = Math.min(total, idsByShare(documents, share));
-        boolean merging = subjects.persons().hasKin() || results.has(documents.and(new Condition.Stated(Field.ALSO)));
+        boolean merging = ids <= FEW
+                || subjects.persons().hasKin()
+                || results.has(documents.and(new Condition.Stated(Field.ALSO)));
         return Math.round(
                 !merging
                         ? ids
