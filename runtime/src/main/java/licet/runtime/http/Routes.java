@@ -44,7 +44,7 @@ public final class Routes {
         this.authenticator = authenticator;
     }
 
-    /** Serves the operation that has this {@code operationId} in {@code openapi.yaml}. */
+    /** Serves the operation that has this ID in {@code openapi.yaml}. */
     public void add(String operation, Handler handler) {
         add(OpenApi.route(operation), handler);
     }

@@ -29,9 +29,10 @@ final class BirthDates {
 
     private static final Pattern BIRTH_COLUMN = Pattern.compile(NAME);
 
-    /** A row that is refused may be out of step with its header, so every date in it that has no time may be the one. */
+    /** A row that is refused may be out of step with its header, so every date in it that has no time of day may be the one. */
     private static final Pattern DAY =
-            Pattern.compile("(?<![\\w.:/-])\\d{1,4}[./-]\\d{1,2}[./-]\\d{1,4}(?![\\w./-]| \\d)");
+            Pattern.compile("(?<![\\w.:/-])(?:\\d{1,4}[./-]\\d{1,2}[./-]\\d{1,4}|(?:19|20)\\d\\d[01]\\d[0-3]\\d)"
+                    + "(?:(?=[ T]00:00)|(?![\\w./-]| \\d))");
 
     private BirthDates() {}
 

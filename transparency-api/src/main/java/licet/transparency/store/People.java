@@ -46,7 +46,7 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
             return total < 2 ? total : countOf(idsIn(documents, SAMPLE));
         }
         double share = total <= COUNTED ? 1 : Math.min(1, COUNTED / Math.max(1, idsByShare(documents, GLIMPSE)));
-        double ids = Math.min(total, idsByShare(documents, share));
+        double ids = Math.min((double) total, idsByShare(documents, share));
         boolean merging = ids <= FEW
                 || subjects.persons().hasKin()
                 || results.has(documents.and(new Condition.Stated(Field.ALSO)));
