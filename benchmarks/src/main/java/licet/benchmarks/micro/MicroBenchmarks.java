@@ -14,7 +14,6 @@ import picocli.CommandLine.Command;
             ConnectionsBenchmark.class,
             DecisionsBenchmark.class,
             DurabilityBenchmark.class,
-            ErasureBenchmark.class,
             FeaturesBenchmark.class,
             HistoryBenchmark.class,
             LinksBenchmark.class,

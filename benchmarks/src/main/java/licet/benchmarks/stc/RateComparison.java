@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.Map;
 import licet.benchmarks.harness.PlatformLoad;
 import licet.benchmarks.report.FigureNames;
-import licet.generator.MicroWorkload;
 
 /** Compares two builds' events a second: of the whole platform, and of the checker. */
 record RateComparison(Rivals rivals, Subtask subtask) {
@@ -20,18 +19,10 @@ record RateComparison(Rivals rivals, Subtask subtask) {
     void searchable() throws IOException {
         int users = subtask.load().users();
         long events = subtask.load().events();
-        MicroWorkload workload = new MicroWorkload(
-                rivals.own().vocabulary,
-                rivals.own().settings.seed(),
-                subtask.load().policies(),
-                rivals.own().settings.drawing());
+
         Map<TaskMeasurements, PlatformLoad> loads = new HashMap<>();
         for (TaskMeasurements side : rivals.both()) {
-            MeasuredPlatform licet = side.licet;
-            licet.run(subtask.layout());
-            PlatformLoad load = new PlatformLoad(
-                    licet.installation, licet.api(), licet.servers.elasticsearch(), licet.prefix, workload);
-            load.storeConsents(users);
+            PlatformLoad load = side.platformLoad();
             load.send(0, users, WARM_UP_TURNS * events);
             load.settle();
             loads.put(side, load);

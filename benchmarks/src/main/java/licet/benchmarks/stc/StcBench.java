@@ -170,8 +170,13 @@ public final class StcBench implements AutoCloseable {
                 case INGESTION -> targets.ingestion();
                 case INDEXING -> targets.indexing();
                 case DISK -> targets.disk();
-                case CHECKS -> tasks.checks(findings);
-                case VERSUS_SEARCHABLE, VERSUS_CHECKER, VERSUS_SUBJECTS, VERSUS_START -> {
+                case CHECKS -> tasks.timeChecks(tasks.warmCheck(), subtask.duration(), findings);
+                case VERSUS_SEARCHABLE,
+                        VERSUS_CHECKER,
+                        VERSUS_SUBJECTS,
+                        VERSUS_CHECKS,
+                        VERSUS_ERASURES,
+                        VERSUS_START -> {
                     try (MeasuredPlatform other = new MeasuredPlatform(
                             requireNonNull(settings.baseline()),
                             servers,
@@ -206,6 +211,8 @@ public final class StcBench implements AutoCloseable {
             case VERSUS_SEARCHABLE -> new RateComparison(rivals, subtask).searchable();
             case VERSUS_CHECKER -> new RateComparison(rivals, subtask).checker();
             case VERSUS_SUBJECTS -> new StoreComparison(rivals, subtask).run();
+            case VERSUS_CHECKS -> new RequestComparison(rivals, subtask).checks();
+            case VERSUS_ERASURES -> new RequestComparison(rivals, subtask).erasures();
             default -> new StartComparison(rivals, subtask).run();
         }
     }

@@ -34,11 +34,7 @@ final class StoreComparison {
     StoreComparison(Rivals rivals, Subtask subtask) {
         this.rivals = rivals;
         this.subtask = subtask;
-        workload = new MicroWorkload(
-                rivals.own().vocabulary,
-                rivals.own().settings.seed(),
-                subtask.load().policies(),
-                rivals.own().settings.drawing());
+        workload = rivals.own().workload();
         all = subtask.load().users();
 
         early = all - Math.min(LATE, all / 10);

@@ -42,6 +42,8 @@ record Subtask(
         VERSUS_SEARCHABLE,
         VERSUS_CHECKER,
         VERSUS_SUBJECTS,
+        VERSUS_CHECKS,
+        VERSUS_ERASURES,
         VERSUS_START;
 
         boolean needsBaseline() {
@@ -73,7 +75,7 @@ record Subtask(
             case THROUGHPUT, POLICIES, USERS -> 2 * TargetMeasurements.rounds(load);
             case INDEXING -> 1 + 2 * TargetMeasurements.rounds(load);
             case LATENCY -> 2;
-            case CHECKS -> 0;
+            case CHECKS, VERSUS_CHECKS -> 0;
             case VERSUS_SEARCHABLE, VERSUS_CHECKER -> 2 * (RateComparison.WARM_UP_TURNS + RateComparison.TURNS);
             default -> 1;
         };

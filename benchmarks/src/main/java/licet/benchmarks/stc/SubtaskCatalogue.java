@@ -222,6 +222,20 @@ final class SubtaskCatalogue {
                     ProcessLayout.of(ProcessLayout.STORE, ProcessLayout.INDEXER));
         }
         versus(
+                "answers",
+                "",
+                "5K/s",
+                Procedure.VERSUS_CHECKS,
+                SubtaskLoad.stream(USERS, POLICIES, 5_000),
+                ProcessLayout.of(ProcessLayout.STORE));
+        versus(
+                "erasures",
+                "",
+                "platform",
+                Procedure.VERSUS_ERASURES,
+                SubtaskLoad.stored(3_000, POLICIES, 30_000),
+                ProcessLayout.PLATFORM);
+        versus(
                 "start",
                 "",
                 "script",

@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 import licet.benchmarks.harness.BackgroundWork;
 import licet.benchmarks.harness.HttpEndpoint;
 import licet.benchmarks.harness.NumberText;
+import licet.benchmarks.harness.PlatformLoad;
 import licet.benchmarks.report.FigureNames;
+import licet.generator.MicroWorkload;
 import licet.generator.Occurrence;
 import licet.policy.json.Json;
 import licet.policy.vocabulary.Vocabulary;
@@ -191,8 +193,21 @@ final class TaskMeasurements {
         analyses.report("analysis", findings);
     }
 
-    /** Asks {@code POST /v1/check} about one event at a time, on a schedule, and verifies every verdict. */
-    void checks(OutcomeBuilder findings) throws IOException {
+    /** Starts the whole platform, with the consents of the subtask's users. */
+    PlatformLoad platformLoad() throws IOException {
+        licet.run(subtask.layout());
+        PlatformLoad load = new PlatformLoad(
+                licet.installation, licet.api(), licet.servers.elasticsearch(), licet.prefix, workload());
+        load.storeConsents(subtask.load().users());
+        return load;
+    }
+
+    MicroWorkload workload() {
+        return new MicroWorkload(vocabulary, settings.seed(), subtask.load().policies(), settings.drawing());
+    }
+
+    /** Warms up with a request that asks {@code POST /v1/check} about one event and verifies the verdict, and returns that request. */
+    OpenLoopRequests.NumberedRequest warmCheck() throws IOException {
         SubtaskTraffic traffic = prepare(subtask.load());
         HttpEndpoint application = licet.api().as(licet.tokens.applicationToken());
         OpenLoopRequests.NumberedRequest check = turn -> {
@@ -207,8 +222,13 @@ final class TaskMeasurements {
             licet.progress.say("warming up for " + NumberText.time(settings.warmUp()));
             new OpenLoopRequests(Math.max(subtask.load().rate(), 2_000), settings.warmUp()).run(check);
         }
+        return check;
+    }
+
+    void timeChecks(OpenLoopRequests.NumberedRequest check, Duration duration, OutcomeBuilder findings)
+            throws IOException {
         ResourceSampler usage = new ResourceSampler(licet, findings, Duration.ofSeconds(1));
-        OpenLoopRequests requests = new OpenLoopRequests(subtask.load().rate(), subtask.duration());
+        OpenLoopRequests requests = new OpenLoopRequests(subtask.load().rate(), duration);
         requests.run(check);
         requests.report("check", findings);
         usage.finish(0);

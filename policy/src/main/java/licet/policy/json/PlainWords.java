@@ -11,6 +11,7 @@ import licet.policy.language.Language;
 import licet.policy.model.Attribute;
 import licet.policy.model.Expression;
 import licet.policy.model.LegalBasis;
+import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.SpecialCondition;
 import licet.policy.model.Spl;
@@ -39,6 +40,7 @@ public final class PlainWords {
     private final Vocabulary vocabulary;
 
     private final Language language;
+    private final Memo<String, String> labels = new Memo<>(1 << 18, (term, label) -> term.length() + label.length());
     private final String or;
     private final String and;
 
@@ -54,6 +56,10 @@ public final class PlainWords {
     }
 
     public String label(String term) {
+        return labels.get(term, this::lookUp);
+    }
+
+    private String lookUp(String term) {
         String own = vocabulary.label(term, language.locale());
         return own != null
                 ? own

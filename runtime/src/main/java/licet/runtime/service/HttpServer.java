@@ -153,6 +153,8 @@ public final class HttpServer implements AutoCloseable {
         config.startup.startupWatcherEnabled = false;
         config.requestLogger.http(RouteTimer::record);
         config.http.prefer405over404 = true;
+        // Javalin allocates this for each reply. Its own size was a third of all that a check allocated.
+        config.http.responseBufferSize = 2 << 10;
         config.http.compressionStrategy = CompressionStrategy.NONE;
         // A subject's ID may hold any character, and no path here leads to a file.
         config.jetty.modifyHttpConfiguration(http -> {
@@ -160,6 +162,8 @@ public final class HttpServer implements AutoCloseable {
             http.setInputBufferSize(1 << 15);
             http.setUriCompliance(UriCompliance.LEGACY.with("ids", UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS));
             http.setRequestHeaderSize(32 << 10);
+            // To find a token in a connection's cache of headers takes longer than to read it again.
+            http.setHeaderCacheSize(0);
         });
         config.jetty.modifyServletContextHandler(
                 handler -> handler.getServletHandler().setDecodeAmbiguousURIs(true));

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import licet.runtime.consentlog.ConsentEnds;
@@ -28,11 +29,17 @@ final class Freshness implements AutoCloseable {
     private static final Duration RETRY = Duration.ofMillis(100);
     private static final String BEHIND = "this process cannot be sure that it has the latest consents";
 
+    /** After a fetch that so many shared, the next waits a moment. Fetches back to back take half a core, here and in the broker. */
+    private static final int CROWD = 4;
+
+    private static final Duration AFTER_CROWD = Duration.ofMillis(1);
+
     private final ConsentEnds ends;
     private final LogFollower follower;
     private final Worker worker = new Worker("licet-freshness", this::serve);
     private final Semaphore wanted = new Semaphore(0);
     private @Nullable CompletableFuture<Set<String>> next;
+    private final AtomicInteger joined = new AtomicInteger();
 
     Freshness(ConsentEnds ends, LogFollower follower) {
         this.ends = ends;
@@ -70,6 +77,7 @@ final class Freshness implements AutoCloseable {
     }
 
     private synchronized Future<Set<String>> join() {
+        joined.incrementAndGet();
         if (next == null) {
             next = new CompletableFuture<>();
             wanted.release();
@@ -92,10 +100,14 @@ final class Freshness implements AutoCloseable {
             throw Unavailable.interrupted(e);
         }
         CompletableFuture<Set<String>> round = take();
+        boolean crowd = joined.getAndSet(0) >= CROWD;
         try {
             round.complete(catchUp(running, Instant.now().plus(PATIENCE)));
         } catch (RuntimeException e) {
             round.completeExceptionally(new Unavailable(BEHIND + ": " + e.getMessage(), e));
+        }
+        if (crowd) {
+            LockSupport.parkNanos(AFTER_CROWD.toNanos());
         }
     }
 
