@@ -40,7 +40,7 @@ final class ArchiveWriter implements AutoCloseable {
     private long gatheredBytes;
     private long blocks;
 
-    ArchiveWriter(OutputStream target, Secret secret, String id, Keys keys) throws IOException {
+    ArchiveWriter(OutputStream target, Secret secret, String id, long startedAt, Keys keys) throws IOException {
         this.secret = secret;
         this.keys = keys;
         sealing = new ArchiveCipher(secret, id);
@@ -49,7 +49,7 @@ final class ArchiveWriter implements AutoCloseable {
         out.writeInt(Archive.FORMAT);
         out.writeUTF(Json.object()
                 .put("id", id)
-                .put("startedAt", System.currentTimeMillis())
+                .put("startedAt", startedAt)
                 .put("secret", secret.fingerprint())
                 .toString());
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,6 +25,7 @@ import licet.policy.model.Refusal;
 import licet.runtime.consentlog.BackupKey;
 import licet.runtime.consentlog.BackupKeys;
 import licet.runtime.consentlog.Change;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.EventHeaders;
@@ -77,7 +77,8 @@ public final class Backup implements AutoCloseable {
         cluster = context.cluster();
         keys = new BackupKeys(cluster);
         newKeys = cluster.outbox();
-        archive = new ArchiveWriter(target, context.secret(), id, this::keyOf);
+        archive =
+                new ArchiveWriter(target, context.secret(), id, context.clock().millis(), this::keyOf);
         ledger = new LedgerBackup(new Ledger(cluster), archive);
     }
 
@@ -144,14 +145,14 @@ public final class Backup implements AutoCloseable {
     private void awaitIntake(Group group, Topic topic) {
         Offsets ends = cluster.ends(topic);
         long least = Long.MAX_VALUE;
-        Instant deadline = Instant.MAX;
+        Deadline deadline = Deadline.in(PATIENCE);
         for (long behind = cluster.committed(group).behind(ends);
                 behind > 0;
                 behind = cluster.committed(group).behind(ends)) {
             if (behind < least) {
                 least = behind;
-                deadline = Instant.now().plus(PATIENCE);
-            } else if (Instant.now().isAfter(deadline)) {
+                deadline = Deadline.in(PATIENCE);
+            } else if (deadline.hasPassed()) {
                 throw new Unavailable(
                         "%s holds %d records that %s has not read, which the backup would miss; start that service"
                                 .formatted(

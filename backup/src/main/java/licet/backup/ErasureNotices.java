@@ -58,7 +58,7 @@ public final class ErasureNotices {
     /** The records that each erasure wrote, except for those whose notices would have expired by now. */
     static List<ProducerRecord<byte[], byte[]>> restore(ServiceContext context, KeyFile file) {
         ChangeLog log = new ChangeLog(context.cluster(), context.secret());
-        long earliest = System.currentTimeMillis()
+        long earliest = context.clock().millis()
                 - context.cluster().settings().retention().toMillis();
         Map<String, List<Change.Erasure>> marks =
                 file.erasures().stream().collect(Collectors.groupingBy(Change.Erasure::pseudonym));

@@ -92,7 +92,8 @@ public final class KeyFile {
                 .put("kind", KIND)
                 .set("secret", context.secret().export()));
         // The notices are read first, so that the file has the mark of each.
-        List<ErasureNotices.Erased> named = ErasureNotices.recent(context, System.currentTimeMillis());
+        List<ErasureNotices.Erased> named =
+                ErasureNotices.recent(context, context.clock().millis());
         named.forEach(one -> add.accept(Json.object().set("notice", Json.MAPPER.valueToTree(one))));
         facts.catchUp();
         facts.portable().forEach((key, value) -> {

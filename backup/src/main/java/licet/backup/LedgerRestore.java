@@ -6,11 +6,13 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import licet.ledger.Commitment;
 import licet.ledger.Ledger;
+import licet.ledger.LedgerAppender;
 import licet.ledger.LedgerBatch;
 import licet.ledger.Removal;
 import licet.runtime.kafka.Cluster;
@@ -27,6 +29,7 @@ final class LedgerRestore implements AutoCloseable {
 
     private final Cluster cluster;
     private final Ledger ledger;
+    private final LedgerAppender appender;
 
     /** An attempt that failed may have written some. */
     private final long written;
@@ -35,10 +38,11 @@ final class LedgerRestore implements AutoCloseable {
     private final FileChannel listed = ScratchFile.open();
     private @Nullable Outbox entries;
 
-    LedgerRestore(Cluster cluster) throws IOException {
+    LedgerRestore(Cluster cluster, InstantSource clock) throws IOException {
         this.cluster = cluster;
         ledger = new Ledger(cluster);
         written = ledger.size();
+        appender = ledger.appender(clock);
     }
 
     void addEntry(ArchiveEntry entry) {
@@ -58,7 +62,7 @@ final class LedgerRestore implements AutoCloseable {
 
     void addLate(ArchiveEntry entry) {
         ProducerRecord<byte[], byte[]> record = record(entry);
-        ledger.note(LedgerBatch.read(record.key(), record.value()).removals());
+        appender.note(LedgerBatch.read(record.key(), record.value()).removals());
     }
 
     private ProducerRecord<byte[], byte[]> record(ArchiveEntry entry) {
@@ -96,7 +100,7 @@ final class LedgerRestore implements AutoCloseable {
                     erased.add(new Removal.Gone(commitment, Removal.Cause.ERASED));
                 }
             }
-            ledger.note(erased);
+            appender.note(erased);
         }
     }
 

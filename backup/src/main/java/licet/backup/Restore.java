@@ -79,7 +79,7 @@ public final class Restore {
             throw new Refusal(
                     "the installation holds an unfinished restore from another archive or other keys; finish that one, or restore into an empty installation");
         }
-        if (facts.isRunning()) {
+        if (facts.isRunning(context.clock().millis())) {
             throw new Refusal(
                     "Licet is running there, and would answer from half the consents; stop its processes, but not Kafka or Elasticsearch. One that was killed counts for 30 s.");
         }
@@ -92,7 +92,7 @@ public final class Restore {
     public String write(ServiceContext context, RegistryView facts, IndexContents index) throws IOException {
         EntryCounts contents = new EntryCounts();
         try (DiskTable keys = new DiskTable();
-                LedgerRestore ledger = new LedgerRestore(context.cluster())) {
+                LedgerRestore ledger = new LedgerRestore(context.cluster(), context.clock())) {
             EntryRestorer restoring =
                     new EntryRestorer(context.cluster(), index, ledger, archive.id(), keyFile.retention());
             // The keys go along, so that the next key file still opens the earlier backups.

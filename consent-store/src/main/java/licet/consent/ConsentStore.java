@@ -98,11 +98,11 @@ public final class ConsentStore implements Service {
                 topic::addTo,
                 mappings::addTo,
                 feed::addTo,
-                new WebhookRoutes(cluster, webhooks)::addTo);
+                new WebhookRoutes(cluster, webhooks, context.clock())::addTo);
     }
 
     private <T> Intake<T> intake(RecordParser<T> parser, ServiceContext context) {
-        return new Intake<>(parser, context.reading(), context.metrics(), mappings);
+        return new Intake<>(parser, context.reading(), context.metrics(), mappings, context.clock());
     }
 
     @Override

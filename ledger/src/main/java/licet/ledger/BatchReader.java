@@ -3,9 +3,9 @@ package licet.ledger;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -67,7 +67,7 @@ public final class BatchReader implements AutoCloseable {
         }
         try {
             consumer.seek(ledger.partition(), index);
-            for (Instant deadline = Instant.now().plus(PATIENCE); Instant.now().isBefore(deadline); ) {
+            for (Deadline deadline = Deadline.in(PATIENCE); !deadline.hasPassed(); ) {
                 ConsumerRecords<byte[], byte[]> found = consumer.poll(Duration.ofMillis(100));
                 if (!found.isEmpty()) {
                     ConsumerRecord<byte[], byte[]> first = found.iterator().next();

@@ -1,6 +1,7 @@
 package licet.ledger;
 
 import com.google.common.collect.Lists;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +21,7 @@ import org.apache.kafka.common.TopicPartition;
  * The topic that holds the log. It has one partition, so Kafka orders the entries of all writers, and an entry's index is
  * its offset. Safe to share between threads.
  */
-public final class Ledger implements LedgerAppender {
+public final class Ledger {
     /** So many fit into a record of the topic with room to spare. */
     private static final int MAX_REMOVALS = 10_000;
 
@@ -48,18 +49,23 @@ public final class Ledger implements LedgerAppender {
         return cluster.ends(Topic.LEDGER).of(partition());
     }
 
-    @Override
-    public long commit(List<Leaf> leaves) {
-        return append(leaves, List.of());
+    /** Its writing side, which dates the entries by a clock. */
+    public LedgerAppender appender(InstantSource clock) {
+        return new LedgerAppender() {
+            @Override
+            public long commit(List<Leaf> leaves) {
+                return append(new LedgerBatch(clock.millis(), leaves, List.of()));
+            }
+
+            @Override
+            public void note(List<Removal> removals) {
+                Lists.partition(removals, MAX_REMOVALS)
+                        .forEach(some -> append(new LedgerBatch(clock.millis(), List.of(), some)));
+            }
+        };
     }
 
-    @Override
-    public void note(List<Removal> removals) {
-        Lists.partition(removals, MAX_REMOVALS).forEach(some -> append(List.of(), some));
-    }
-
-    private long append(List<Leaf> leaves, List<Removal> removals) {
-        LedgerBatch batch = new LedgerBatch(System.currentTimeMillis(), leaves, removals);
+    private long append(LedgerBatch batch) {
         return cluster.append(record(batch.entry(), batch.value()));
     }
 

@@ -7,7 +7,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ import licet.formats.tlog.VerifierKey;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.runtime.auth.Secret;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.NewerFormat;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
@@ -119,10 +119,10 @@ public final class LedgerTree implements AutoCloseable {
      * @throws Unavailable while this instance is still reading the topic, and for good once that has lost entries
      */
     public synchronized Head head(long wanted) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (broken == null && (!caughtUp || hashes.size() < wanted) && System.nanoTime() < deadline) {
+        Deadline deadline = Deadline.in(PATIENCE);
+        while (broken == null && (!caughtUp || hashes.size() < wanted) && !deadline.hasPassed()) {
             try {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+                TimeUnit.NANOSECONDS.timedWait(this, deadline.left().toNanos());
             } catch (InterruptedException e) {
                 throw Unavailable.interrupted(e);
             }
@@ -169,11 +169,11 @@ public final class LedgerTree implements AutoCloseable {
             consumer.assign(List.of(ledger.partition()));
             // The last known entry is read again, to see that the topic still has it.
             consumer.seek(ledger.partition(), Math.max(0, hashes.size() - 1));
-            for (Instant sealed = Instant.now(); running.isRunning(); ) {
+            for (Deadline nextSeal = Deadline.in(BETWEEN_SEALS); running.isRunning(); ) {
                 add(consumer.poll(Duration.ofMillis(200)), end);
-                if (sealed.plus(BETWEEN_SEALS).isBefore(Instant.now())) {
+                if (nextSeal.hasPassed()) {
                     seal();
-                    sealed = Instant.now();
+                    nextSeal = Deadline.in(BETWEEN_SEALS);
                 }
             }
             seal();

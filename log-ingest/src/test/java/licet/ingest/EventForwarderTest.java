@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class EventForwarderTest {
     private static final long T0 = 1_709_251_200_000L;
-    private static final Intake<EventParser.Parsed> INTAKE =
-            new Intake<>(new EventParser(Engine.builtIn("compiled")), Map.of(), new SimpleMeterRegistry());
+    private static final Intake<EventParser.Parsed> INTAKE = new Intake<>(
+            new EventParser(Engine.builtIn("compiled")), Map.of(), new SimpleMeterRegistry(), null, Clock.systemUTC());
 
     private final List<String> sent = new ArrayList<>();
     private final List<String> rejected = new ArrayList<>();

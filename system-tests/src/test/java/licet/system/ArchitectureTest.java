@@ -11,6 +11,9 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import licet.system.harness.LicetProcess;
@@ -86,6 +89,23 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("licet.transparency.elasticsearch")
+                .check(PRODUCT);
+    }
+
+    /** A wait has a {@code Deadline}, which goes by elapsed time. */
+    @Test
+    void services_readTheTimeOnlyFromTheClockThatTheyAreGiven() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("licet.launcher..", "licet.benchmarks..", "licet.client..")
+                .should()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(Clock.class, "systemUTC")
+                .orShould()
+                .callMethod(InstantSource.class, "system")
                 .check(PRODUCT);
     }
 

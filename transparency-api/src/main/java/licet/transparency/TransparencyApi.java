@@ -175,8 +175,13 @@ public final class TransparencyApi implements Service {
                 handling::addTo,
                 new ExposureRoute(context.cluster(), people, subjects, engine.judge())::addTo,
                 new LedgerRoutes(tree, ledger, prover, migrations)::addTo,
-                new ProofRoutes(engine, prover, subjects::latest, subjects.store()::notices, descriptions::controller)
-                        ::addTo,
+                new ProofRoutes(
+                                engine,
+                                prover,
+                                subjects::latest,
+                                subjects.store()::notices,
+                                descriptions::controller,
+                                clock)::addTo,
                 new StreamRoute(engine.vocabulary(), live, people)::addTo,
                 new CaseRoutes(cases, caseFiles, watch)::addTo,
                 previews::addTo,
@@ -186,10 +191,7 @@ public final class TransparencyApi implements Service {
                         ::addTo);
         jobs.add(new Worker("licet-drafts", new ReindexTargets(store)));
         Relocation mover = new DocumentMover(
-                context,
-                documents,
-                context.erasures()::recent,
-                () -> RetentionMark.read(facts.get(Fact.RETENTION.key())));
+                context, documents, context::recentErasures, () -> RetentionMark.read(facts.get(Fact.RETENTION.key())));
         jobs.add(new Worker("licet-months", new SharedIndexSplitter(store, mover)));
         if (retention != null) {
             jobs.add(new Worker("licet-retention", new Retention(deleter, facts, clock, retention, () -> {

@@ -3,9 +3,7 @@ package licet.consent.notifications;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +17,7 @@ import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
 import licet.runtime.auth.Caller;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
@@ -28,6 +27,7 @@ import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
 import licet.runtime.service.ServiceContext;
 import licet.subjects.log.LogFollower;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -110,7 +110,7 @@ public final class ChangeFeed implements AutoCloseable {
     private void list(Call call) {
         long now = clock.millis();
         Optional<Duration> wait = call.query("wait").map(ChangeFeed::seconds);
-        Instant deadline = Instant.now().plus(wait.orElse(Duration.ZERO));
+        Deadline deadline = Deadline.in(wait.orElse(Duration.ZERO));
         boolean fresh = wait.isPresent() && isLogComplete();
         Offsets oldest = cluster.starts(Topic.NOTICES);
         Offsets atArrival = cluster.ends(Topic.CONSENTS, Topic.NOTICES);
@@ -130,13 +130,12 @@ public final class ChangeFeed implements AutoCloseable {
                 && !page.erasedChanges
                 && !page.isFull()
                 && new Offsets(page.next).reach(ends)
-                && Instant.now().isBefore(deadline)
+                && !deadline.hasPassed()
                 && call.isStillSignedIn()) {
             Offsets read = new Offsets(page.next);
             boolean grown = subjects.await(
-                    position -> !read.reach(position),
-                    Collections.min(List.of(deadline, Instant.now().plus(BETWEEN_LOOKS))));
-            if (grown || Instant.now().isBefore(deadline)) {
+                    position -> !read.reach(position), Deadline.in(ObjectUtils.min(deadline.left(), BETWEEN_LOOKS)));
+            if (grown || !deadline.hasPassed()) {
                 ends = cluster.ends(Topic.CONSENTS, Topic.NOTICES);
                 fill(page, ends, call.caller());
             }
@@ -203,8 +202,8 @@ public final class ChangeFeed implements AutoCloseable {
             KafkaConsumer<byte[], byte[]> consumer) {
         consumer.assign(behind);
         behind.forEach(partition -> consumer.seek(partition, page.next.getOrDefault(partition, 0L)));
-        Instant deadline = Instant.now().plus(PATIENCE);
-        while (!new Offsets(page.next).reach(ends) && Instant.now().isBefore(deadline)) {
+        Deadline deadline = Deadline.in(PATIENCE);
+        while (!new Offsets(page.next).reach(ends) && !deadline.hasPassed()) {
             ConsumerRecords<byte[], byte[]> batch = consumer.poll(Duration.ofMillis(20));
             if (!batch.isEmpty() && !add(batch, page, caller)) {
                 return;

@@ -5,7 +5,7 @@ import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookSigningException;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import licet.runtime.auth.Secret;
+import licet.runtime.service.ServiceContext;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
@@ -39,15 +39,22 @@ final class Courier implements AutoCloseable {
     private record Failure(String error, boolean gone, Duration retryAfter) {}
 
     private final Receiver receiver;
+    private final InstantSource clock;
     private final ReceiverHealth health;
     private final Webhook signer;
     private final CloseableHttpClient client;
 
-    Courier(Receiver receiver, ReceiverHealth health, Secret secret, AllowedAddresses addresses, int connections) {
+    Courier(
+            Receiver receiver,
+            ReceiverHealth health,
+            ServiceContext context,
+            AllowedAddresses addresses,
+            int connections) {
+        clock = context.clock();
         this.receiver = receiver;
         this.health = health;
         try {
-            signer = new Webhook(receiver.secret(secret));
+            signer = new Webhook(receiver.secret(context.secret()));
         } catch (EmptyWebhookSecretException e) {
             throw new IllegalStateException("A derived key is never empty", e);
         }
@@ -83,7 +90,7 @@ final class Courier implements AutoCloseable {
                 health.succeeded();
                 return true;
             }
-            health.failed(failure.error, failure.gone, System.currentTimeMillis());
+            health.failed(failure.error, failure.gone, clock.millis());
             if (cancelled.await(pause(failures, failure.retryAfter).toMillis(), TimeUnit.MILLISECONDS)) {
                 break;
             }
@@ -101,7 +108,7 @@ final class Courier implements AutoCloseable {
 
     private @Nullable Failure attempt(Item item) {
         String body = item.json().toString();
-        long now = Instant.now().getEpochSecond();
+        long now = clock.instant().getEpochSecond();
         HttpPost post = new HttpPost(receiver.url());
         post.setEntity(new StringEntity(body, ContentType.APPLICATION_JSON));
         post.setHeader("webhook-id", item.id());
@@ -129,13 +136,13 @@ final class Courier implements AutoCloseable {
         }
     }
 
-    private static Duration retryAfter(@Nullable Header header) {
+    private Duration retryAfter(@Nullable Header header) {
         String value = header == null ? "0" : header.getValue().strip();
         if (value.matches("\\d{1,9}")) {
             return Duration.ofSeconds(Long.parseLong(value));
         }
         return Optional.ofNullable(DateUtils.parseDate(value))
-                .map(date -> Duration.between(Instant.now(), date.toInstant()))
+                .map(date -> Duration.between(clock.instant(), date.toInstant()))
                 .orElse(Duration.ZERO);
     }
 

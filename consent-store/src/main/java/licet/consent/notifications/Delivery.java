@@ -83,7 +83,7 @@ final class Delivery implements Worker.Job {
                         .namingPattern("licet-webhook-%d")
                         .daemon(true)
                         .build());
-        try (Courier courier = new Courier(receiver, health, context.secret(), addresses, LANES)) {
+        try (Courier courier = new Courier(receiver, health, context, addresses, LANES)) {
             consumer.subscribe(
                     ChangeItems.TOPICS.stream().map(cluster::name).toList(), new ConsumerRebalanceListener() {
                         @Override

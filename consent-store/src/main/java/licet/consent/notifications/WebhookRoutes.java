@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import licet.runtime.kafka.Topic;
 import org.apache.kafka.common.TopicPartition;
 
 /** The routes by which an admin adds, watches and removes receivers. */
-public record WebhookRoutes(Cluster cluster, Webhooks webhooks) {
+public record WebhookRoutes(Cluster cluster, Webhooks webhooks, InstantSource clock) {
     private static final int MAX_URL_LENGTH = 2_000;
 
     public void addTo(Routes routes) {
@@ -63,8 +64,8 @@ public record WebhookRoutes(Cluster cluster, Webhooks webhooks) {
         if (types.isEmpty() || !Item.TYPES.containsAll(types)) {
             throw new Refusal("types", "must be a list of some of " + Item.TYPES);
         }
-        Receiver receiver = new Receiver(
-                UUID.randomUUID().toString(), address(url), types, System.currentTimeMillis(), 1, webhooks.log());
+        Receiver receiver =
+                new Receiver(UUID.randomUUID().toString(), address(url), types, clock.millis(), 1, webhooks.log());
         String secret = webhooks.add(receiver);
         call.reply(show(receiver).put("secret", secret));
     }

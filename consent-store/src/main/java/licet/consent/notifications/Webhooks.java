@@ -108,7 +108,10 @@ public final class Webhooks implements AutoCloseable {
                 // A backup's grants may have been withdrawn since, and a restore may be only a drill.
                 if (!receiver.log().equals(log)) {
                     health(receiver)
-                            .failed("the installation was restored from a backup", true, System.currentTimeMillis());
+                            .failed(
+                                    "the installation was restored from a backup",
+                                    true,
+                                    context.clock().millis());
                 }
                 Worker delivery = new Worker(
                         "licet-webhook-" + receiver.id(),

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ class ConsentRelayTest {
     ConsentRelayTest() {
         VersionParser parser = new VersionParser(MemoryLog.ENGINE, Version.Kind.CONSENT);
         relay = new ConsentRelay(
-                new Intake<>(parser, Map.of(), new SimpleMeterRegistry()).ofTopic(),
+                new Intake<>(parser, Map.of(), new SimpleMeterRegistry(), null, Clock.systemUTC()).ofTopic(),
                 (decision, warn) -> new Unfolding.Outcome(List.of(), List.of(), "no such notice"));
     }
 
@@ -142,7 +143,9 @@ class ConsentRelayTest {
         ConsentRelay mapped = new ConsentRelay(new Intake<>(
                         new VersionParser(MemoryLog.ENGINE, Version.Kind.CONSENT),
                         Map.of("columns", "userID=Kunde,birthDate=Geboren"),
-                        new SimpleMeterRegistry())
+                        new SimpleMeterRegistry(),
+                        null,
+                        Clock.systemUTC())
                 .ofTopic());
         String rows = "Kunde;Geboren\nkim;%s;too many\nlee;\n";
         String json = "{\"Kunde\": \"ana\", \"timestamp\": \"2024-06-01\", \"withdraws\": [{\"purpos\": \"news\"}]}\n";

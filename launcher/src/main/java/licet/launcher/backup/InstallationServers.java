@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -81,7 +82,8 @@ final class InstallationServers implements AutoCloseable {
                 erasures,
                 own(engine(facts)),
                 options.subjectPrefix == null ? Map.of() : Map.of("subjectPrefix", options.subjectPrefix),
-                new SimpleMeterRegistry());
+                new SimpleMeterRegistry(),
+                Clock.systemUTC());
         return new Access(context, facts, servers.elasticsearch);
     }
 

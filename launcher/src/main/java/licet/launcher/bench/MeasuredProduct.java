@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -131,7 +132,7 @@ final class MeasuredProduct implements ProductUnderTest {
 
     @Override
     public TokenSource createSecret(Path file) throws IOException {
-        Tokens tokens = new Tokens(Secret.create(file));
+        Tokens tokens = new Tokens(Secret.create(file), Clock.systemUTC());
         Duration life = Duration.ofDays(90);
         return new TokenSource() {
             @Override

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.HttpsURLConnection;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
+import licet.runtime.failure.Deadline;
 import licet.transparency.elasticsearch.ElasticsearchSettings;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -200,14 +200,14 @@ public final class EmbeddedElasticsearch implements AutoCloseable {
 
     /** The server of a Licet that was killed takes a moment to stop. */
     private static void awaitPredecessor(Path lock) throws IOException {
-        Instant deadline = Instant.now().plusSeconds(60);
+        Deadline deadline = Deadline.in(Duration.ofSeconds(60));
         while (Files.exists(lock)) {
             try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.WRITE)) {
                 if (channel.tryLock() != null) {
                     return;
                 }
             }
-            if (Instant.now().isAfter(deadline)) {
+            if (deadline.hasPassed()) {
                 throw new IOException("another Elasticsearch holds " + lock);
             }
             LockSupport.parkNanos(200_000_000);

@@ -177,12 +177,12 @@ public final class Platform implements AutoCloseable {
         services.add(monitor);
         new ServersFile(kafka, elasticsearch == null ? null : elasticsearch.login()).write(options.installation.data());
 
-        Tokens tokens = new Tokens(secret);
+        Tokens tokens = new Tokens(secret, clock);
         HttpServer http = own(new HttpServer(
                 new Endpoint(options.host, options.port, https, site),
                 services,
                 new Authenticator(tokens, options.openId.settings(), membership.revocations()),
-                new AuditTrail(cluster, secret),
+                new AuditTrail(cluster, secret, clock),
                 new Gate(options.rateLimit, watch::isReady),
                 metrics));
         monitor.nameInstance(hostName() + ":" + http.port());
@@ -258,7 +258,8 @@ public final class Platform implements AutoCloseable {
                             new EventParser(context.engine()),
                             context.reading(),
                             context.metrics(),
-                            new SavedMappings(facts))));
+                            new SavedMappings(facts),
+                            clock)));
         }
         if (Stream.of(ConsentStore.NAME, ComplianceChecker.NAME, TransparencyApi.NAME)
                 .noneMatch(options::runs)) {

@@ -1,6 +1,7 @@
 package licet.launcher.serve;
 
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -109,7 +110,7 @@ public final class TokenCommand implements Callable<Integer> {
                                 name, own.isEmpty() ? role.key() : String.join(",", new TreeSet<>(own))));
         spec.commandLine()
                 .getOut()
-                .println(new Tokens(installation.secret())
+                .println(new Tokens(installation.secret(), Clock.systemUTC())
                         .issue(
                                 new Caller(
                                         role,

@@ -6,7 +6,6 @@ import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jwt.SignedJWT;
 import java.text.ParseException;
 import java.time.Duration;
-import java.time.Instant;
 import licet.policy.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ public final class Authenticator {
             throw new Refusal("send the header 'Authorization: Bearer TOKEN', with a token from 'licet token'");
         }
         Credential credential = read(header.substring(SCHEME.length()).strip());
-        if (!Instant.now().isBefore(credential.expires())) {
+        if (tokens.hasExpired(credential)) {
             throw new Refusal("the token expired at " + credential.expires());
         }
         if (revocations.contains(credential.id())) {

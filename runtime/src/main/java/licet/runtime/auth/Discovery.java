@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.net.URI;
 import java.text.ParseException;
 import java.time.Duration;
-import java.time.Instant;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,12 +29,12 @@ final class Discovery {
 
     private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
 
-    record Published(String authorizationEndpoint, String tokenEndpoint, JWKSet keys, Instant fetchedAt) {}
+    record Published(String authorizationEndpoint, String tokenEndpoint, JWKSet keys, long fetchedAtNanos) {}
 
     private final String issuer;
     private final ResourceRetriever retriever = new DefaultResourceRetriever(3_000, 10_000, 1 << 20);
     private volatile @Nullable Published latest;
-    private Instant failedAt = Instant.EPOCH;
+    private Deadline nextTry = Deadline.in(Duration.ZERO);
     private String failure = "";
 
     Discovery(String issuer) {
@@ -48,21 +48,21 @@ final class Discovery {
      */
     Published get(Duration age) {
         Published known = latest;
-        return known != null && isWithin(age, known.fetchedAt) ? known : refresh(age);
+        return known != null && isWithin(age, known) ? known : refresh(age);
     }
 
     private synchronized Published refresh(Duration age) {
         Published known = latest;
-        if (known != null && isWithin(age, known.fetchedAt)) {
+        if (known != null && isWithin(age, known)) {
             return known;
         }
-        if (!isWithin(LEAST_AGE, failedAt)) {
+        if (nextTry.hasPassed()) {
             try {
                 Published fetched = fetch();
                 latest = fetched;
                 return fetched;
             } catch (IOException | ParseException | IllegalArgumentException | Refusal e) {
-                failedAt = Instant.now();
+                nextTry = Deadline.in(LEAST_AGE);
                 failure = "the keys of the issuer " + issuer + " cannot be fetched: " + e.getMessage();
                 LOG.warn("Sign-in is unavailable, as {}", failure);
             }
@@ -81,7 +81,7 @@ final class Discovery {
                 document.path("authorization_endpoint").asText(),
                 document.path("token_endpoint").asText(),
                 JWKSet.parse(download(document.path("jwks_uri").asText())),
-                Instant.now());
+                System.nanoTime());
     }
 
     private String download(String url) throws IOException {
@@ -91,7 +91,7 @@ final class Discovery {
         return retriever.retrieveResource(URI.create(url).toURL()).getContent();
     }
 
-    private static boolean isWithin(Duration age, Instant time) {
-        return time.plus(age).isAfter(Instant.now());
+    private static boolean isWithin(Duration age, Published copy) {
+        return System.nanoTime() - copy.fetchedAtNanos < age.toNanos();
     }
 }

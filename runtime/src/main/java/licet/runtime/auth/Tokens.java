@@ -10,6 +10,7 @@ import com.nimbusds.jwt.SignedJWT;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
@@ -26,12 +27,19 @@ public final class Tokens {
 
     private final byte[] key;
 
-    public Tokens(Secret secret) {
+    private final InstantSource clock;
+
+    public Tokens(Secret secret, InstantSource clock) {
+        this.clock = clock;
         key = secret.key("tokens");
     }
 
+    boolean hasExpired(Credential credential) {
+        return !clock.instant().isBefore(credential.expires());
+    }
+
     public String issue(Caller caller, Duration validity) {
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         SignedJWT token = new SignedJWT(
                 new JWSHeader(JWSAlgorithm.HS256),
                 new JWTClaimsSet.Builder()

@@ -156,9 +156,4 @@ public final class Erasures {
                 .distinct()
                 .count();
     }
-
-    /** The erasures whose period has not ended. */
-    public List<Change.Erasure> recent() {
-        return since(System.currentTimeMillis() - period.toMillis());
-    }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,12 +33,14 @@ public final class AuditTrail {
 
     private final Cluster cluster;
     private final Secret secret;
+    private final InstantSource clock;
     private final Cache<Caller, Boolean> following = Caffeine.newBuilder()
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofMinutes(1))
             .build();
 
-    public AuditTrail(Cluster cluster, Secret secret) {
+    public AuditTrail(Cluster cluster, Secret secret, InstantSource clock) {
+        this.clock = clock;
         this.cluster = cluster;
         this.secret = secret;
     }
@@ -86,7 +89,7 @@ public final class AuditTrail {
         ObjectNode entry = Json.object()
                 .put("format", FORMAT)
                 .put("identity", UUID.randomUUID().toString())
-                .put("at", System.currentTimeMillis())
+                .put("at", clock.millis())
                 .put("by", caller.signature())
                 .put("role", caller.role().key())
                 .put("action", audit.action())

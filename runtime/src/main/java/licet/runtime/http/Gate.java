@@ -1,12 +1,12 @@
 package licet.runtime.http;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import org.jspecify.annotations.Nullable;
 
@@ -99,8 +99,8 @@ public final class Gate {
     /** Admits no more, and waits for the requests in flight. Returns how many are left. */
     public int drain(Duration limit) {
         stopping = true;
-        Instant deadline = Instant.now().plus(limit);
-        while (inFlight.get() > 0 && Instant.now().isBefore(deadline)) {
+        Deadline deadline = Deadline.in(limit);
+        while (inFlight.get() > 0 && !deadline.hasPassed()) {
             LockSupport.parkNanos(5_000_000);
         }
         return inFlight.get();

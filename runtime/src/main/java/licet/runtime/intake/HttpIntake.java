@@ -64,7 +64,7 @@ public final class HttpIntake<T> {
 
     /** The time of receipt, the caller, and the time zone that the query names. */
     public Arrival arrival() {
-        return new Arrival(System.currentTimeMillis(), call.caller().signature(), options.zone(), null);
+        return new Arrival(intake.clock().millis(), call.caller().signature(), options.zone(), null);
     }
 
     /**
@@ -107,7 +107,7 @@ public final class HttpIntake<T> {
         // a withdrawal.
         InputStream body = BoundedInputStream.builder()
                 .setInputStream(call.body())
-                .setAfterRead(count -> tally.receivedAt(System.currentTimeMillis()))
+                .setAfterRead(count -> tally.receivedAt(intake.clock().millis()))
                 .get();
         String length = call.header("Content-Length");
 

@@ -1,6 +1,7 @@
 package licet.runtime.intake;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,8 @@ public record Intake<T>(
         RecordParser<T> parser,
         Map<String, String> reading,
         MeterRegistry metrics,
-        @Nullable SavedMappings mappings) {
-    /** One that knows no saved mappings. */
-    public Intake(RecordParser<T> parser, Map<String, String> reading, MeterRegistry metrics) {
-        this(parser, reading, metrics, null);
-    }
+        @Nullable SavedMappings mappings,
+        InstantSource clock) {
 
     /**
      * The installation's parameters, with those of a saved mapping.

@@ -53,7 +53,7 @@ public final class TopicIntake<T> {
     /** The record's time, and its key as the subject of a consent that names none. */
     public Arrival arrival(ConsumerRecord<byte[], byte[]> record) {
         // On a topic that keeps producers' own times, one far ahead must not put off a withdrawal.
-        long now = System.currentTimeMillis();
+        long now = intake.clock().millis();
         long at =
                 record.timestamp() > 0 && record.timestamp() <= now + VersionJson.MAX_AHEAD ? record.timestamp() : now;
         return new Arrival(at, "topic:" + record.topic(), options.zone(), subject(record.key()));

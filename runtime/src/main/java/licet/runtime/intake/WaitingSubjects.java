@@ -47,7 +47,9 @@ public final class WaitingSubjects implements ConsentEnds.Preview {
         var intake = new Intake<>(
                 new VersionParser(context.engine(), Version.Kind.CONSENT),
                 context.reading(),
-                new SimpleMeterRegistry());
+                new SimpleMeterRegistry(),
+                null,
+                context.clock());
         relay = new ConsentRelay(intake.ofTopic());
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
@@ -250,12 +250,12 @@ public final class Cluster implements TopicLayout, AutoCloseable {
 
     private static void readUntil(
             KafkaConsumer<byte[], byte[]> follower, Offsets ends, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        Instant lastNews = Instant.now();
+        Deadline news = Deadline.in(PATIENCE);
         while (!Offsets.positions(follower).reach(ends)) {
             ConsumerRecords<byte[], byte[]> batch = follower.poll(Duration.ofMillis(100));
             batch.forEach(reader);
-            lastNews = batch.isEmpty() ? lastNews : Instant.now();
-            if (lastNews.plus(PATIENCE).isBefore(Instant.now())) {
+            news = batch.isEmpty() ? news : Deadline.in(PATIENCE);
+            if (news.hasPassed()) {
                 throw new Unavailable("Kafka does not deliver " + follower.assignment());
             }
         }
@@ -354,9 +354,9 @@ public final class Cluster implements TopicLayout, AutoCloseable {
     }
 
     /** The same, once they reach a target or the deadline has passed. */
-    public Offsets awaitCommitted(Group group, Offsets target, Instant deadline) {
+    public Offsets awaitCommitted(Group group, Offsets target, Deadline deadline) {
         Offsets committed = committed(group);
-        while (!committed.reach(target) && Instant.now().isBefore(deadline)) {
+        while (!committed.reach(target) && !deadline.hasPassed()) {
             LockSupport.parkNanos(10_000_000);
             committed = committed(group);
         }

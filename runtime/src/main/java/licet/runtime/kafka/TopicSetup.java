@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -21,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.kafka.clients.admin.Admin;
@@ -109,9 +109,9 @@ final class TopicSetup {
                         .toList(),
                 partitions,
                 replication);
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Deadline deadline = Deadline.in(PATIENCE);
         Map<Topic, TopicDescription> all = describe();
-        while (all.size() < Topic.values().length && Instant.now().isBefore(deadline)) {
+        while (all.size() < Topic.values().length && !deadline.hasPassed()) {
             LockSupport.parkNanos(50_000_000);
             all = describe();
         }
@@ -132,13 +132,13 @@ final class TopicSetup {
         int listed = Math.min(
                 DEFAULT_REPLICATION,
                 Set.copyOf(List.of(settings.servers().split("[,\\s]+"))).size());
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Deadline deadline = Deadline.in(PATIENCE);
         while (true) {
             int brokers = await(admin.describeCluster().nodes()).size();
             if (brokers >= listed) {
                 return Math.min(DEFAULT_REPLICATION, brokers);
             }
-            if (Instant.now().isAfter(deadline)) {
+            if (deadline.hasPassed()) {
                 throw new IOException(
                         "only %d of the brokers at %s are up, so new topics would lack copies; start the others, or give --replication %1$d"
                                 .formatted(brokers, settings.servers()));

@@ -3,7 +3,7 @@ package licet.runtime.monitoring;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
@@ -44,10 +45,12 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class KafkaSurvey {
     private final Cluster cluster;
     private final KafkaWatch watch;
+    private final InstantSource clock;
     private final Admin admin;
     private Offsets formerEnds = Offsets.NONE;
 
-    KafkaSurvey(Cluster cluster, KafkaWatch watch) {
+    KafkaSurvey(Cluster cluster, KafkaWatch watch, InstantSource clock) {
+        this.clock = clock;
         this.cluster = cluster;
         this.watch = watch;
         admin = watch.admin;
@@ -142,7 +145,7 @@ final class KafkaSurvey {
     private long age(Map<TopicPartition, Long> next) {
         Map<TopicPartition, Long> overdue = new HashMap<>(next);
         overdue.entrySet().removeIf(place -> place.getValue() >= formerEnds.of(place.getKey()));
-        long now = System.currentTimeMillis();
+        long now = clock.millis();
         return overdue.isEmpty() ? 0 : (now - Math.min(now, oldest(overdue))) / 1_000;
     }
 
@@ -157,8 +160,8 @@ final class KafkaSurvey {
         try {
             consumer.assign(places.keySet());
             places.forEach(consumer::seek);
-            Instant deadline = Instant.now().plusSeconds(3);
-            while (consumer.paused().size() < places.size() && Instant.now().isBefore(deadline)) {
+            Deadline deadline = Deadline.in(Duration.ofSeconds(3));
+            while (consumer.paused().size() < places.size() && !deadline.hasPassed()) {
                 ConsumerRecords<byte[], byte[]> batch = consumer.poll(Duration.ofMillis(100));
                 for (ConsumerRecord<byte[], byte[]> record : batch) {
                     oldest = record.timestamp() < 0 ? oldest : Math.min(oldest, record.timestamp());

@@ -6,6 +6,7 @@ import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class Monitor implements Service {
 
     private final Path data;
     private final Heartbeats heartbeats;
+    private final InstantSource clock;
     private final List<Service> services;
     private final List<String> expected;
     private final KafkaSurvey kafka;
@@ -51,11 +53,12 @@ public final class Monitor implements Service {
             List<String> expected,
             Supplier<Optional<ElasticsearchState>> elasticsearch) {
         data = context.data();
+        clock = context.clock();
         this.heartbeats = heartbeats;
         this.services = List.copyOf(services);
         this.expected = expected;
         this.elasticsearch = elasticsearch;
-        kafka = new KafkaSurvey(context.cluster(), watch);
+        kafka = new KafkaSurvey(context.cluster(), watch, clock);
         gauges = new Gauges(context.metrics());
     }
 
@@ -75,7 +78,7 @@ public final class Monitor implements Service {
         routes.add("getStatus", call -> {
             KafkaState state = survey();
             checkReadiness();
-            call.reply(new Status(heartbeats.instances(), state, expected, System.currentTimeMillis())
+            call.reply(new Status(heartbeats.instances(), state, expected, clock.millis())
                     .toJson(services.stream()
                             .flatMap(service -> service.problems().stream())
                             .toList()));

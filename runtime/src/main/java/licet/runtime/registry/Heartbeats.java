@@ -3,6 +3,7 @@ package licet.runtime.registry;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +25,14 @@ public final class Heartbeats {
 
     private final Registry registry;
     private final String self;
+    private final InstantSource clock;
     private final String vocabulary;
     private volatile ObjectNode description = Json.object();
     private volatile JsonNode sent = Json.object();
     private volatile long lastBeat = System.nanoTime();
 
-    Heartbeats(Registry registry, String instance, String vocabulary) {
+    Heartbeats(Registry registry, String instance, String vocabulary, InstantSource clock) {
+        this.clock = clock;
         this.registry = registry;
         this.vocabulary = vocabulary;
         self = instance;
@@ -85,7 +88,7 @@ public final class Heartbeats {
     }
 
     private Stream<Map.Entry<String, JsonNode>> running() {
-        long recently = System.currentTimeMillis() - SILENCE.toMillis();
+        long recently = clock.millis() - SILENCE.toMillis();
         return others().entrySet().stream()
                 .filter(beat -> beat.getValue().path("seenAt").asLong() > recently);
     }
@@ -100,7 +103,7 @@ public final class Heartbeats {
         return Registry.fact()
                 .put("vocabulary", vocabulary)
                 .put(LEDGER, true)
-                .put("seenAt", System.currentTimeMillis())
+                .put("seenAt", clock.millis())
                 .setAll(description);
     }
 }

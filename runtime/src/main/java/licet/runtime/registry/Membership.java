@@ -2,10 +2,10 @@ package licet.runtime.registry;
 
 import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Set;
 import licet.policy.vocabulary.Vocabulary;
 import licet.runtime.auth.Revocations;
+import licet.runtime.failure.Deadline;
 import licet.runtime.http.Routes;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.service.Service;
@@ -48,8 +48,8 @@ public final class Membership implements Service {
             VocabularyArchive.store(cluster, own);
         }
         registry.write(Fact.CURRENT_VOCABULARY.key(), Registry.fact().put("vocabulary", vocabulary));
-        heartbeats = new Heartbeats(registry, instance, vocabulary);
-        revoked = new RevokedTokens(registry);
+        heartbeats = new Heartbeats(registry, instance, vocabulary, context.clock());
+        revoked = new RevokedTokens(registry, context.clock());
         vocabularies = new VocabularyRoute(cluster, registry);
         Gauge.builder(
                         "licet.vocabulary.mismatches",
@@ -99,12 +99,12 @@ public final class Membership implements Service {
         Set<String> reported = Set.of();
         for (long beat = 0; running.isRunning(); beat++) {
             heartbeats.send();
-            Instant next = Instant.now().plus(Heartbeats.INTERVAL);
+            Deadline next = Deadline.in(Heartbeats.INTERVAL);
             if (beat % BEATS_A_ROUND == 0) {
                 reported = Set.of();
                 revoked.dropLapsed();
             }
-            while (running.isRunning() && Instant.now().isBefore(next) && !heartbeats.isOutdated()) {
+            while (running.isRunning() && !next.hasPassed() && !heartbeats.isOutdated()) {
                 registry.poll();
                 Set<String> others = heartbeats.otherVocabularies();
                 if (!others.isEmpty() && !others.equals(reported)) {

@@ -96,8 +96,8 @@ public final class RegistryView {
     }
 
     /** Whether some process of the installation has been heard lately, and has not stopped since. */
-    public boolean isRunning() {
-        long recently = System.currentTimeMillis() - Heartbeats.SILENCE.toMillis();
+    public boolean isRunning(long now) {
+        long recently = now - Heartbeats.SILENCE.toMillis();
         return values.keySet().stream()
                 .anyMatch(key -> Fact.INSTANCE.has(key)
                         && get(new Fact.Key(key)).path("seenAt").asLong() > recently);

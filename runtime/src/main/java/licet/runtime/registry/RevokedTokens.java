@@ -2,6 +2,7 @@ package licet.runtime.registry;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import licet.policy.json.Json;
 import licet.runtime.auth.Revocations;
 
@@ -12,7 +13,10 @@ final class RevokedTokens implements Revocations {
 
     private final Registry registry;
 
-    RevokedTokens(Registry registry) {
+    private final InstantSource clock;
+
+    RevokedTokens(Registry registry, InstantSource clock) {
+        this.clock = clock;
         this.registry = registry;
     }
 
@@ -28,7 +32,7 @@ final class RevokedTokens implements Revocations {
 
     /** Waits a day longer than it must, in case another process's clock is behind. */
     void dropLapsed() {
-        long lapsed = Instant.now().minus(Duration.ofDays(1)).toEpochMilli();
+        long lapsed = clock.instant().minus(Duration.ofDays(1)).toEpochMilli();
         registry.all(Fact.REVOKED_TOKEN).forEach((tokenId, fact) -> {
             if (fact.path(UNTIL).asLong(Long.MAX_VALUE) < lapsed) {
                 registry.write(Fact.REVOKED_TOKEN.of(tokenId), null);

@@ -3,10 +3,12 @@ package licet.runtime.service;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import licet.formats.input.InputOptions;
 import licet.policy.Engine;
 import licet.runtime.auth.Secret;
+import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.kafka.Cluster;
 
@@ -25,16 +27,9 @@ public record ServiceContext(
         Map<String, String> reading,
         MeterRegistry metrics,
         Clock clock) {
-    /** One on the system's clock. */
-    public ServiceContext(
-            Path data,
-            Cluster cluster,
-            Secret secret,
-            Erasures erasures,
-            Engine engine,
-            Map<String, String> reading,
-            MeterRegistry metrics) {
-        this(data, cluster, secret, erasures, engine, reading, metrics, Clock.systemUTC());
+    /** The erasures whose period has not ended. */
+    public List<Change.Erasure> recentErasures() {
+        return erasures.since(clock.millis() - erasures.period().toMillis());
     }
 
     /** What precedes a subject's ID in RDF. */

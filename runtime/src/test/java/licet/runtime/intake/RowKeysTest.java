@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,9 @@ class RowKeysTest {
     private final ConsentRelay relay = new ConsentRelay(new Intake<>(
                     new VersionParser(ENGINE, Version.Kind.CONSENT),
                     Map.of("defaults", "data=online,processing=query,recipient=ours,storage=eu", "ignore", "no"),
-                    metrics)
+                    metrics,
+                    null,
+                    Clock.systemUTC())
             .ofTopic(rows));
 
     @ParameterizedTest

@@ -18,6 +18,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -303,7 +304,7 @@ class HttpServerTest {
 
     private void start(int connections, Duration body, Duration header, Duration turn) throws IOException {
         Secret secret = Secret.create(folder.resolve("secret"));
-        tokens = new Tokens(secret);
+        tokens = new Tokens(secret, Clock.systemUTC());
         Revocations none = new Revocations() {
             @Override
             public boolean contains(String tokenId) {
@@ -317,7 +318,7 @@ class HttpServerTest {
                 new Endpoint("127.0.0.1", 0, null),
                 List.of(new Routed()),
                 new Authenticator(tokens, null, none),
-                new AuditTrail(null, secret),
+                new AuditTrail(null, secret, Clock.systemUTC()),
                 new Gate(0, () -> true),
                 new PrometheusMeterRegistry(PrometheusConfig.DEFAULT),
                 new AdmissionHandler.Settings(connections, body, header, turn));

@@ -3,7 +3,6 @@ package licet.subjects.log;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -13,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import licet.runtime.consentlog.ConsentEnds;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.worker.Worker;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +61,13 @@ final class Freshness implements AutoCloseable {
      */
     Set<String> await(Predicate<Set<String>> tolerable) {
 
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Deadline deadline = Deadline.in(PATIENCE);
         while (true) {
             Set<String> waiting = Unavailable.await(join(), PATIENCE, BEHIND);
             if (tolerable.test(waiting)) {
                 return waiting;
             }
-            if (Instant.now().isAfter(deadline)) {
+            if (deadline.hasPassed()) {
                 throw new Unavailable(
                         BEHIND
                                 + ": a producer's open transaction on full-policies holds up a record that this request depends on");
@@ -102,7 +102,7 @@ final class Freshness implements AutoCloseable {
         CompletableFuture<Set<String>> round = take();
         boolean crowd = joined.getAndSet(0) >= CROWD;
         try {
-            round.complete(catchUp(running, Instant.now().plus(PATIENCE)));
+            round.complete(catchUp(running, Deadline.in(PATIENCE)));
         } catch (RuntimeException e) {
             round.completeExceptionally(new Unavailable(BEHIND + ": " + e.getMessage(), e));
         }
@@ -111,8 +111,8 @@ final class Freshness implements AutoCloseable {
         }
     }
 
-    private Set<String> catchUp(Worker running, Instant deadline) {
-        ConsentEnds.Ends target = ends.fetch(pause -> Instant.now().isBefore(deadline) && running.pause(pause));
+    private Set<String> catchUp(Worker running, Deadline deadline) {
+        ConsentEnds.Ends target = ends.fetch(pause -> !deadline.hasPassed() && running.pause(pause));
         follower.require(target.offsets(), deadline);
         return target.waiting();
     }

@@ -1,6 +1,6 @@
 package licet.subjects.log;
 
-import java.time.Instant;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import licet.policy.model.Version;
@@ -8,6 +8,7 @@ import licet.runtime.consentlog.AtomicWriter;
 import licet.runtime.consentlog.Change;
 import licet.runtime.consentlog.ChangeLog;
 import licet.runtime.consentlog.WriteKey;
+import licet.runtime.failure.Deadline;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Outbox;
@@ -49,9 +50,7 @@ final class LogAppender implements Subjects.Appender {
     public void add(Version version, @Nullable WriteKey once) {
         if (++count % BACKLOG_CHECK_EVERY == 0) {
             Offsets ends = cluster.ends(Topic.CONSENTS);
-            follower.await(
-                    position -> position.behind(ends) < MAX_BACKLOG,
-                    Instant.now().plusSeconds(1));
+            follower.await(position -> position.behind(ends) < MAX_BACKLOG, Deadline.in(Duration.ofSeconds(1)));
         }
         if (version.kind() == Version.Kind.CONSENT) {
             send(log.record(version, once));

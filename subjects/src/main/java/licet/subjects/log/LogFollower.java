@@ -7,7 +7,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +22,7 @@ import licet.runtime.consentlog.ChangeLog;
 import licet.runtime.consentlog.ConsentEnds;
 import licet.runtime.consentlog.Erasures;
 import licet.runtime.consentlog.WriteKey;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.http.Routes;
 import licet.runtime.intake.WaitingSubjects;
@@ -154,7 +154,7 @@ public final class LogFollower implements Subjects, Service {
 
     @Override
     public void awaitLog() {
-        require(cluster.ends(Topic.CONSENTS), Instant.now().plus(Freshness.PATIENCE));
+        require(cluster.ends(Topic.CONSENTS), Deadline.in(Freshness.PATIENCE));
     }
 
     @Override
@@ -187,22 +187,22 @@ public final class LogFollower implements Subjects, Service {
             return true;
         }
         if (store.position(record.partition()) <= record.offset()) {
-            require(Offsets.after(List.of(record)), Instant.now().plus(Freshness.PATIENCE));
+            require(Offsets.after(List.of(record)), Deadline.in(Freshness.PATIENCE));
         }
         return !store.isRepeat(added.version(), once);
     }
 
-    void require(Offsets target, Instant deadline) {
+    void require(Offsets target, Deadline deadline) {
         if (!await(position -> position.reach(target), deadline)) {
             throw new Unavailable("this process is " + position().behind(target) + " records behind the consent log");
         }
     }
 
     /** Returns whether the condition came true in time. */
-    public synchronized boolean await(Predicate<Offsets> condition, Instant deadline) {
+    public synchronized boolean await(Predicate<Offsets> condition, Deadline deadline) {
         try {
             while (!condition.test(position())) {
-                long left = Duration.between(Instant.now(), deadline).toMillis();
+                long left = deadline.left().toMillis();
                 if (left <= 0) {
                     return false;
                 }

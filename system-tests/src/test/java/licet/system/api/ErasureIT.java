@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -132,7 +133,8 @@ public class ErasureIT {
                 folder,
                 "serve",
                 List.of("--port", 0, "--kafka-port", 0, "--partitions", 1, "--erasure-period", "40s"))) {
-            Api api = new Api(serve.awaitReady(), new Tokens(Secret.read(data.resolve("licet.secret"))));
+            Api api = new Api(
+                    serve.awaitReady(), new Tokens(Secret.read(data.resolve("licet.secret")), Clock.systemUTC()));
             try (Topics topics = new Topics(serve.err().replaceFirst("(?s).*Kafka is at (\\S+).*", "$1"), "")) {
                 for (String subject : List.of(ID, "bystander")) {
                     topics.send(

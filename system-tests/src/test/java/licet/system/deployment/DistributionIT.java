@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarFile;
@@ -62,7 +63,7 @@ class DistributionIT {
             assertThat(line).as(Files.readString(log)).startsWith("Licet is ready at ");
             Api api = new Api(
                     URI.create(line.substring(line.indexOf("http"))),
-                    new Tokens(Secret.read(folder.resolve("my data/licet.secret"))));
+                    new Tokens(Secret.read(folder.resolve("my data/licet.secret")), Clock.systemUTC()));
 
             api.post(
                             "/v1/events",

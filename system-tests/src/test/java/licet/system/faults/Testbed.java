@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,7 +80,7 @@ public final class Testbed implements AutoCloseable {
         this.folder = folder;
         FileUtils.deleteDirectory(logs.toFile());
         this.logs = Files.createDirectories(logs);
-        tokens = new Tokens(Secret.create(folder.resolve("licet.secret")));
+        tokens = new Tokens(Secret.create(folder.resolve("licet.secret")), Clock.systemUTC());
         brokers = new Brokers(hosts);
         write(withoutSecurity(SETTINGS.resolve("services/kafka.properties")), folder.resolve("client.properties"));
         Runtime.getRuntime().addShutdownHook(killer);

@@ -28,7 +28,7 @@ public final class Installation implements AutoCloseable {
     public final Servers servers = Servers.shared();
     public final Path folder = Files.createDirectories(servers.folder.resolve(prefix));
     public final Path secretFile = folder.resolve("licet.secret");
-    public final Tokens tokens = new Tokens(Secret.create(secretFile));
+    public final Tokens tokens = new Tokens(Secret.create(secretFile), Clock.systemUTC());
     public final Topics topics = new Topics(servers.kafka, prefix);
 
     /** The routes of the nodes that have been started. */

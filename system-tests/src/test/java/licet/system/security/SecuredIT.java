@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
@@ -69,7 +70,7 @@ class SecuredIT {
         identity = CertificateAuthority.TRUSTED.issue(CertificateAuthority.inDays(90));
         trusted = CertificateAuthority.TRUSTED.saveIn(folder);
         stranger = new CertificateAuthority("stranger").saveIn(folder);
-        tokens = new Tokens(Secret.create(folder.resolve("licet.secret")));
+        tokens = new Tokens(Secret.create(folder.resolve("licet.secret")), Clock.systemUTC());
         elasticsearch = new SecuredElasticsearch(
                 folder.resolve("elasticsearch"), identity.certificate(), identity.key(), INDEX_PASSWORD, PREFIX);
         kafka = new SecuredKafka(folder.resolve("kafka"), identity.certificate(), identity.key());

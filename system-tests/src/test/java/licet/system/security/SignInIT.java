@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.nimbusds.jwt.PlainJWT;
 import com.nimbusds.jwt.SignedJWT;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -76,7 +77,7 @@ class SignInIT {
         assertRefused(
                 first, new PlainJWT(SignedJWT.parse(controller).getJWTClaimsSet()).serialize(), "not a signed JWT");
         assertRefused(first, "nonsense", "not a signed JWT");
-        Tokens foreign = new Tokens(Secret.create(installation.folder.resolve("other.secret")));
+        Tokens foreign = new Tokens(Secret.create(installation.folder.resolve("other.secret")), Clock.systemUTC());
         assertRefused(
                 first,
                 foreign.issue(new Caller(Role.ADMIN, "admin"), Duration.ofHours(1)),

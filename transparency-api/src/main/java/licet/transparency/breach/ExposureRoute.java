@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,6 +17,7 @@ import licet.formats.csv.ResultCsv;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
 import licet.policy.verdict.Judge;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.http.Call;
 import licet.runtime.http.Routes;
@@ -57,7 +57,7 @@ public record ExposureRoute(Cluster cluster, People people, Subjects subjects, J
         }
         ResultStore store = people.results();
         store.requireAnswering();
-        if (!Backlog.awaitIndexed(cluster, Instant.now().plus(PATIENCE))) {
+        if (!Backlog.awaitIndexed(cluster, Deadline.in(PATIENCE))) {
             throw new Unavailable(
                     "logged events are still on their way to the index, so people would be missing; ask again");
         }

@@ -182,14 +182,14 @@ public final class CaseFiles {
     }
 
     /** Whether a case has been remembered or changed. */
-    boolean isKnown(String id) {
-        return facts.has(Fact.CASE_ABOUT.of(id)) || all().containsKey(id);
+    boolean isKnown(String id, Map<String, CaseFile> noted) {
+        return noted.containsKey(id) || facts.has(Fact.CASE_ABOUT.of(id));
     }
 
     /** By ID, what some of the known cases were about. */
-    Map<String, About> about(Predicate<String> wanted) {
+    Map<String, About> about(Map<String, CaseFile> noted, Predicate<String> wanted) {
         Map<String, About> known =
-                new HashMap<>(Maps.asMap(Sets.filter(all().keySet(), wanted::test), id -> About.UNKNOWN));
+                new HashMap<>(Maps.asMap(Sets.filter(noted.keySet(), wanted::test), id -> About.UNKNOWN));
         facts.read(Fact.CASE_ABOUT, wanted)
                 .forEach((id, fact) -> known.put(id, Json.MAPPER.convertValue(fact, About.class)));
         return known;

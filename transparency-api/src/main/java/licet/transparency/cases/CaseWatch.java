@@ -96,18 +96,22 @@ public final class CaseWatch implements Worker.Job {
         Map<String, CaseFile> noted = files.all();
         List<String> due = new ArrayList<>();
         cases.forEachOpen(id -> {
-            Fact.Key key = Fact.CASE_ANNOUNCED.of(id);
-            long announcedFix = Objects.requireNonNullElse(facts.get(key), MissingNode.getInstance())
-                    .path("fixedAt")
-                    .asLong();
-            if (due.size() < MAX_DUE
-                    && (!facts.has(key)
-                            || announcedFix
-                                    < noted.getOrDefault(id, CaseFile.EMPTY).fixedAt())) {
+            if (due.size() < MAX_DUE && !isAnnounced(id, noted.getOrDefault(id, CaseFile.EMPTY))) {
                 due.add(id);
             }
         });
         return due;
+    }
+
+    private boolean isAnnounced(String id, CaseFile file) {
+        Fact.Key key = Fact.CASE_ANNOUNCED.of(id);
+        // Only the announcements that follow a fix are held in memory.
+        return file.fixedAt() == 0
+                ? facts.has(key)
+                : Objects.requireNonNullElse(facts.get(key), MissingNode.getInstance())
+                                .path("fixedAt")
+                                .asLong()
+                        >= file.fixedAt();
     }
 
     /** The notices are stored before the facts that say so, so a crash can only repeat one. */

@@ -100,8 +100,8 @@ public final class Cases {
     private Case.Listing resolved(Wanted wanted, Map<String, CaseFile> noted, int offset, int limit) {
         Set<String> live = new HashSet<>();
         store.forEachValue(Family.RESULTS.where(), Field.CASE, IDS_AT_ONCE, cases -> live.addAll(cases.keySet()));
-        Map<String, CaseFiles.About> known =
-                files.about(id -> !live.contains(id) && wanted.isAssigned(noted.getOrDefault(id, CaseFile.EMPTY)));
+        Map<String, CaseFiles.About> known = files.about(
+                noted, id -> !live.contains(id) && wanted.isAssigned(noted.getOrDefault(id, CaseFile.EMPTY)));
         // A case may have opened since the first look.
         store.forEachValue(
                 Family.RESULTS.where(),
@@ -151,9 +151,9 @@ public final class Cases {
         return found.stream()
                 .findFirst()
                 .or(() -> Optional.of(id)
-                        .filter(files::isKnown)
-                        .map(gone -> resolved(
-                                gone, files.about(gone::equals).getOrDefault(gone, CaseFiles.About.UNKNOWN), noted)));
+                        .filter(gone -> files.isKnown(gone, noted))
+                        .map(gone -> files.about(noted, gone::equals).getOrDefault(gone, CaseFiles.About.UNKNOWN))
+                        .map(about -> resolved(id, about, noted)));
     }
 
     /** How many cases were marked explained or fixed within a period, and were not open again at its end. */

@@ -3,7 +3,6 @@ package licet.transparency.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import licet.policy.json.Json;
 import licet.policy.model.Refusal;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.worker.Worker;
 import licet.transparency.store.Family;
@@ -155,14 +155,14 @@ public final class IndexRebuilder {
 
     /** An export or a backup that is under way would fail if its index went. */
     private void awaitReaders(String index) {
-        Instant deadline = Instant.now().plus(READERS_PATIENCE);
+        Deadline deadline = Deadline.in(READERS_PATIENCE);
         for (int asked = 1;
                 store.client
                                         .call("GET", "/" + index + "/_stats/search", null)
                                         .at("/_all/total/search/open_contexts")
                                         .asLong()
                                 > 0
-                        && Instant.now().isBefore(deadline);
+                        && !deadline.hasPassed();
                 asked++) {
             if (asked == 10) {
                 report.accept("Waiting for the exports and backups that read " + index);

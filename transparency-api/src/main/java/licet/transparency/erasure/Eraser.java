@@ -27,6 +27,7 @@ import licet.transparency.store.ResultStore;
  * people by pseudonym only, and every step can be repeated, so a crash at any point loses nothing.
  */
 public final class Eraser implements AutoCloseable {
+    private final ServiceContext context;
     private final Erasures erasures;
     private final ResultStore store;
     private final LedgerFirstDeleter deletions;
@@ -63,6 +64,7 @@ public final class Eraser implements AutoCloseable {
         this.deletions = deletions;
         store = deletions.store();
         this.migrations = migrations;
+        this.context = context;
         erasures = context.erasures();
         cluster = context.cluster();
         log = new ChangeLog(cluster, context.secret());
@@ -162,7 +164,7 @@ public final class Eraser implements AutoCloseable {
         owed = !erasures.isEmpty();
         do {
             migrations.requireCurrent();
-            List<Change.Erasure> recent = erasures.recent();
+            List<Change.Erasure> recent = context.recentErasures();
             if (owed || !recent.isEmpty()) {
                 releaseRefusals();
                 deleteDocuments(recent, false);

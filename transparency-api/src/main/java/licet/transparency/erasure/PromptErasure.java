@@ -2,7 +2,6 @@ package licet.transparency.erasure;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ import licet.policy.json.VersionJson;
 import licet.policy.model.Links;
 import licet.runtime.consentlog.BackupKeys;
 import licet.runtime.consentlog.Change;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
@@ -192,7 +192,7 @@ final class PromptErasure {
 
     /** Waits for every record that has been acknowledged to reach the index, and looks for the subject's among them. */
     private boolean isNothingOnItsWay(List<String> pseudonyms) {
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Deadline deadline = Deadline.in(PATIENCE);
         boolean arrived = Backlog.awaitPassed(cluster, Group.CONSENT_STORE, cluster.ends(Topic.FULL_POLICIES), deadline)
                 && Backlog.awaitIndexed(cluster, deadline);
         eraser.refresh();
@@ -208,8 +208,7 @@ final class PromptErasure {
             ids.stream()
                     .map(id -> new TopicPartition(cluster.name(Topic.CONSENTS), cluster.partitionOf(id)))
                     .forEach(own -> taken.put(own, versions.of(own)));
-            boolean indexed = Backlog.awaitPassed(
-                    cluster, Group.INDEXER, new Offsets(taken), Instant.now().plus(PATIENCE));
+            boolean indexed = Backlog.awaitPassed(cluster, Group.INDEXER, new Offsets(taken), Deadline.in(PATIENCE));
             eraser.deleteDocuments(ids.stream()
                     .map(id -> context.erasures().markOf(context.secret().pseudonym(id)))
                     .filter(Objects::nonNull)

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,7 +48,8 @@ public record ProofRoutes(
         Prover prover,
         Function<String, CompiledTimeline> consents,
         Supplier<NoticeBook> notices,
-        Supplier<ObjectNode> controller) {
+        Supplier<ObjectNode> controller,
+        InstantSource clock) {
     public void addTo(Routes routes) {
         routes.add("getConsentReceipt", this::receipt);
         routes.add("getEvidence", this::evidence);
@@ -74,7 +76,7 @@ public record ProofRoutes(
                 VersionJson.readOwn(proof.record(), 0, proof.record().length),
                 meaning,
                 controller.get(),
-                System.currentTimeMillis(),
+                clock.millis(),
                 proof.json());
         ShownNotice shown = ShownNotice.of(meaning.entry().version(), notices.get());
         if (shown != null) {
@@ -92,7 +94,7 @@ public record ProofRoutes(
                 .put("identity", identity)
                 .setAll(prover.require(result).json());
         ObjectNode head = Json.object()
-                .put("exportedAt", System.currentTimeMillis())
+                .put("exportedAt", clock.millis())
                 .set("result", engine.show(result.content().deepCopy()));
         NoticeBook book = notices.get();
         Set<String> published = new LinkedHashSet<>();

@@ -19,7 +19,7 @@ import licet.transparency.store.StoredDocument;
 /** Deletes documents, and first tells the ledger why. Safe to share between threads. */
 public record LedgerFirstDeleter(ResultStore store, LedgerAppender ledger, Secret secret) {
     public LedgerFirstDeleter(ResultStore store, ServiceContext context) {
-        this(store, new Ledger(context.cluster()), context.secret());
+        this(store, new Ledger(context.cluster()).appender(context.clock()), context.secret());
     }
 
     /**

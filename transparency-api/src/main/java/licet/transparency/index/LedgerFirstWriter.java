@@ -34,7 +34,7 @@ import licet.transparency.store.WriteOutcome;
  */
 public record LedgerFirstWriter(ResultStore store, LedgerAppender ledger, Secret secret, Erasures erasures) {
     public LedgerFirstWriter(ResultStore store, ServiceContext context) {
-        this(store, new Ledger(context.cluster()), context.secret(), context.erasures());
+        this(store, new Ledger(context.cluster()).appender(context.clock()), context.secret(), context.erasures());
     }
 
     /** Appends the leaves that some documents have, and returns the documents to store. Committing those again adds nothing. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +18,7 @@ import licet.policy.model.Links;
 import licet.policy.model.Refusal;
 import licet.policy.model.Version;
 import licet.runtime.consentlog.Change;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.http.Problem;
 import licet.runtime.kafka.Topic;
@@ -99,9 +99,7 @@ public final class Prover {
         Document place = new Document(
                 Family.VERSIONS, version.timestamp(), version.owner(), version.identity(), 1, new byte[0], null);
         List<StoredDocument> stored = new ArrayList<>();
-        for (Instant deadline = Instant.now().plus(PATIENCE);
-                Instant.now().isBefore(deadline);
-                LockSupport.parkNanos(50_000_000)) {
+        for (Deadline deadline = Deadline.in(PATIENCE); !deadline.hasPassed(); LockSupport.parkNanos(50_000_000)) {
             store.lookUp(
                     List.of(place), (asked, found) -> Optional.ofNullable(found).ifPresent(stored::add));
             if (!stored.isEmpty()) {
@@ -153,7 +151,8 @@ public final class Prover {
         try {
 
             StoredDocument stored = document.stored();
-            LeafPosition position = new LeafPosition(ledger.commit(List.of(requireNonNull(document.leaf()))), 0);
+            LeafPosition position = new LeafPosition(
+                    ledger.appender(context.clock()).commit(List.of(requireNonNull(document.leaf()))), 0);
             part.set(
                     "proof",
                     requireNonNull(tree.prove(

@@ -190,7 +190,7 @@ public final class IndexContents implements AutoCloseable {
     }
 
     private void noteExpired() {
-        ledger.note(expired);
+        ledger.appender(context.clock()).note(expired);
         expired.clear();
     }
 

@@ -1,9 +1,9 @@
 package licet.transparency.pipeline;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.kafka.Cluster;
 import licet.runtime.kafka.Group;
@@ -45,18 +45,18 @@ public final class StageWait {
 
     public void until(Group group, Offsets target) {
         long least = Long.MAX_VALUE;
-        Instant nextLook = Instant.MAX;
+        Deadline nextLook = Deadline.in(STANDSTILL);
         while (true) {
             try {
                 Offsets committed = cluster.committed(group);
                 long behind = committed.behind(target);
-                boolean look = behind >= least && Instant.now().isAfter(nextLook);
+                boolean look = behind >= least && nextLook.hasPassed();
                 if (behind == 0 || (look && isEmpty(committed, target))) {
                     return;
                 }
                 if (look || behind < least) {
                     least = behind;
-                    nextLook = Instant.now().plus(STANDSTILL);
+                    nextLook = Deadline.in(STANDSTILL);
                 }
             } catch (Unavailable | KafkaException e) {
                 // Kafka is silent. To fail now would start the batch again, after a rebalance.
@@ -82,8 +82,8 @@ public final class StageWait {
         try {
             reader.assign(open);
             open.forEach(partition -> reader.seek(partition, from.of(partition)));
-            Instant deadline = Instant.now().plus(STANDSTILL);
-            while (Instant.now().isBefore(deadline)) {
+            Deadline deadline = Deadline.in(STANDSTILL);
+            while (!deadline.hasPassed()) {
                 for (ConsumerRecord<byte[], byte[]> record : reader.poll(POLL)) {
                     if (record.offset() < to.of(new TopicPartition(record.topic(), record.partition()))) {
                         return false;

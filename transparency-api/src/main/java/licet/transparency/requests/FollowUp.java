@@ -43,7 +43,7 @@ final class FollowUp implements Worker.Job {
     private final Striped<Lock> underWay = Striped.lock(64);
 
     /** Null until the first sweep. */
-    private volatile @Nullable List<Deadline> open;
+    private volatile @Nullable List<DueDate> open;
 
     private long nudgedAt;
 
@@ -68,7 +68,7 @@ final class FollowUp implements Worker.Job {
                 deadline -> deadline.hasPassed(desk.now()));
     }
 
-    private void gauge(ServiceContext context, String name, String description, Predicate<Deadline> counted) {
+    private void gauge(ServiceContext context, String name, String description, Predicate<DueDate> counted) {
         Gauge.builder(
                         "licet.requests." + name,
                         () -> Optional.ofNullable(open)
@@ -145,7 +145,7 @@ final class FollowUp implements Worker.Job {
 
     private void sweep(Worker worker) {
         List<RequestTable.Revision> all = desk.log().read(RequestTable::all);
-        List<Deadline> waiting = new ArrayList<>();
+        List<DueDate> waiting = new ArrayList<>();
         for (RequestTable.Revision stored : all) {
             SubjectRequest request = desk.settled(stored.request());
             if (worker.isRunning()

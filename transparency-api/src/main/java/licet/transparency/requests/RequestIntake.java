@@ -147,7 +147,7 @@ final class RequestIntake {
         }
         String text = requireNonNull(Names.optional("receivedAt", written));
         long at = Times.parse("receivedAt", text.matches("\\d{4}-\\d\\d-\\d\\d") ? text + "T12:00" : text, zone);
-        Deadline days = new Deadline(at, zone, false);
+        DueDate days = new DueDate(at, zone, false);
         if (days.dayOf(at).isAfter(days.dayOf(now))) {
             throw new Refusal("receivedAt", Refusal.quote(text) + " is in the future");
         } else if (days.dayOf(at).getYear() < 2000) {

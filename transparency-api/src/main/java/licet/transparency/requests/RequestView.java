@@ -56,7 +56,7 @@ record RequestView(
 
     static ObjectNode of(SubjectRequest request, long now, boolean withSteps) {
         Opening opening = request.opening();
-        Deadline deadline = request.deadline();
+        DueDate deadline = request.deadline();
         List<Proven> steps = new ArrayList<>();
         for (Step step : withSteps ? request.steps() : List.<Step>of()) {
             steps.add(new Proven(

@@ -87,8 +87,8 @@ record SubjectRequest(
         return step(Step.Kind.REFUSED).filter(step -> step.reason() == null).isPresent();
     }
 
-    Deadline deadline() {
-        return new Deadline(opening.receivedAt(), ZoneId.of(opening.timeZone()), has(Step.Kind.EXTENDED));
+    DueDate deadline() {
+        return new DueDate(opening.receivedAt(), ZoneId.of(opening.timeZone()), has(Step.Kind.EXTENDED));
     }
 
     /** Whether it is open past its deadline, or was closed only after that. */

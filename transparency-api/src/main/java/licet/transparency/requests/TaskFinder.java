@@ -1,7 +1,6 @@
 package licet.transparency.requests;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -13,6 +12,7 @@ import licet.policy.model.Version;
 import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
+import licet.runtime.failure.Deadline;
 import licet.runtime.kafka.Cluster;
 import licet.subjects.Subjects;
 import licet.transparency.store.Aggregate;
@@ -52,7 +52,7 @@ final class TaskFinder {
     /** {@code added} are the systems that a controller names. */
     Found find(List<String> ids, List<String> added, long now) {
         store.requireAnswering();
-        boolean indexed = Backlog.awaitIndexed(cluster, Instant.now().plus(PATIENCE));
+        boolean indexed = Backlog.awaitIndexed(cluster, Deadline.in(PATIENCE));
         store.refresh(List.of(Family.RESULTS));
         Map<String, Task> tasks = new TreeMap<>();
         BiConsumer<String, Task.Why> add = (name, why) -> tasks.putIfAbsent(name, Task.open(name, why));

@@ -92,7 +92,7 @@ class CasesTest {
         announced();
         String id = list("open").get(0).id();
         files.change(id, "c1", Json.object().put("note", "ana has complained"), "test");
-        assertThat(files.about(any -> true).toString()).containsIgnoringCase("for ana");
+        assertThat(files.about(files.all(), any -> true).toString()).containsIgnoringCase("for ana");
 
         service.log.now += 100;
         service.log.erase("ana");
@@ -100,7 +100,7 @@ class CasesTest {
         assertThat(cases.get(id).orElseThrow().notes())
                 .extracting(Case.Note::text)
                 .containsExactly("█████ has complained");
-        assertThat(files.about(any -> true).toString()).doesNotContainIgnoringCase("for ana");
+        assertThat(files.about(files.all(), any -> true).toString()).doesNotContainIgnoringCase("for ana");
     }
 
     private List<Case> list(String state) {

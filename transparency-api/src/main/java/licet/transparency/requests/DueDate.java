@@ -5,7 +5,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 
 /** The time limits of GDPR Art. 12(3). A period of months ends on the day with the number of the day of receipt, or on the last day of a month that lacks it. Weekends and holidays do not move it. */
-record Deadline(long receivedAt, ZoneId zone, boolean extended) {
+record DueDate(long receivedAt, ZoneId zone, boolean extended) {
     /** A request is nearly due from so many days before its last day. */
     static final int NEAR_DAYS = 7;
 
