@@ -56,7 +56,7 @@ final class LinkLimit {
     private Ids of(String id) {
         return people.get(id, first -> {
             Ids ids = new Ids(new HashSet<>(Set.of(id)), new HashSet<>());
-            store.persons().person(id).links().forEach(link -> (link.shared() ? ids.shared : ids.own).add(link.id()));
+            store.persons().linksOf(id).forEach(link -> (link.shared() ? ids.shared : ids.own).add(link.id()));
             return ids;
         });
     }

@@ -20,8 +20,7 @@ final class Keys {
     /** Then a pseudonym. The value is a {@link Row}. */
     static final String ROW = "r/";
 
-    /** Then the pseudonym of any ID of a person who has several. The value is the {@link Row} of all of them. */
-    static final String SHARED_ROW = "g/";
+    
 
     /** Then the key of a subject's record that the log still has. The value is the time by which an erasure covers it. A link is also there
      * under each ID that it names, as that ID's pseudonym, the partition and the key, with a space between them. Its own value then goes on with those keys. */
@@ -68,7 +67,12 @@ final class Keys {
 
     private Keys() {}
 
-    /** Then an identity. No name has a control character, so one application's prefix does not start another's. */
+        /** Under any ID of a person who has several, the {@link Row} of all of them. A scan meets it right after that ID's own. */
+    static String sharedRow(String pseudonym) {
+        return ROW + pseudonym + "+";
+    }
+
+/** Then an identity. No name has a control character, so one application's prefix does not start another's. */
     static String policies(String application) {
         return "b/" + application + "\n";
     }

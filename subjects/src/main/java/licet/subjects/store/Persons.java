@@ -70,7 +70,7 @@ public final class Persons {
         if (!kinship.isUsed()) {
             return true;
         }
-        Row own = row(Keys.ROW, Links.folded(subject));
+        Row own = row(Keys.ROW + secret.pseudonym(Links.folded(subject)));
         return own != null && own.isListed();
     }
 
@@ -79,7 +79,12 @@ public final class Persons {
         return withOthers(subject, () -> person(subject).ids().stream());
     }
 
-    /** Those, and the shared IDs that the person's refusals bind. */
+        /** As {@link Person#links}. */
+    public List<Person.Link> linksOf(String subject) {
+        return isAlone(subject) ? List.of() : person(subject).links();
+    }
+
+/** Those, and the shared IDs that the person's refusals bind. */
     public List<String> boundBy(String subject) {
         return withOthers(subject, () -> {
             Person person = person(subject);
@@ -118,7 +123,7 @@ public final class Persons {
 
     /** The one ID that stands for a person, in a count or a list of people. It has a version, if any of theirs does. */
     public String personOf(String subject) {
-        Row shared = sharedRow(subject);
+        Row shared = sharedRow(secret.pseudonym(subject));
         return shared != null ? shared.subject() : standingFor(subject, idsOf(subject));
     }
 
@@ -134,18 +139,22 @@ public final class Persons {
 
     /** The row of a person with several IDs. It is null if they are many, or if one has ever been shared, unlinked or erased. */
     @Nullable
-    Row sharedRow(String id) {
-        Row shared = kinship.isUsed() ? row(Keys.SHARED_ROW, id) : null;
-        // The registry may tell of a mark before the log does. That hides the links, so later versions miss the row.
-        return shared == null || hasMark(shared.ids()) ? null : shared;
+    Row sharedRow(String pseudonym) {
+        Row shared = kinship.isUsed() ? row(Keys.sharedRow(pseudonym)) : null;
+        return shared == null ? null : ifCurrent(shared);
+    }
+
+    /** The registry may tell of a mark before the log does. That hides the links, so later versions miss the shared row. */
+    @Nullable Row ifCurrent(Row shared) {
+        return hasMark(shared.ids()) ? null : shared;
     }
 
     private boolean hasMark(List<String> ids) {
         return !erasures.isEmpty() && ids.stream().anyMatch(id -> erasures.markOf(secret.pseudonym(id)) != null);
     }
 
-    private @Nullable Row row(String prefix, String id) {
-        byte[] row = files.get(prefix + secret.pseudonym(id));
+    private @Nullable Row row(String key) {
+        byte[] row = files.get(key);
         return row == null ? null : Row.read(row);
     }
 
@@ -159,18 +168,18 @@ public final class Persons {
                     .findFirst()
                     .orElseThrow();
             Row row = Row.of(judgedAlike(standing, person), person.timeline());
-            if (row.isListed()) {
+            if (row.isListed() && row.isShared()) {
                 byte[] bytes = row.bytes();
-                ids.forEach(id -> edit.put(Keys.SHARED_ROW + secret.pseudonym(id), bytes));
+                ids.forEach(id -> edit.put(Keys.sharedRow(secret.pseudonym(id)),  bytes));
             }
         }
     }
 
     /** Deletes the shared row of an ID under all who have it. Whatever changes that ID's history must do so. */
     void dropSharedRow(String pseudonym, SubjectFiles.Edit edit) {
-        byte[] row = files.get(Keys.SHARED_ROW + pseudonym);
+        byte[] row = files.get(Keys.sharedRow(pseudonym));
         if (row != null) {
-            Row.read(row).ids().forEach(id -> edit.delete(Keys.SHARED_ROW + secret.pseudonym(id)));
+            Row.read(row).ids().forEach(id -> edit.delete(Keys.sharedRow(secret.pseudonym(id))));
         }
     }
 }

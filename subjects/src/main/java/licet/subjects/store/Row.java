@@ -81,7 +81,12 @@ record Row(List<String> ids, long from, long exactUntil, long[] values) {
         return ids.get(0);
     }
 
-    /** Whether it lists the subject's policies at some time. */
+        /** Whether it is that of a person with several IDs. */
+    boolean isShared() {
+        return ids.size() > 1;
+    }
+
+/** Whether it lists the subject's policies at some time. */
     boolean isListed() {
         return from != Long.MAX_VALUE;
     }
@@ -111,11 +116,10 @@ record Row(List<String> ids, long from, long exactUntil, long[] values) {
         long from = in.getLong();
         long exactUntil = in.getLong();
         long[] values = new long[in.getShort()];
-        Arrays.setAll(values, any -> in.getLong());
-        return new Row(
-                List.of(StringUtils.split(new String(bytes, in.position(), in.remaining(), UTF_8), '\n')),
-                from,
-                exactUntil,
-                values);
+                for (int i = 0; i < values.length; i++) {
+            values[i] = in.getLong();
+        }
+                String ids = new String(bytes, in.position(), in.remaining(), UTF_8);
+        return new Row(ids.indexOf('\n') < 0 ? List.of(ids) : Arrays.asList(ids.split("\n", -1)), from, exactUntil, values);
     }
 }

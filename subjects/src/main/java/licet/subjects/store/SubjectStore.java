@@ -42,9 +42,7 @@ import org.jspecify.annotations.Nullable;
  * effect is written together with its offset, so after a crash the store goes on from where it stood.
  */
 public final class SubjectStore implements AutoCloseable {
-    private static final int FORMAT = 2;
-
-    private static final int ROWS_AT_ONCE = 1_024;
+    private static final int FORMAT = 3;
 
     /** A record of the consent log. */
     @SuppressWarnings("ArrayRecordComponent") // Records are never compared.
@@ -202,11 +200,11 @@ public final class SubjectStore implements AutoCloseable {
         if (Kinship.relates(version)) {
             kinship.add(version, pseudonym, record, edit);
         }
-        if (Kinship.relates(version)
-                || (kinship.isUsed()
-                        && (row == null || !Row.read(row).isListed())
-                        && persons.person(subject).reached().size() > 1)) {
-            return addRelated(version, pseudonym, record.partition(), edit);
+                if (Kinship.relates(version) || (kinship.isUsed() && (row == null || !Row.read(row).isListed()))) {
+            Person person = Person.gather(subject, kinship.with(version));
+            if (Kinship.relates(version) || person.reached().size() > 1) {
+                return addRelated(version, person, record.partition(), edit);
+            }
         }
         if (row != null && !Row.read(row).isListed() && !ErasureRules.isHold(version)) {
             return () -> consents.add(version, null);
@@ -220,9 +218,9 @@ public final class SubjectStore implements AutoCloseable {
     }
 
     /** A version of an ID that has to do with others is a part of their histories too, so those are read again when they are next wanted. */
-    private Runnable addRelated(Version version, String pseudonym, int partition, Edit edit) {
+    private Runnable addRelated(Version version, Person person, int partition, Edit edit) {
         String subject = version.owner();
-        Person person = Person.gather(subject, kinship.with(version));
+        String pseudonym = secret.pseudonym(subject);
         List<String> reached = person.reached();
         edit.put(Keys.ROW + pseudonym, Row.unlisted(subject).bytes());
         for (String id : reached) {
@@ -337,41 +335,14 @@ public final class SubjectStore implements AutoCloseable {
     /** Visits every subject, or every application, that has a version, at the visitor's pace. */
     public void forEach(Version.Kind kind, Consumer<Timeline> visitor) {
         if (kind == Version.Kind.CONSENT) {
-            forEachRow(row -> visitor.accept(own(row.subject())));
+            rows().forEach((subject, row) -> visitor.accept(own(subject)));
         } else {
             applications().forEach(name -> visitor.accept(application(name).timeline()));
         }
     }
 
-    /** Visits some subjects once each, with a row that lists their policies if there is one; without it, a visitor must go by their history. In the order of the keys, no block is read twice. */
-    void forEachRow(Collection<String> subjects, BiConsumer<String, @Nullable Row> visitor) {
-        String[] distinct = new LinkedHashSet<>(subjects).toArray(String[]::new);
-        byte[][] keys = new byte[distinct.length][];
-        // Numbers sort several times as fast as strings. Each is the start of a pseudonym, and then its place.
-        long[] order = new long[distinct.length];
-        for (int i = 0; i < distinct.length; i++) {
-            String pseudonym = secret.pseudonym(filedUnder(distinct[i]));
-            keys[i] = (Keys.ROW + pseudonym).getBytes(UTF_8);
-            order[i] = (Long.parseLong(pseudonym, 0, 7, 16) << Integer.SIZE) | i;
-        }
-        Arrays.sort(order);
-        for (List<Long> some : Lists.partition(Longs.asList(order), ROWS_AT_ONCE)) {
-            List<byte @Nullable []> rows = files.getAll(Lists.transform(some, place -> keys[place.intValue()]));
-            for (int i = 0; i < some.size(); i++) {
-                String subject = distinct[some.get(i).intValue()];
-                byte[] stored = rows.get(i);
-                Row own = stored == null ? null : Row.read(stored);
-                visitor.accept(subject, own != null && own.isListed() ? own : persons.sharedRow(filedUnder(subject)));
-            }
-        }
-    }
-
-    private String filedUnder(String subject) {
-        return persons.hasOwnMark(subject) ? subject : Links.folded(subject);
-    }
-
-    void forEachRow(Consumer<Row> visitor) {
-        files.forEachValue(Keys.ROW, row -> visitor.accept(Row.read(row)));
+        RowReader rows() {
+        return new RowReader(files, persons, secret);
     }
 
     /** The content, the identity and the receipt of the first write under a key's name; empty if there has been none. */

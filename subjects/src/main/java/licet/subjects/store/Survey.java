@@ -11,6 +11,7 @@ import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import licet.policy.json.Times;
 import licet.policy.model.Attribute;
+import org.eclipse.collections.impl.map.mutable.primitive.LongObjectHashMap;
 import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
@@ -63,7 +64,7 @@ public final class Survey<T> {
     private final Question<T> question;
     private final PolicySieve sieve;
 
-    private final Map<Long, Value> byHash = new HashMap<>();
+    private final LongObjectHashMap<Value> byHash = new LongObjectHashMap<>();
     private final List<Terms> parts = new ArrayList<>();
     private long partBytes;
 
@@ -80,11 +81,10 @@ public final class Survey<T> {
 
     /** Asks everybody, each as of the time that the clock then gives. */
     public void run(LongSupplier clock) {
-        store.forEachRow(own -> {
-            Row row = own.isListed() ? own : store.persons().sharedRow(own.subject());
+        store.rows().forEach((subject, row) -> {
             if (row == null) {
-                askIfStanding(own.subject());
-            } else if (row.subject().equals(own.subject())) {
+                askIfStanding(subject);
+            } else if (row.subject().equals(subject)) {
                 ask(row.ids(), row, clock.getAsLong());
             }
         });
@@ -100,7 +100,7 @@ public final class Survey<T> {
 
     /** The same for some IDs, each by itself. They need not have a version. */
     public void run(Collection<String> subjects, LongSupplier clock) {
-        store.forEachRow(subjects, (subject, row) -> {
+        store.rows().forEach(subjects, (subject, row) -> {
             if (row != null) {
                 ask(List.of(subject), row, clock.getAsLong());
             } else {
@@ -138,7 +138,7 @@ public final class Survey<T> {
     }
 
     private void learn(Terms part, Attribute attribute) {
-        byHash.computeIfAbsent(Row.hash(part), hash -> {
+        byHash.getIfAbsentPut(Row.hash(part), () -> {
             OptionalLong allowed = sieve.allowed(part, attribute);
             parts.add(part);
             partBytes += part.weight();

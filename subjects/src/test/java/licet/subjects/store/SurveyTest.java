@@ -143,7 +143,7 @@ class SurveyTest {
                         && persons.standingFor(one, persons.judgedAlike(one)).equals(one)) {
                     standing.put(String.join(" ", persons.judgedAlike(one)), expected.get(one));
                 }
-                shared += persons.sharedRow(one) == null ? 0 : 1;
+                shared += persons.sharedRow(log.secret.pseudonym(one)) == null ? 0 : 1;
             }
             assertThat(ask(use, none, LATER, survey -> survey.run(ids, () -> LATER)))
                     .as("step %d", step)
