@@ -29,6 +29,7 @@
     <module>compliance-checker</module>
     <module>transparency-api</module>
     <module>backup</module>
+    <module>migrations</module>
     <module>stc-bench-generator</module>
     <module>client</module>
     <module>benchmarks</module>

@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>licet</groupId>
+      <artifactId>licet-migrations</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>licet</groupId>
       <artifactId>licet-stc-bench-generator</artifactId>
       <version>${project.version}</version>
     </dependency>

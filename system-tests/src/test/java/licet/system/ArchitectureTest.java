@@ -40,6 +40,7 @@ class ArchitectureTest {
         "compliance-checker, policy formats runtime subjects ledger",
         "transparency-api, policy formats runtime subjects ledger",
         "backup, policy formats runtime ledger transparency-api",
+        "migrations, policy formats runtime ledger transparency-api",
         "stc-bench-generator, policy formats",
         "client, ''",
         "benchmarks, policy formats stc-bench-generator client"
@@ -85,7 +86,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("licet.transparency.*")
                 .and()
-                .resideOutsideOfPackages("..elasticsearch", "..maintenance", "..migrations", "..ledger")
+                .resideOutsideOfPackages("..elasticsearch", "..maintenance", "..ledger")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("licet.transparency.elasticsearch")

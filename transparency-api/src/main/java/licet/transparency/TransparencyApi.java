@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import licet.ledger.Ledger;
@@ -55,7 +56,6 @@ import licet.transparency.live.LiveResults;
 import licet.transparency.live.StreamRoute;
 import licet.transparency.maintenance.DocumentMover;
 import licet.transparency.maintenance.Retention;
-import licet.transparency.migrations.StoreMigrations;
 import licet.transparency.pipeline.Pipeline;
 import licet.transparency.query.QueryRoutes;
 import licet.transparency.repair.Repair;
@@ -64,6 +64,7 @@ import licet.transparency.repair.VersionEffects;
 import licet.transparency.reports.ReportRoute;
 import licet.transparency.requests.RequestDesk;
 import licet.transparency.requests.RequestHandling;
+import licet.transparency.store.Migration;
 import licet.transparency.store.People;
 import licet.transparency.store.Relocation;
 import licet.transparency.web.WebRoutes;
@@ -91,6 +92,7 @@ public final class TransparencyApi implements Service {
     /**
      * Connects to nothing yet.
      *
+     * @param migrating is given the store, and what tells whether this instance is the one to do shared work
      * @param shards the number for each new month's index
      * @param retention how long a month's indices are kept after it ends; null for ever
      */
@@ -100,6 +102,7 @@ public final class TransparencyApi implements Service {
             SharedFacts facts,
             Heartbeats heartbeats,
             ElasticsearchSettings elasticsearch,
+            BiFunction<ElasticsearchStore, BooleanSupplier, Migration> migrating,
             int shards,
             @Nullable Duration retention)
             throws IOException {
@@ -116,7 +119,7 @@ public final class TransparencyApi implements Service {
         tree = new LedgerTree(cluster, context.secret(), context.data().resolve("ledger"));
         Prover prover = new Prover(context, store, documents, ledger, tree);
         BooleanSupplier isFirst = () -> heartbeats.isFirstWith(NAME);
-        StoreMigrations migrations = new StoreMigrations(context, facts, store, documents, isFirst);
+        Migration migrations = migrating.apply(store, isFirst);
         migration = new Worker("licet-migrations", migrations.before(this::startWriters));
         jobs.add(new Worker("licet-checkpoints", new CheckpointNotices(context, facts, tree, isFirst)));
         Gauge.builder("licet.ledger.broken", () -> tree.isBroken() ? 1 : 0)

@@ -36,11 +36,12 @@ import licet.launcher.embedded.EmbeddedElasticsearch;
 import licet.launcher.embedded.EmbeddedKafka;
 import licet.launcher.embedded.Ports;
 import licet.launcher.embedded.ServersFile;
-import licet.launcher.migration.FormerChangelog;
-import licet.launcher.migration.FormerFolders;
 import licet.launcher.options.ClassArchive;
 import licet.launcher.options.DataFolder;
 import licet.launcher.options.InstallationOptions;
+import licet.migrations.FormerChangelog;
+import licet.migrations.FormerFolders;
+import licet.migrations.StoreMigrations;
 import licet.policy.Engine;
 import licet.policy.language.Languages;
 import licet.runtime.auth.Authenticator;
@@ -282,7 +283,14 @@ public final class Platform implements AutoCloseable {
         if (index.isPresent()) {
             // It connects to nothing yet, so it is made while Elasticsearch starts.
             TransparencyApi api = new TransparencyApi(
-                    context, subjects, facts, membership.heartbeats(), index.get(), options.shards, options.retention);
+                    context,
+                    subjects,
+                    facts,
+                    membership.heartbeats(),
+                    index.get(),
+                    (store, isFirst) -> new StoreMigrations(context, facts, store, isFirst),
+                    options.shards,
+                    options.retention);
             if (elasticsearch != null) {
                 elasticsearch.awaitStart();
                 LOG.info("Elasticsearch is at {}", elasticsearch.url());

@@ -14,12 +14,12 @@ import licet.runtime.worker.Worker;
 import licet.subjects.ErasureDesk;
 import licet.transparency.index.ErasedDocuments;
 import licet.transparency.index.LedgerFirstDeleter;
-import licet.transparency.migrations.StoreMigrations;
 import licet.transparency.store.Aggregate;
 import licet.transparency.store.Condition;
 import licet.transparency.store.Counts;
 import licet.transparency.store.Family;
 import licet.transparency.store.Field;
+import licet.transparency.store.Migration;
 import licet.transparency.store.ResultStore;
 
 /**
@@ -31,7 +31,7 @@ public final class Eraser implements AutoCloseable {
     private final Erasures erasures;
     private final ResultStore store;
     private final LedgerFirstDeleter deletions;
-    private final StoreMigrations migrations;
+    private final Migration migrations;
     private final Cluster cluster;
     private final ChangeLog log;
     private final BackupKeys keys;
@@ -55,7 +55,7 @@ public final class Eraser implements AutoCloseable {
     public Eraser(
             ServiceContext context,
             LedgerFirstDeleter deletions,
-            StoreMigrations migrations,
+            Migration migrations,
             ErasureDesk desk,
             Runnable redactNotes) {
         this.desk = desk;

@@ -16,8 +16,8 @@ import licet.runtime.auth.Role;
 import licet.runtime.http.Call;
 import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
-import licet.transparency.migrations.StoreMigrations;
 import licet.transparency.store.Family;
+import licet.transparency.store.Migration;
 
 /** The routes below {@code /v1/ledger}, except that of an event's evidence. */
 public final class LedgerRoutes {
@@ -26,9 +26,9 @@ public final class LedgerRoutes {
     private final LedgerTree tree;
     private final Ledger ledger;
     private final Prover prover;
-    private final StoreMigrations migrations;
+    private final Migration migrations;
 
-    public LedgerRoutes(LedgerTree tree, Ledger ledger, Prover prover, StoreMigrations migrations) {
+    public LedgerRoutes(LedgerTree tree, Ledger ledger, Prover prover, Migration migrations) {
         this.tree = tree;
         this.ledger = ledger;
         this.prover = prover;

@@ -1,5 +1,5 @@
 /** What a process does at its start with the data of an earlier release. */
 @NullMarked
-package licet.launcher.migration;
+package licet.migrations;
 
 import org.jspecify.annotations.NullMarked;

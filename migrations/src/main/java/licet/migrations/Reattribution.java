@@ -1,4 +1,4 @@
-package licet.transparency.migrations;
+package licet.migrations;
 
 import java.util.List;
 import licet.transparency.index.BulkLoader;

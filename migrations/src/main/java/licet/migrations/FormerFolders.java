@@ -1,4 +1,4 @@
-package licet.launcher.migration;
+package licet.migrations;
 
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package licet.transparency.migrations;
+package licet.migrations;
 
 import java.time.Clock;
 import java.time.Duration;
@@ -17,13 +17,14 @@ import licet.transparency.index.Documents;
 import licet.transparency.index.LedgerFirstWriter;
 import licet.transparency.repair.VersionEffects;
 import licet.transparency.store.Family;
+import licet.transparency.store.Migration;
 import licet.transparency.store.ResultStore;
 
 /**
  * Migrates the store of results at the start, and only then starts what writes to it. Queries are answered meanwhile, and
  * new records wait in Kafka. One instance does the work, and the others wait for it.
  */
-public final class StoreMigrations {
+public final class StoreMigrations implements Migration {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -39,11 +40,8 @@ public final class StoreMigrations {
 
     /** {@code isFirst} tells whether this instance is the one to do the work. */
     public StoreMigrations(
-            ServiceContext context,
-            SharedFacts facts,
-            ElasticsearchStore store,
-            Documents documents,
-            BooleanSupplier isFirst) {
+            ServiceContext context, SharedFacts facts, ElasticsearchStore store, BooleanSupplier isFirst) {
+        Documents documents = Documents.of(context);
         this.context = context;
         this.facts = facts;
         this.store = store;
@@ -55,7 +53,7 @@ public final class StoreMigrations {
         reattribution = new Reattribution(writer, documents);
     }
 
-    /** A job that migrates, runs {@code startWriters} once, and ends. */
+    @Override
     public Worker.Job before(Runnable startWriters) {
         return worker -> {
             while (!isLedgerComplete() && worker.isRunning()) {
@@ -91,15 +89,12 @@ public final class StoreMigrations {
         }
     }
 
+    @Override
     public boolean isLedgerComplete() {
         return facts.get(Fact.LEDGER_UPGRADED.key()) != null;
     }
 
-    /**
-     * Returns once every searchable document can be found by its subject, and deleted with a word to the ledger.
-     *
-     * @throws Unavailable if that takes longer than a request should wait
-     */
+    @Override
     public void requireCurrent() {
         Unavailable.await(writable, PATIENCE, "the stored records are still being added to the ledger");
         reattribution.run();

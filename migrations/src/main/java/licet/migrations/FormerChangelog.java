@@ -1,4 +1,4 @@
-package licet.launcher.migration;
+package licet.migrations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package licet.transparency.migrations;
+package licet.migrations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
