@@ -27,6 +27,7 @@ import licet.runtime.kafka.Offsets;
 import licet.runtime.kafka.Topic;
 import licet.runtime.worker.Worker;
 import licet.subjects.MemoryLog;
+import licet.subjects.MemoryRegistry;
 import licet.transparency.index.Documents;
 import licet.transparency.index.LedgerFirstWriter;
 import licet.transparency.indexing.Indexer;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import licet.consent.MemoryFacts;
 import licet.policy.notice.NoticeVersion;
 import licet.policy.notice.Publication;
 import licet.runtime.consentlog.ChangeLog;
 import licet.runtime.registry.Fact;
 import licet.subjects.MemoryLog;
+import licet.subjects.MemoryRegistry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,7 +28,7 @@ class RetirementSweepTest {
                     {'userID': 'ana', 'consentID': 'shop/news', 'simplePolicies': [<news>],
                      'evidence': {'answer': 'yes', 'notice': 'shop', 'choice': 'news', 'noticeVersion': '%s'}}""".formatted(NOTICE.version()));
             log.append(List.of(changes.record(Publication.retiring(NOTICE, ++log.now, "test"))));
-            MemoryFacts facts = new MemoryFacts();
+            MemoryRegistry facts = new MemoryRegistry();
             RetirementSweep sweep = new RetirementSweep(log, MemoryLog.ENGINE.judge(), facts, log.clock);
 
             sweep.look();

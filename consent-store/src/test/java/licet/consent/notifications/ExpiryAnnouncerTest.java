@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import licet.consent.MemoryFacts;
 import licet.runtime.consentlog.Announcement;
 import licet.subjects.MemoryLog;
+import licet.subjects.MemoryRegistry;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,7 +20,7 @@ class ExpiryAnnouncerTest {
     private final MemoryLog log;
 
     private final List<Announcement> announced = new ArrayList<>();
-    private final MemoryFacts registry = new MemoryFacts();
+    private final MemoryRegistry registry = new MemoryRegistry();
 
     ExpiryAnnouncerTest(@TempDir Path folder) throws IOException {
         log = new MemoryLog(folder);

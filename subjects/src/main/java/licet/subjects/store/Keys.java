@@ -20,8 +20,6 @@ final class Keys {
     /** Then a pseudonym. The value is a {@link Row}. */
     static final String ROW = "r/";
 
-    
-
     /** Then the key of a subject's record that the log still has. The value is the time by which an erasure covers it. A link is also there
      * under each ID that it names, as that ID's pseudonym, the partition and the key, with a space between them. Its own value then goes on with those keys. */
     static final String LOGGED = "l/";
@@ -67,12 +65,12 @@ final class Keys {
 
     private Keys() {}
 
-        /** Under any ID of a person who has several, the {@link Row} of all of them. A scan meets it right after that ID's own. */
+    /** Under any ID of a person who has several, the {@link Row} of all of them. A scan meets it right after that ID's own. */
     static String sharedRow(String pseudonym) {
         return ROW + pseudonym + "+";
     }
 
-/** Then an identity. No name has a control character, so one application's prefix does not start another's. */
+    /** Then an identity. No name has a control character, so one application's prefix does not start another's. */
     static String policies(String application) {
         return "b/" + application + "\n";
     }

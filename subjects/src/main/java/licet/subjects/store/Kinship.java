@@ -97,9 +97,11 @@ final class Kinship implements Person.Source {
 
     /** The versions of one spelling, with what an erasure has left of earlier ones. */
     List<Version> spelled(String subject) {
-                String pseudonym = secret.pseudonym(subject);
+        String pseudonym = secret.pseudonym(subject);
         // To find that a key is absent takes a tenth as long as to find that a range is empty.
-        List<Version> stored = files.get(Keys.ROW + pseudonym) == null ? new ArrayList<>() : Keys.versions(files, Keys.VERSION + pseudonym);
+        List<Version> stored = files.get(Keys.ROW + pseudonym) == null
+                ? new ArrayList<>()
+                : Keys.versions(files, Keys.VERSION + pseudonym);
         stored.removeIf(version -> version.links() != null && erasures.covers(version));
         return erasures.surviving(subject, stored);
     }

@@ -79,12 +79,12 @@ public final class Persons {
         return withOthers(subject, () -> person(subject).ids().stream());
     }
 
-        /** As {@link Person#links}. */
+    /** As {@link Person#links}. */
     public List<Person.Link> linksOf(String subject) {
         return isAlone(subject) ? List.of() : person(subject).links();
     }
 
-/** Those, and the shared IDs that the person's refusals bind. */
+    /** Those, and the shared IDs that the person's refusals bind. */
     public List<String> boundBy(String subject) {
         return withOthers(subject, () -> {
             Person person = person(subject);
@@ -145,7 +145,8 @@ public final class Persons {
     }
 
     /** The registry may tell of a mark before the log does. That hides the links, so later versions miss the shared row. */
-    @Nullable Row ifCurrent(Row shared) {
+    @Nullable
+    Row ifCurrent(Row shared) {
         return hasMark(shared.ids()) ? null : shared;
     }
 
@@ -170,7 +171,7 @@ public final class Persons {
             Row row = Row.of(judgedAlike(standing, person), person.timeline());
             if (row.isListed() && row.isShared()) {
                 byte[] bytes = row.bytes();
-                ids.forEach(id -> edit.put(Keys.sharedRow(secret.pseudonym(id)),  bytes));
+                ids.forEach(id -> edit.put(Keys.sharedRow(secret.pseudonym(id)), bytes));
             }
         }
     }

@@ -14,7 +14,6 @@ import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.timeline.Standing;
 import licet.policy.timeline.Timeline;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * What a {@link Survey} needs to know of one person: the policies that are in force once their last version has begun.
@@ -81,12 +80,12 @@ record Row(List<String> ids, long from, long exactUntil, long[] values) {
         return ids.get(0);
     }
 
-        /** Whether it is that of a person with several IDs. */
+    /** Whether it is that of a person with several IDs. */
     boolean isShared() {
         return ids.size() > 1;
     }
 
-/** Whether it lists the subject's policies at some time. */
+    /** Whether it lists the subject's policies at some time. */
     boolean isListed() {
         return from != Long.MAX_VALUE;
     }
@@ -116,10 +115,11 @@ record Row(List<String> ids, long from, long exactUntil, long[] values) {
         long from = in.getLong();
         long exactUntil = in.getLong();
         long[] values = new long[in.getShort()];
-                for (int i = 0; i < values.length; i++) {
+        for (int i = 0; i < values.length; i++) {
             values[i] = in.getLong();
         }
-                String ids = new String(bytes, in.position(), in.remaining(), UTF_8);
-        return new Row(ids.indexOf('\n') < 0 ? List.of(ids) : Arrays.asList(ids.split("\n", -1)), from, exactUntil, values);
+        String ids = new String(bytes, in.position(), in.remaining(), UTF_8);
+        return new Row(
+                ids.indexOf('\n') < 0 ? List.of(ids) : Arrays.asList(ids.split("\n", -1)), from, exactUntil, values);
     }
 }

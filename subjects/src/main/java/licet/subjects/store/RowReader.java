@@ -54,13 +54,14 @@ record RowReader(SubjectFiles files, Persons persons, Secret secret) {
         }
         Arrays.sort(order);
         for (List<Long> some : Lists.partition(Longs.asList(order), AT_ONCE)) {
-            List<byte @Nullable []> rows =
-                    files.getAll(Lists.transform(some, place -> (Keys.ROW + pseudonyms[place.intValue()]).getBytes(UTF_8)));
+            List<byte @Nullable []> rows = files.getAll(
+                    Lists.transform(some, place -> (Keys.ROW + pseudonyms[place.intValue()]).getBytes(UTF_8)));
             for (int i = 0; i < some.size(); i++) {
                 int place = some.get(i).intValue();
                 byte[] stored = rows.get(i);
                 Row own = stored == null ? null : Row.read(stored);
-                visitor.visit(distinct[place], own != null && own.isListed() ? own : persons.sharedRow(pseudonyms[place]));
+                visitor.visit(
+                        distinct[place], own != null && own.isListed() ? own : persons.sharedRow(pseudonyms[place]));
             }
         }
     }

@@ -3,17 +3,13 @@ package licet.subjects.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import licet.policy.Engine;
@@ -200,7 +196,8 @@ public final class SubjectStore implements AutoCloseable {
         if (Kinship.relates(version)) {
             kinship.add(version, pseudonym, record, edit);
         }
-                if (Kinship.relates(version) || (kinship.isUsed() && (row == null || !Row.read(row).isListed()))) {
+        if (Kinship.relates(version)
+                || (kinship.isUsed() && (row == null || !Row.read(row).isListed()))) {
             Person person = Person.gather(subject, kinship.with(version));
             if (Kinship.relates(version) || person.reached().size() > 1) {
                 return addRelated(version, person, record.partition(), edit);
@@ -341,7 +338,7 @@ public final class SubjectStore implements AutoCloseable {
         }
     }
 
-        RowReader rows() {
+    RowReader rows() {
         return new RowReader(files, persons, secret);
     }
 

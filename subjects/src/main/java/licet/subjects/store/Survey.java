@@ -3,15 +3,12 @@ package licet.subjects.store;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import licet.policy.json.Times;
 import licet.policy.model.Attribute;
-import org.eclipse.collections.impl.map.mutable.primitive.LongObjectHashMap;
 import licet.policy.model.Memo;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
@@ -21,6 +18,7 @@ import licet.policy.timeline.Timeline;
 import licet.policy.verdict.CompiledTimeline;
 import licet.policy.verdict.Judge;
 import licet.policy.verdict.PolicySieve;
+import org.eclipse.collections.impl.map.mutable.primitive.LongObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**

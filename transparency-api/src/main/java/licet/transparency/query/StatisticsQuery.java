@@ -128,7 +128,12 @@ final class StatisticsQuery {
             events += count;
             passed += reason.compliant() ? count : 0;
         }
-        long subjects = people ? counter.countIn(filter.results(), events) : 0;
+        Long subjects = null;
+        Long affected = null;
+        if (people) {
+            subjects = counter.countIn(filter.results(), events);
+            affected = Math.min(subjects, counter.countIn(filter.results().and(Condition.VIOLATION), events - passed));
+        }
         return new Statistics(
                 events,
                 passed,
@@ -149,11 +154,8 @@ final class StatisticsQuery {
                         values -> new Statistics.Remainder(
                                 results.get(values).others(),
                                 results.get(unstated(values)).total())),
-                people ? subjects : null,
-                people
-                        ? Math.min(
-                                subjects, counter.countIn(filter.results().and(Condition.VIOLATION), events - passed))
-                        : null,
+                subjects,
+                affected,
                 interval == null ? null : buckets(series == null ? Map.of() : results.get(series)));
     }
 

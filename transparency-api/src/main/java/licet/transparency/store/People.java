@@ -47,15 +47,14 @@ public record People(ResultStore results, SubjectStore subjects, Secret secret) 
         }
         double share = total <= COUNTED ? 1 : Math.min(1, COUNTED / Math.max(1, idsByShare(documents, GLIMPSE)));
         double ids = Math.min((double) total, idsByShare(documents, share));
-        boolean merging = ids <= FEW
-                || subjects.persons().hasKin()
-                || results.has(documents.and(new Condition.Stated(Field.ALSO)));
-        return Math.round(
-                !merging
-                        ? ids
-                        : ids <= SAMPLE
-                                ? countOf(idsIn(documents, 2 * SAMPLE))
-                                : ids * peoplePerId(documents, SAMPLE / ids));
+        if (ids > FEW
+                && !subjects.persons().hasKin()
+                && !results.has(documents.and(new Condition.Stated(Field.ALSO)))) {
+            return Math.round(ids);
+        }
+        return ids <= SAMPLE
+                ? countOf(idsIn(documents, 2 * SAMPLE))
+                : Math.round(ids * peoplePerId(documents, SAMPLE / ids));
     }
 
     private double idsByShare(Selection documents, double share) {

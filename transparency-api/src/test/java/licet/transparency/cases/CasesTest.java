@@ -87,6 +87,19 @@ class CasesTest {
     }
 
     @Test
+    void caseThatOpensWhileTheResolvedAreListed_isNotAmongThem() {
+        service.facts.beforeRead = kind -> {
+            if (kind == Fact.CASE_ABOUT) {
+                service.index(List.of(service.judge("bo", "health", T0)));
+                assertThat(announced()).hasSize(3);
+            }
+        };
+
+        assertThat(list("resolved")).isEmpty();
+        assertThat(list("open")).hasSize(3);
+    }
+
+    @Test
     void erasure_takesTheIdOutOfNotesAndTitles() {
         service.index(List.of(service.judge("bo", "ana", T0)));
         announced();

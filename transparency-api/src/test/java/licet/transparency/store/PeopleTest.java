@@ -13,7 +13,6 @@ import licet.policy.json.Json;
 import licet.policy.model.Links;
 import licet.transparency.MemoryService;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +22,7 @@ class PeopleTest {
     private final MemoryService service;
 
     private int results;
+    private boolean filedUnderAddress;
 
     PeopleTest(@TempDir Path folder) throws IOException {
         service = new MemoryService(folder);
@@ -44,8 +44,10 @@ class PeopleTest {
         assertThat(count()).isCloseTo(people, withinPercentage(1));
     }
 
-    @Test
-    void spellingsOfAnAddress_areOnePerson_howeverManyResultsThereAre() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void spellingsOfAnAddress_areOnePerson_alsoInResultsThatAreNotFiledUnderIt(boolean filed) {
+        filedUnderAddress = filed;
         for (int i = 0; i < 3_000; i++) {
             store("ana@example.org");
             store("Ana@example.org");
@@ -63,7 +65,7 @@ class PeopleTest {
         // The hash has no random key, so that every run takes the same share.
         ObjectNode search = source.putObject("search")
                 .put("subject", Hashing.sha256().hashString(subject, UTF_8).toString());
-        if (!Links.folded(subject).equals(subject)) {
+        if (filedUnderAddress && !Links.folded(subject).equals(subject)) {
             search.put("also", "folded");
         }
         service.store.put(List.of(new StoredDocument(Family.RESULTS, "e" + results++, source).toStore()));
