@@ -90,7 +90,7 @@ public final class PlainWords {
         StringJoiner parts = new StringJoiner(" · ");
         BiConsumer<String, @Nullable Expression> add = (name, value) -> {
             if (value != null) {
-                parts.add(language.say(name, words(value, ofUse ? and : or)));
+                parts.add(language.say(name, value(value, ofUse)));
             }
         };
         add.accept("Seen by: {0}", terms.get(Attribute.RECIPIENT));
@@ -111,6 +111,11 @@ public final class PlainWords {
         return ((basis == null ? "consent" : basis.key())
                         + (condition == null ? "" : ", with the condition " + condition.key()))
                 .replace('-', ' ');
+    }
+
+    /** One attribute's value, for the middle of a sentence. */
+    public String value(Expression value, boolean ofUse) {
+        return words(value, ofUse ? and : or);
     }
 
     /** Each member of one attribute's value. */
@@ -160,7 +165,13 @@ public final class PlainWords {
                     ? label
                     : StringUtils.uncapitalize(label);
         } else if (value instanceof Expression.AnyOf any) {
-            return join(any.parts(), joint, joint);
+            List<Expression> parts = any.parts();
+            // Other members than terms may have commas of their own.
+            return parts.size() > 2 && parts.stream().allMatch(Expression.Term.class::isInstance)
+                    ? join(parts.subList(0, parts.size() - 1), ", ", joint)
+                            + joint
+                            + words(parts.get(parts.size() - 1), joint)
+                    : join(parts, joint, joint);
         } else if (value instanceof Expression.AllOf all) {
             Storage storage = Storage.of(all);
             return storage == null

@@ -66,6 +66,11 @@ public final class PolicyJson {
         return terms("", node, new ValueReader(), true);
     }
 
+    /** The same for what Licet has shown, which may join an event's terms with those of all its application's policies. */
+    public static Terms readShown(JsonNode node) {
+        return terms("", node, ValueReader.withoutLimits(), true);
+    }
+
     /** Reads a policy that describes a use of data, so that a missing attribute can safely mean "any". */
     public static Terms readUse(JsonNode node) {
         requireKeys("", node, POLICY_KEYS);

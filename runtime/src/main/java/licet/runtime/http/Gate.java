@@ -50,7 +50,7 @@ public final class Gate {
             if (!call.request().isBeforeStop()) {
                 throw new Unavailable("this instance is stopping; nothing of this request was done");
             }
-            admit(caller, !get);
+            admit(caller, route.needsKafka());
             // Anybody may be a subject, or several, so all subjects together count as one caller.
             boolean subject = caller.role() == Role.SUBJECT;
             Object party = subject ? Role.SUBJECT : caller;

@@ -32,7 +32,8 @@ public final class OpenApi {
     public static byte[] json() {
         JsonNode document = DECLARED.deepCopy();
         document.findParents("x-roles")
-                .forEach(operation -> ((ObjectNode) operation).remove(List.of("x-audit", "x-long", "x-banners")));
+                .forEach(operation ->
+                        ((ObjectNode) operation).remove(List.of("x-audit", "x-long", "x-banners", "x-offline")));
         return Json.bytes(document);
     }
 
@@ -79,6 +80,7 @@ public final class OpenApi {
                 Audit.valueOf(constant(operation.required("x-audit").asText())),
                 operation.path("x-long").asBoolean(),
                 operation.path("x-banners").asBoolean(),
+                !method.equals("get") && !operation.path("x-offline").asBoolean(),
                 Stream.concat(shared.valueStream(), operation.path("parameters").valueStream())
                         .filter(parameter -> parameter.path("in").asText().equals("query"))
                         .map(parameter -> parameter.path("name").asText())

@@ -10,6 +10,7 @@ import licet.runtime.auth.Role;
  * @param roles those besides {@code admin}, which may use every route
  * @param isLong its reply may have any length, as an export's does, so the {@link Gate} lets only a few run at once
  * @param forBanners a token that is bound to notices may use it. Such a token may be in anybody's browser.
+ * @param needsKafka it is refused at once while Kafka does not answer
  * @param parameters the names that its query may have; a misspelt filter must not quietly widen an answer
  */
 public record Route(
@@ -19,6 +20,7 @@ public record Route(
         Audit audit,
         boolean isLong,
         boolean forBanners,
+        boolean needsKafka,
         Set<String> parameters) {
     @Override
     public String toString() {

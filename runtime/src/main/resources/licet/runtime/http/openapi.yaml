@@ -3,6 +3,7 @@
 #   x-audit    what the audit trail records of it, as a constant of Audit; every route with roles must say
 #   x-long     its reply may have any length, so only a few run at once
 #   x-banners  a token that is bound to notices may use it
+#   x-offline  it is answered while Kafka is down, as every GET is
 # Anchors stand for what many routes share, so components come before paths.
 openapi: 3.1.0
 info:
@@ -1806,6 +1807,36 @@ paths:
       x-audit: none
       responses:
         "200": {description: With labels and parents., content: {application/json: {schema: {$ref: "#/components/schemas/Terms"}}}}
+        default: *problem
+  /v1/words:
+    post:
+      tags: [Operations]
+      operationId: putIntoWords
+      summary: Put policies and uses into plain words, in the language of Accept-Language
+      x-roles: [subject, application, planner, controller, admin]
+      x-audit: none
+      x-offline: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: array
+              items:
+                type: object
+                description: Has one of the two. A policy allows any member of a list, and a use used all of them.
+                properties: {policy: {$ref: "#/components/schemas/Policy"}, use: {$ref: "#/components/schemas/Policy"}}
+      responses:
+        "200":
+          description: In the order of the request.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [headline, conditions, attributes]
+                  properties: {headline: *text, conditions: *text, attributes: {type: object, additionalProperties: *text}}
         default: *problem
   /v1/vocabularies/{version}:
     parameters: [{name: version, in: path, required: true, schema: *text, description: As a result names it.}]

@@ -91,7 +91,8 @@ class HttpServerTest {
         }
 
         private static Route route(String method, String path, boolean isLong) {
-            return new Route(method, path, Set.of(Role.values()), Audit.NONE, isLong, false, Set.of());
+            return new Route(
+                    method, path, Set.of(Role.values()), Audit.NONE, isLong, false, !method.equals("GET"), Set.of());
         }
 
         private static void reply(Call call, String text) {

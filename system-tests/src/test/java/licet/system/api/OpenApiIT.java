@@ -178,6 +178,7 @@ class OpenApiIT {
         assertThat(check("GET /v1/events", api.get("/v1/events?limit=0")).status())
                 .isEqualTo(400);
         call("GET /v1/terms");
+        call("POST /v1/words", "[{\"use\": {\"data\": \"location\"}}]");
         call("GET /v1/status");
         call("PUT /v1/subjects/ana/hold", "{\"reason\": \"Case 12/345\"}");
         assertThat(call("DELETE /v1/subjects/ana").status()).isEqualTo(202);

@@ -34,8 +34,8 @@ class MessagesTest {
             "AnswerPage", "Language", "PlainWords", "MeaningJson", "SubjectCopyPage", "ErasureReceipt", "ActionRoutes");
 
     /** A string, and the call that translates it if there is one. */
-    private static final Pattern STRING =
-            Pattern.compile("(\\b(?:t|say|parts\\.add)\\(\\s*)?\"([^\"\\\\\\n]*+(?:\\\\.[^\"\\\\\\n]*+)*+)\"");
+    private static final Pattern STRING = Pattern.compile(
+            "(\\b(?:t|say|parts\\.add|add\\.accept)\\(\\s*)?\"([^\"\\\\\\n]*+(?:\\\\.[^\"\\\\\\n]*+)*+)\"");
 
     private static final Pattern SENTENCE =
             Pattern.compile("([A-Z][a-z]* |\\{0} ).*|[A-Z][a-z]+[.:…]?|(all |your )?consent( [a-z]+)?");

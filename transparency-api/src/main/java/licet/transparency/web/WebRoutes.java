@@ -19,7 +19,7 @@ import licet.runtime.http.Problem;
 import licet.runtime.http.Routes;
 import licet.runtime.http.Site;
 
-/** Serves the pages' files, which hold no data and so need no token, and the words that the pages show for terms. */
+/** Serves the pages' files, which hold no data and so need no token, and the words that the pages show for terms and policies. */
 public final class WebRoutes {
     /** Nothing inline, nothing from elsewhere, and no text that can become markup. */
     private static final String SECURITY_POLICY =
@@ -56,6 +56,7 @@ public final class WebRoutes {
                         terms.computeIfAbsent(
                                 call.language().tag(),
                                 tag -> Json.bytes(new TermList(vocabulary, call.language()).toJson()))));
+        routes.add("putIntoWords", new WordsRoute(vocabulary));
         routes.open(HandlerType.GET, "/web/words", WebRoutes::words);
         routes.open(HandlerType.GET, "/", context -> send(context, "index.html"));
         routes.open(HandlerType.GET, "/api", context -> send(context, "api.html"));

@@ -9,7 +9,7 @@ import { action, empty, note, region, row } from "./widgets.js";
  * @template Item
  * @param {string} path of a route that answers with items, a total and a cursor
  * @param {URLSearchParams | Record<string, string>} filter
- * @param {(item: Item) => HTMLElement} entry
+ * @param {(item: Item) => HTMLElement | Promise<HTMLElement>} entry
  * @param {string} none what to say if there are no items
  */
 export function pagedList(path, filter, entry, none) {
@@ -24,7 +24,7 @@ export function pagedList(path, filter, entry, none) {
     const addPage = async () => {
       /** @type {{ items: Item[], total: number, next: string | null }} */
       const page = await json(withQuery(path, filter, { limit: "25", cursor }));
-      const entries = page.items.map(entry);
+      const entries = await Promise.all(page.items.map(entry));
       list.append(...entries);
       cursor = page.next ?? "";
       more.hidden = page.next === null;

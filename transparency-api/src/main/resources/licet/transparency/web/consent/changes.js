@@ -41,9 +41,9 @@ async function rehearse({ path, ...options }) {
   const answer = await tagged(withQuery(path, { dryRun: "true" }), options);
   const { ended = [], endedIncomplete, restored, tag } = answer;
   const effects = [
-    ...ended.map((policy) => `${policy.inPart ? t("Is cut from") : t("Ends")}: ${sentence(policy)}`),
+    ...ended.map(async (policy) => `${policy.inPart ? t("Is cut from") : t("Ends")}: ${await sentence(policy)}`),
     ...(endedIncomplete ? [t("Ends more, which cannot all be listed.")] : []),
-    ...restored.map((policy) => t("Counts again: {0}", sentence(policy))),
+    ...restored.map(async (policy) => t("Counts again: {0}", await sentence(policy))),
     ...(answer.effects ?? []).flatMap(
       ({ userID, gained, ended: lost, refused, restricted, held, joined, sharedBy, erasureWaits }) => [
         ...(joined.length ? [t("{0} becomes one person with {1}.", userID, joined.join(", "))] : []),
@@ -51,15 +51,15 @@ async function rehearse({ path, ...options }) {
           ? [t("{0} is shared by {1}, so it may not be one person's.", userID, sharedBy.join(", "))]
           : []),
         ...(erasureWaits ? [t("An erasure is waiting, and will also erase {0} when the hold is lifted.", userID)] : []),
-        ...gained.map((policy) => t("Is allowed for {0}: {1}", userID, sentence(policy))),
-        ...lost.map((policy) => t("Ends for {0}: {1}", userID, sentence(policy))),
-        ...refused.map((policy) => t("Is refused for {0}: {1}", userID, sentence(policy))),
+        ...gained.map(async (policy) => t("Is allowed for {0}: {1}", userID, await sentence(policy))),
+        ...lost.map(async (policy) => t("Ends for {0}: {1}", userID, await sentence(policy))),
+        ...refused.map(async (policy) => t("Is refused for {0}: {1}", userID, await sentence(policy))),
         ...(restricted ? [t("Processing is restricted for {0}.", userID)] : []),
         ...(held ? [t("The records of {0} come under a legal hold.", userID)] : []),
       ],
     ),
   ];
-  return { effects: [...new Set(effects)], tag };
+  return { effects: [...new Set(await Promise.all(effects))], tag };
 }
 
 /**
@@ -67,7 +67,7 @@ async function rehearse({ path, ...options }) {
  * @param {string} title
  * @param {Child[]} content
  * @param {string} verb
- * @param {Write | ((values: Record<string, string>) => Write)} write or how it follows from the dialog's fields
+ * @param {Write | ((values: Record<string, string>) => Write | Promise<Write>)} write or how it follows from the dialog's fields
  * @param {string} [none] what to say if it ends and restores nothing
  */
 export async function askToWrite(title, content, verb, write, none) {
@@ -89,7 +89,7 @@ export async function askToWrite(title, content, verb, write, none) {
   /** @type {Map<string, string>} */
   const keys = new Map();
   return ask(title, [...content, list], verb, async (values) => {
-    const request = typeof write === "function" ? write(values) : write;
+    const request = typeof write === "function" ? await write(values) : write;
     const key = keys.get(JSON.stringify(request)) ?? randomKey();
     keys.set(JSON.stringify(request), key);
     for (let tries = 0; ; tries++) {

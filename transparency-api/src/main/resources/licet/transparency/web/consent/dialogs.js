@@ -1,11 +1,11 @@
 import { randomKey, subjectPath } from "../api.js";
-import { element } from "../dom.js";
+import { element, fill } from "../dom.js";
 import { dayOf, instantOf } from "../format.js";
 import { field, fieldGrid, input, valuesOf } from "../forms.js";
 import { t } from "../language.js";
 import { about } from "../measures.js";
 import { attributeFields, policyFields, policyOf } from "../policy/fields.js";
-import { ATTRIBUTES, sentence, words } from "../policy/words.js";
+import { ATTRIBUTES, sentence, sentenceSoon, wordsFor } from "../policy/words.js";
 import { note } from "../widgets.js";
 import { askToWrite, recording } from "./changes.js";
 
@@ -18,7 +18,7 @@ const NOTHING_ENDS = t("No consent that is in force allows this any more.");
  * @param {Person} person
  * @param {Policy} [earlier] a use to allow again, in place of a choice
  */
-export function askToGrant({ subject, own }, earlier) {
+export async function askToGrant({ subject, own }, earlier) {
   const add = adder(subject, "simplePolicies");
   const content = [
     !own && about(subject),
@@ -27,7 +27,7 @@ export function askToGrant({ subject, own }, earlier) {
         ? t("Say what may be done with your data. You can withdraw at any time.")
         : t("Record what this person has agreed to."),
     ),
-    ...(earlier ? [quote(earlier)] : withPreview(policyFields())),
+    ...(earlier ? [await quote(earlier)] : withPreview(policyFields())),
     field(t("Last day (optional)"), input("until", { type: "date", min: dayOf(Date.now()), max: "9998-12-31" })),
   ];
   return askToWrite(
@@ -42,7 +42,7 @@ export function askToGrant({ subject, own }, earlier) {
  * @param {Person} person
  * @param {Policy} [scope] in place of a choice
  */
-export function askToObject({ subject, own }, scope) {
+export async function askToObject({ subject, own }, scope) {
   const add = adder(subject, "objections");
   const content = [
     !own && about(subject),
@@ -51,7 +51,7 @@ export function askToObject({ subject, own }, scope) {
         "An objection overrules every consent. A contract, the law or an emergency can still allow a use, but never for marketing.",
       ),
     ),
-    ...(scope ? [quote(scope)] : withPreview(fieldGrid(attributeFields({ blank: t("Any") })))),
+    ...(scope ? [await quote(scope)] : withPreview(fieldGrid(attributeFields({ blank: t("Any") })))),
   ];
   return askToWrite(
     own ? t("Object to a use") : t("Record an objection"),
@@ -71,16 +71,16 @@ export function askToObject({ subject, own }, scope) {
  * A way to record one policy or objection under an ID of its own, so that it replaces nothing. Its words are kept as evidence.
  * @param {string} subject
  * @param {"simplePolicies" | "objections"} part
- * @returns {(policy: Policy, expires?: string) => import("./changes.js").Write}
+ * @returns {(policy: Policy, expires?: string) => Promise<import("./changes.js").Write>}
  */
 function adder(subject, part) {
   const consentID = `web-${randomKey().slice(0, 12)}`;
-  return (policy, expires) =>
+  return async (policy, expires) =>
     recording(subject, {
       consentID,
       [part]: [policy],
       expires,
-      evidence: { channel: "web", notice: sentence(policy) },
+      evidence: { channel: "web", notice: await sentence(policy) },
     });
 }
 
@@ -100,10 +100,10 @@ function withdrawing(subject, scope) {
  * @param {Person} person
  * @param {Policy} policy
  */
-export function askToWithdraw({ subject, own }, policy) {
+export async function askToWithdraw({ subject, own }, policy) {
   const content = [
     !own && about(subject),
-    quote(policy),
+    await quote(policy),
     note(t("From now on, no consent allows it. {0}", OTHER_BASES)),
   ];
   return askToWrite(t("Withdraw this consent?"), content, t("Withdraw"), withdrawing(subject, policy), NOTHING_ENDS);
@@ -113,12 +113,13 @@ export function askToWithdraw({ subject, own }, policy) {
  * @param {string} subject who is signed in
  * @param {Value} purpose
  */
-export function askToWithdrawPurpose(subject, purpose) {
+export async function askToWithdrawPurpose(subject, purpose) {
+  const { headline, attributes } = await wordsFor("policy", { purpose });
   const content = [
     element(
       "p",
       { class: "grounds" },
-      t("None of your consents will allow any use for {0}, by any application.", words("purpose", purpose)),
+      t("None of your consents will allow any use for {0}, by any application.", attributes.purpose ?? headline),
     ),
     note(OTHER_BASES),
   ];
@@ -152,10 +153,10 @@ export function askToWithdrawAll({ subject, own }) {
  * @param {Version} version
  * @param {Policy} objection
  */
-export function askToLift({ subject, own }, { consentID }, objection) {
+export async function askToLift({ subject, own }, { consentID }, objection) {
   const content = [
     !own && about(subject),
-    quote(objection),
+    await quote(objection),
     note(t("It is allowed again wherever a consent or another legal basis covers it.")),
   ];
   const write = recording(subject, { consentID, lifts: [objection], evidence: { channel: "web" } });
@@ -169,15 +170,15 @@ export function askToLift({ subject, own }, { consentID }, objection) {
 }
 
 /** @param {Policy} policy */
-function quote(policy) {
-  return element("p", { class: "grounds" }, sentence(policy));
+async function quote(policy) {
+  return element("p", { class: "grounds" }, await sentence(policy));
 }
 
 /** @param {HTMLElement} fields which are followed by what they say, in words */
 function withPreview(fields) {
   const preview = element("p", { class: "grounds", "aria-live": "polite" });
   fields.addEventListener("input", () => {
-    preview.textContent = sentence(policyOf(valuesOf(/** @type {HTMLFormElement} */ (fields.closest("form")))));
+    fill(preview, sentenceSoon(policyOf(valuesOf(/** @type {HTMLFormElement} */ (fields.closest("form"))))));
   });
   return [fields, preview];
 }

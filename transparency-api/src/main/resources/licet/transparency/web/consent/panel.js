@@ -2,7 +2,7 @@ import { json, subjectPath, withQuery } from "../api.js";
 import { element } from "../dom.js";
 import { formatEnd } from "../format.js";
 import { t } from "../language.js";
-import { conditions, headline, sentence } from "../policy/words.js";
+import { sentence, wordsFor } from "../policy/words.js";
 import { action, announce, caption, card, columns, empty, note, region, row } from "../widgets.js";
 import { inForce } from "./changes.js";
 import { askToGrant, askToLift, askToObject, askToWithdraw, askToWithdrawAll } from "./dialogs.js";
@@ -57,8 +57,7 @@ export function consentPanel(person, changed) {
       element(
         "div",
         { class: "stack" },
-        consents(person, standing, items, change),
-        objections(person, standing, change),
+        await Promise.all([consents(person, standing, items, change), objections(person, standing, change)]),
       ),
       card(t("History"), versionHistory(history, person.subject)),
     );
@@ -72,7 +71,7 @@ export function consentPanel(person, changed) {
  * @param {Explained[]} history
  * @param {Change} change
  */
-function consents(person, standing, history, change) {
+async function consents(person, standing, history, change) {
   const entries = standing.versions.flatMap((version) =>
     inForce(standing, version).simplePolicies.map((policy) => {
       const { except, objected } = standing.grants[standing.simplePolicies.indexOf(policy)];
@@ -81,8 +80,8 @@ function consents(person, standing, history, change) {
         version,
         change(t("Withdraw"), () => askToWithdraw(person, policy), t("Consent withdrawn.")),
         [
-          ...except.map((scope) => t("Withdrawn: {0}", sentence(scope))),
-          ...objected.map((scope) => t("Overruled by the objection to: {0}", sentence(scope))),
+          ...except.map(async (scope) => t("Withdrawn: {0}", await sentence(scope))),
+          ...objected.map(async (scope) => t("Overruled by the objection to: {0}", await sentence(scope))),
         ],
       );
     }),
@@ -92,7 +91,7 @@ function consents(person, standing, history, change) {
     t("Consents in force"),
     standing.restricted && note(t("Processing is restricted, so these allow nothing until that is lifted.")),
     entries.length
-      ? element("div", { class: "entries" }, entries)
+      ? element("div", { class: "entries" }, await Promise.all(entries))
       : empty((ever && WHY_NONE.get(standing.status)) || t("No consent has been given.")),
     row(
       change(
@@ -111,7 +110,7 @@ function consents(person, standing, history, change) {
  * @param {Standing} standing
  * @param {Change} change
  */
-function objections(person, standing, change) {
+async function objections(person, standing, change) {
   const entries = standing.versions.flatMap((version) =>
     inForce(standing, version).objections.map((policy) =>
       entry(
@@ -123,7 +122,9 @@ function objections(person, standing, change) {
   );
   return card(
     t("Objections"),
-    entries.length ? element("div", { class: "entries" }, entries) : empty(t("There are no objections.")),
+    entries.length
+      ? element("div", { class: "entries" }, await Promise.all(entries))
+      : empty(t("There are no objections.")),
     row(
       change(
         person.own ? t("Object to a use") : t("Record an objection"),
@@ -138,11 +139,12 @@ function objections(person, standing, change) {
  * @param {Policy} policy
  * @param {Version} version
  * @param {HTMLElement} button
- * @param {string[]} [limits] what keeps the policy from allowing all that it says
+ * @param {Promise<string>[]} [limits] what keeps the policy from allowing all that it says
  */
-function entry(policy, { expires }, button, limits = []) {
-  button.setAttribute("aria-description", headline(policy));
-  const text = caption(headline(policy), ...conditions(policy), expires !== undefined && formatEnd(expires));
-  text.append(...limits.map((limit) => element("small", { class: "bad" }, limit)));
+async function entry(policy, { expires }, button, limits = []) {
+  const [{ headline, conditions }, ...limited] = await Promise.all([wordsFor("policy", policy), ...limits]);
+  button.setAttribute("aria-description", headline);
+  const text = caption(headline, conditions, expires !== undefined && formatEnd(expires));
+  text.append(...limited.map((limit) => element("small", { class: "bad" }, limit)));
   return element("div", { class: "line" }, text, button);
 }

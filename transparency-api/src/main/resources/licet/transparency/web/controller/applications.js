@@ -5,7 +5,7 @@ import { capitalise, count, formatNumber } from "../format.js";
 import { field, form, input } from "../forms.js";
 import { go } from "../navigation.js";
 import { pagedList } from "../paging.js";
-import { conditions, headline } from "../policy/words.js";
+import { wordsFor } from "../policy/words.js";
 import { action, badge, caption, card, columns, dataTable, empty, heading, note, region, row } from "../widgets.js";
 import { detailsForm } from "./details.js";
 import { policyEditor } from "./editor.js";
@@ -95,7 +95,7 @@ async function dossier(name) {
     card(
       "Policy",
       simplePolicies.length
-        ? element("div", { class: "entries" }, simplePolicies.map(policyLine))
+        ? element("div", { class: "entries" }, await Promise.all(simplePolicies.map(policyLine)))
         : note("No policy is in force, so its events must say everything themselves."),
       row(
         action(
@@ -145,18 +145,15 @@ async function dossier(name) {
 }
 
 /** @param {Policy} policy */
-function policyLine(policy) {
+async function policyLine(policy) {
+  const { headline, conditions } = await wordsFor("policy", policy);
   const basis = policy.legalBasis
     ? badge(capitalise(policy.legalBasis.replace("-", " ")), "other")
     : badge("Needs consent", "plain");
   return element(
     "div",
     { class: "line" },
-    caption(
-      headline(policy),
-      ...conditions(policy),
-      policy.condition && `Condition: ${policy.condition.replaceAll("-", " ")}`,
-    ),
+    caption(headline, conditions, policy.condition && `Condition: ${policy.condition.replaceAll("-", " ")}`),
     basis,
   );
 }

@@ -4,7 +4,7 @@ import { capitalise, count, formatEnd, formatNumber } from "../format.js";
 import { field, select, valuesOf } from "../forms.js";
 import { go } from "../navigation.js";
 import { fitsFields, policyFields, policyOf } from "../policy/fields.js";
-import { sentence } from "../policy/words.js";
+import { sentenceSoon } from "../policy/words.js";
 import { subjectLink } from "../results/explanation.js";
 import { reasonName } from "../results/reasons.js";
 import { action, announce, card, dataTable, failure, note, region, row, tiles } from "../widgets.js";
@@ -117,7 +117,8 @@ function conflict(theirs, yours) {
             element(
               "li",
               {},
-              `${sentence(policy)} · Legal basis: ${policy.legalBasis?.replace("-", " ") ?? "consent"}`,
+              sentenceSoon(policy),
+              ` · Legal basis: ${policy.legalBasis?.replace("-", " ") ?? "consent"}`,
             ),
           ),
         )
@@ -144,7 +145,7 @@ function useForm(policy, remove) {
   if (policy && !fitsFields(policy)) {
     const kept = note("This use says more than the form can show. It stays as it is, unless you remove it.");
     return {
-      node: element("div", { class: "card" }, element("p", { class: "grounds" }, sentence(policy)), kept, removal),
+      node: element("div", { class: "card" }, element("p", { class: "grounds" }, sentenceSoon(policy)), kept, removal),
       read: () => policy,
     };
   }

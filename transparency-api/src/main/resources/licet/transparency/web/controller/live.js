@@ -24,17 +24,28 @@ export function liveFeed(signal) {
     paused = !paused;
     pause.textContent = paused ? "Resume" : "Pause";
   });
-  const painter = setInterval(() => {
+  const paint = async () => {
     if (fresh && !paused) {
       fresh = false;
       const results = latest.map((data) => JSON.parse(data));
-      fill(
-        list,
-        results.map((result) => element("div", { class: "line" }, resultCaption(result, false), verdict(result))),
-      );
+      try {
+        const captions = await Promise.all(results.map((result) => resultCaption(result, false)));
+        if (!paused) {
+          fill(
+            list,
+            results.map((result, index) => element("div", { class: "line" }, captions[index], verdict(result))),
+          );
+        }
+        fresh ||= paused;
+      } catch {
+        fresh = true;
+      }
     }
-  }, REPAINT_MILLISECONDS);
-  signal.addEventListener("abort", () => clearInterval(painter));
+    if (!signal.aborted) {
+      setTimeout(paint, REPAINT_MILLISECONDS);
+    }
+  };
+  paint();
 
   follow(
     signal,

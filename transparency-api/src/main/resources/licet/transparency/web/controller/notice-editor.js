@@ -3,7 +3,7 @@ import { element, fill } from "../dom.js";
 import { count } from "../format.js";
 import { field, fieldGrid, input, select, valuesOf } from "../forms.js";
 import { fitsFields, policyFields, policyOf } from "../policy/fields.js";
-import { sentence } from "../policy/words.js";
+import { sentenceSoon } from "../policy/words.js";
 import { action, announce, note, row } from "../widgets.js";
 
 /** @import { Child } from "../dom.js" */
@@ -263,7 +263,7 @@ function signalsOf({ consentMode, purposes, vendor, gpc }) {
 function policyPart(policy) {
   if (policy && !fitsFields(policy)) {
     return {
-      node: note(`${sentence(policy)}. This form cannot show all of it, so it is kept as it is.`),
+      node: note(sentenceSoon(policy), ". This form cannot show all of it, so it is kept as it is."),
       read: () => policy,
     };
   }

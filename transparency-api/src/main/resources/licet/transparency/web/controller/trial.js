@@ -99,13 +99,13 @@ async function check(policy, values) {
       : "This subject permits it in no way.";
   return [
     row(verdict(result)),
-    ...explainToController(result),
+    ...(await explainToController(result)),
     isOpen(policy) && note(rest),
     ways.length > 0 &&
       element(
         "ul",
         {},
-        ways.map((way) => element("li", {}, sentence(way))),
+        (await Promise.all(ways.map(sentence))).map((way) => element("li", {}, way)),
       ),
   ];
 }
@@ -123,12 +123,15 @@ async function audience(policy) {
     if (item.incomplete) {
       leftOut = item.leftOut;
     } else {
-      new Set(item.ways.map(sentence)).forEach((way) => ways.set(way, (ways.get(way) ?? 0) + 1));
+      for (const way of new Set(/** @type {Policy[]} */ (item.ways).map((own) => JSON.stringify(own)))) {
+        ways.set(way, (ways.get(way) ?? 0) + 1);
+      }
     }
   });
   const total = lines.length - (leftOut > 0 ? 1 : 0);
   const open = isOpen(policy);
   const commonest = [...ways].sort(([, a], [, b]) => b - a).slice(0, SHOWN);
+  const [asked, ...named] = await Promise.all([policy, ...commonest.map(([way]) => JSON.parse(way))].map(sentence));
   return [
     element(
       "p",
@@ -141,12 +144,12 @@ async function audience(policy) {
         { class: "bad" },
         `This list is incomplete: ${count(leftOut, "subject")} could not be judged in time.`,
       ),
-    note(sentence(policy)),
+    note(asked),
     open &&
       total > 0 &&
       dataTable(
         ["Way", "Subjects"],
-        commonest.map(([way, subjects]) => [way, formatNumber(subjects)]),
+        commonest.map(([, subjects], index) => [named[index], formatNumber(subjects)]),
       ),
     row(
       lines.slice(0, Math.min(total, SHOWN)).map((line) => subjectLink(JSON.parse(line).userID)),

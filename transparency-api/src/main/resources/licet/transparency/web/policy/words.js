@@ -1,8 +1,18 @@
-import { capitalise, formatNumber } from "../format.js";
-import { LANGUAGE, t } from "../language.js";
-import { labelOf } from "../terms.js";
+// The server puts policies and uses into words, so that the pages, the histories and a person's copy all say the same.
 
-/** @import { Attribute, Policy, Span, TermKind, Value } from "../types.js" */
+import { json } from "../api.js";
+import { element, fill } from "../dom.js";
+import { t } from "../language.js";
+import { failure } from "../widgets.js";
+
+/** @import { Attribute, Policy } from "../types.js" */
+
+/**
+ * @typedef {object} Words
+ * @property {string} headline such as "Analysis of location data for marketing"
+ * @property {string} conditions what the headline leaves out; may be empty
+ * @property {{ [key in Attribute]?: string }} attributes for the middle of a sentence
+ */
 
 /** @type {[Attribute, string][]} */
 export const ATTRIBUTES = [
@@ -13,82 +23,55 @@ export const ATTRIBUTES = [
   ["storage", t("Storage")],
 ];
 
+/** A request may have a megabyte, and a character takes up to three bytes. */
+const MAX_CHARACTERS = 300_000;
+
+/** @type {{ items: object[], characters: number, answer: Promise<Words[]> } | undefined} */
+let batch;
+
 /**
- * An attribute's value, as words for the middle of a sentence.
- * @param {TermKind} kind
- * @param {Value} value
- * @param {"and" | "or"} [joint] for a list: an event used all of it, and a policy allows any of it
- * @returns {string}
+ * Calls that are made before the next `await` share one request.
+ * @param {"policy" | "use"} kind a policy allows any member of a list, and a use used all of them
+ * @param {Policy} stated which may have other members too
+ * @returns {Promise<Words>}
  */
-export function words(kind, value, joint = "or") {
-  if (typeof value === "string") {
-    return LANGUAGE !== "en"
-      ? labelOf(kind, value)
-      : labelOf(kind, value).replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+export async function wordsFor(kind, { data, processing, purpose, recipient, storage, also }) {
+  const item = { [kind]: { data, processing, purpose, recipient, storage, also } };
+  const characters = JSON.stringify(item).length + 1;
+  if (characters > MAX_CHARACTERS) {
+    return { headline: t("Too many terms to show here"), conditions: "", attributes: {} };
   }
-  if (Array.isArray(value)) {
-    const list = new Intl.ListFormat(LANGUAGE === "en" ? "en-GB" : LANGUAGE, {
-      type: joint === "and" ? "conjunction" : "disjunction",
+  if (!batch || batch.characters + characters > MAX_CHARACTERS) {
+    /** @type {object[]} */
+    const items = [];
+    const answer = Promise.resolve().then(() => {
+      batch = undefined;
+      return json("v1/words", { method: "POST", body: items });
     });
-    return list.format(value.map((part) => words(kind, part, joint)));
+    batch = { items, characters: 0, answer };
   }
-  if (value.allOf) {
-    return value.allOf.map((part) => words(kind, part)).join(` ${t("that is also")} `);
-  }
-  if (value.location || value.days) {
-    const most = typeof value.days === "number" ? value.days : value.days?.min === 1 && value.days.max;
-    const days = most ? t("up to {0}", formatNumber(most)) : typeof value.days === "object" && span(value.days);
-    const duration = value.duration && words("duration", value.duration);
-    return [
-      value.location && words(kind, value.location, joint),
-      duration,
-      days && (most === 1 ? t("for {0} day", days) : t("for {0} days", days)),
-    ]
-      .filter(Boolean)
-      .join(", ");
-  }
-  if (value.property) {
-    return `${words(kind, value.property)} ${value.some ? words(kind, value.some) : span(value)}`;
-  }
-  return value.value ? words(kind, value.value, joint) : t("a condition written in OWL");
-}
-
-/** @param {Span} ends */
-function span({ min, max }) {
-  if (min === undefined || max === undefined) {
-    return max === undefined ? t("at least {0}", min) : t("at most {0}", max);
-  }
-  return min === max ? `${min}` : t("{0} to {1}", min, max);
+  batch.characters += characters;
+  const place = batch.items.push(item) - 1;
+  return (await batch.answer)[place];
 }
 
 /**
- * Such as "Analysis of location data for marketing".
+ * A policy's headline and conditions in one line.
  * @param {Policy} policy
- * @param {"and" | "or"} [joint]
  */
-export function headline({ processing, data, purpose }, joint) {
-  const how = processing ? words("processing", processing, joint) : t("use");
-  const what = data ? words("data", data, joint) : t("data");
-  const use = /conclusions$/.test(how) ? t("{0} from {1}", how, what) : t("{0} of {1}", how, what);
-  return capitalise(purpose ? t("{0} for {1}", use, words("purpose", purpose, joint)) : use);
+export async function sentence(policy) {
+  const { headline, conditions } = await wordsFor("policy", policy);
+  return conditions ? `${headline} · ${conditions}` : headline;
 }
 
 /**
- * What the headline leaves out.
+ * The same for a form, which does not wait for it.
  * @param {Policy} policy
  */
-export function conditions({ recipient, storage, also }) {
-  return [
-    recipient && t("Seen by: {0}", words("recipient", recipient)),
-    storage && t("Storage: {0}", words("storage", storage)),
-    also && t("Only if: {0}", words("data", also)),
-  ];
-}
-
-/**
- * The headline and the conditions in one line.
- * @param {Policy} policy
- */
-export function sentence(policy) {
-  return [headline(policy), ...conditions(policy)].filter(Boolean).join(" · ");
+export function sentenceSoon(policy) {
+  const node = element("span");
+  sentence(policy)
+    .catch(failure)
+    .then((content) => fill(node, content));
+  return node;
 }

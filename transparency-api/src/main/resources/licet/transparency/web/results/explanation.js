@@ -2,36 +2,35 @@ import { withQuery } from "../api.js";
 import { element } from "../dom.js";
 import { capitalise, formatTime } from "../format.js";
 import { t } from "../language.js";
-import { ATTRIBUTES, sentence, words } from "../policy/words.js";
+import { ATTRIBUTES, sentence, wordsFor } from "../policy/words.js";
 import { facts, note } from "../widgets.js";
 import { REASONS, reasonName } from "./reasons.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Attribute, Explanation, Grant, Result, Verdict } from "../types.js" */
 
 /**
  * A verdict's grounds, for the person whose data it was.
  * @param {Result} result
  */
-export function explainToSubject(result) {
+export async function explainToSubject(result) {
   const { coveredBy = [], objection, nearest, ended } = result.explanation;
-  return [
-    element("p", { class: "grounds" }, cause(result)),
-    facts([
-      ...attributeFacts(result),
-      ...coveredBy.flatMap((grant) => grantFact(basisOf(grant), grant)),
-      ...grantFact(t("Your objection"), objection),
-      ...grantFact(t("What you did allow"), nearest),
-      ...grantFact(t("Your earlier consent"), ended?.grant),
-    ]),
-    revision(result),
-  ];
+  const [grounds, ...stated] = await Promise.all([
+    cause(result),
+    attributeFacts(result),
+    ...coveredBy.map((grant) => grantFact(basisOf(grant), grant)),
+    grantFact(t("Your objection"), objection),
+    grantFact(t("What you did allow"), nearest),
+    grantFact(t("Your earlier consent"), ended?.grant),
+  ]);
+  return [element("p", { class: "grounds" }, grounds), facts(stated.flat()), revision(result)];
 }
 
 /**
  * Why a use was allowed or not, for the person whose data it was.
  * @param {Verdict} verdict
  */
-export function cause({ reason, explanation: { ended, specialData, neverGranted, periodUnstated, coveredBy } }) {
+export async function cause({ reason, explanation: { ended, specialData, neverGranted, periodUnstated, coveredBy } }) {
   if (periodUnstated) {
     return t("Your consent limits how long the data is kept, and no period was stated.");
   }
@@ -48,7 +47,7 @@ export function cause({ reason, explanation: { ended, specialData, neverGranted,
         : t("You withdrew your consent on {0}.", when);
   }
   if (specialData?.data) {
-    const data = capitalise(words("data", specialData.data, "and"));
+    const data = capitalise((await wordsFor("use", specialData)).attributes.data ?? t("Data"));
     return t(
       "{0} is specially protected. Using it needs your consent or a condition set by law, and it had neither.",
       data,
@@ -61,7 +60,7 @@ export function cause({ reason, explanation: { ended, specialData, neverGranted,
  * A verdict's grounds, with what a controller needs to follow it up.
  * @param {Result} result
  */
-export function explainToController(result) {
+export async function explainToController(result) {
   return [
     element(
       "p",
@@ -69,7 +68,7 @@ export function explainToController(result) {
       result.explanation.text?.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => formatTime(time)),
     ),
     facts([
-      ...attributeFacts(result),
+      ...(await attributeFacts(result)),
       [t("Subject"), subjectLink(result.userID)],
       [t("Event"), [result.eventID, result.type].filter(Boolean).join(" · ")],
       [
@@ -90,45 +89,51 @@ export function subjectLink(subject) {
 /**
  * The event's attributes, with the terms that the nearest policy does not allow marked.
  * @param {Result} result
- * @returns {[string, Node | undefined][]}
+ * @returns {Promise<[string, Child][]>}
  */
-function attributeFacts(result) {
+async function attributeFacts(result) {
+  const [stated, uncovered] = await Promise.all([
+    wordsFor("use", result),
+    wordsFor("use", result.explanation.uncovered ?? {}),
+  ]);
   return ATTRIBUTES.map(([attribute, label]) => {
-    const value = result[attribute] ?? result.explanation.uncovered?.[attribute];
-    const text = value && capitalise(words(attribute, value, "and"));
+    const part = uncovered.attributes[attribute];
+    const text = stated.attributes[attribute] ?? part;
     if (!text) {
       return [label, undefined];
     }
-    const fault = faultIn(attribute, text, result.explanation);
+    const fault = faultIn(attribute, part === text ? undefined : part, result.explanation);
     const source =
       result.filledIn?.includes(attribute) && element("small", {}, ` ${t("(from the application's policy)")}`);
-    return [label, element("span", {}, text, source, fault && element("strong", { class: "bad" }, ` – ${fault}`))];
+    return [
+      label,
+      element("span", {}, capitalise(text), source, fault && element("strong", { class: "bad" }, ` – ${fault}`)),
+    ];
   });
 }
 
 /**
  * @param {Attribute} attribute
- * @param {string} whole the words for all of its value
+ * @param {string | undefined} part the words for what is not covered, unless that is all of its value
  * @param {Explanation} explanation
  */
-function faultIn(attribute, whole, { failing, uncovered, periodUnstated }) {
+function faultIn(attribute, part, { failing, periodUnstated }) {
   if (!failing?.includes(attribute)) {
     return undefined;
   }
   if (attribute === "storage" && periodUnstated) {
     return t("no period was stated");
   }
-  const part = uncovered?.[attribute] && words(attribute, uncovered[attribute], "and");
-  return part && capitalise(part) !== whole ? t("not covered: {0}", part) : t("not covered");
+  return part ? t("not covered: {0}", part) : t("not covered");
 }
 
 /**
  * @param {string} label
  * @param {Grant | undefined} grant
- * @returns {[string, string][]}
+ * @returns {Promise<[string, Child][]>}
  */
-function grantFact(label, grant) {
-  return grant?.policy ? [[label, sentence(grant.policy)]] : [];
+async function grantFact(label, grant) {
+  return grant?.policy ? [[label, await sentence(grant.policy)]] : [];
 }
 
 /** @param {Grant} grant */

@@ -2,7 +2,7 @@ import { download, withQuery } from "../api.js";
 import { formatTime } from "../format.js";
 import { t } from "../language.js";
 import { pagedList } from "../paging.js";
-import { headline } from "../policy/words.js";
+import { wordsFor } from "../policy/words.js";
 import { action, caption, disclosure, row } from "../widgets.js";
 import { explainToController, explainToSubject } from "./explanation.js";
 import { verdict } from "./reasons.js";
@@ -16,10 +16,13 @@ import { verdict } from "./reasons.js";
  */
 export function resultList(filter, { own, none }) {
   /** @param {Result} result */
-  const entry = (result) =>
-    disclosure([resultCaption(result, own), verdict(result, own)], () =>
-      own ? explainToSubject(result) : [...explainToController(result), row(evidenceButton(result))],
-    );
+  const entry = async (result) => {
+    const [title, grounds] = await Promise.all([
+      resultCaption(result, own),
+      own ? explainToSubject(result) : explainToController(result),
+    ]);
+    return disclosure([title, verdict(result, own)], () => [...grounds, !own && row(evidenceButton(result))]);
+  };
   return pagedList("v1/events", filter, entry, none);
 }
 
@@ -34,9 +37,9 @@ function evidenceButton({ identity }) {
  * @param {Result} result
  * @param {boolean} own
  */
-export function resultCaption(result, own) {
+export async function resultCaption(result, own) {
   return caption(
-    headline(result, "and"),
+    (await wordsFor("use", result)).headline,
     !own && result.userID,
     result.process,
     result.type === "sharing" && t("shared with others"),

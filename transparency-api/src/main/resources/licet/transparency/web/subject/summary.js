@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { count, formatNumber, formatTime } from "../format.js";
 import { t } from "../language.js";
 import { remember } from "../navigation.js";
-import { conditions, headline } from "../policy/words.js";
+import { wordsFor } from "../policy/words.js";
 import { cause } from "../results/explanation.js";
 import { action, announce, caption, card, empty, heading, note, region } from "../widgets.js";
 import { noticeCards, showSwitch } from "./choices.js";
@@ -28,13 +28,14 @@ export function summary({ caller, query }) {
     /** @type {{ uses: Use[], otherEvents: number, restricted: boolean }} */
     const { uses, otherEvents, restricted } = await json(withQuery(`${subjectPath(caller.name)}/summary`, filter));
     const within = { period: period.list.value, until: filter.to };
+    const lines = await Promise.all(uses.map((use) => line(caller.name, use, within, panel.reload)));
     const cards = [...new Set(uses.map(({ process }) => process))].map((name) =>
       card(
         name ?? t("An application that gave no name"),
         element(
           "div",
           { class: "entries" },
-          uses.filter(({ process }) => process === name).map((use) => line(caller.name, use, within, panel.reload)),
+          lines.filter((_, index) => uses[index].process === name),
         ),
       ),
     );
@@ -73,11 +74,16 @@ export function summary({ caller, query }) {
  * @param {Record<string, string>} within the period that was counted
  * @param {() => unknown} changed
  */
-function line(subject, { id, use, events, violations, last, now, unrestricted = now }, within, changed) {
+async function line(subject, { id, use, events, violations, last, now, unrestricted = now }, within, changed) {
+  const restricted = now.reason === "restricted";
+  const [{ headline, conditions }, stands] = await Promise.all([
+    wordsFor("use", use),
+    standing(restricted ? unrestricted : now),
+  ]);
   const text = caption(
-    headline(use, "and"),
+    headline,
     t("{0}, last on {1}", count(events, t("time"), t("times")), formatTime(last)),
-    ...conditions(use),
+    conditions,
   );
   const wrong = withQuery("#/activity", within, { show: "compliant=false", use: id });
   text.append(
@@ -89,9 +95,7 @@ function line(subject, { id, use, events, violations, last, now, unrestricted = 
     element(
       "small",
       { class: "now" },
-      now.reason === "restricted"
-        ? t("This is stopped by the restriction. Without it: {0}", standing(unrestricted))
-        : standing(now),
+      restricted ? t("This is stopped by the restriction. Without it: {0}", stands) : stands,
     ),
   );
   const [label, dialog, outcome] = choice(subject, use, unrestricted) ?? [];
@@ -104,13 +108,13 @@ function line(subject, { id, use, events, violations, last, now, unrestricted = 
       }
     });
   if (button) {
-    button.setAttribute("aria-description", headline(use, "and"));
+    button.setAttribute("aria-description", headline);
   }
   return element("div", { class: "line" }, text, button);
 }
 
 /** @param {Verdict} now */
-function standing(now) {
+async function standing(now) {
   if (now.reason === "permitted") {
     return t("You allow this.");
   } else if (now.reason === "objected") {
