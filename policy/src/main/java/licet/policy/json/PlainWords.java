@@ -1,5 +1,6 @@
 package licet.policy.json;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,7 +80,7 @@ public final class PlainWords {
 
     /** What an objection or a withdrawal names. Most name only a purpose. */
     public String scope(Terms terms) {
-        Expression purpose = terms.get(Attribute.PURPOSE);
+        Expression purpose = get(terms, Attribute.PURPOSE);
         return purpose != null && terms.with(Attribute.PURPOSE, null).equals(Terms.NONE)
                 ? words(purpose, or)
                 : policy(terms);
@@ -90,11 +91,11 @@ public final class PlainWords {
         StringJoiner parts = new StringJoiner(" · ");
         BiConsumer<String, @Nullable Expression> add = (name, value) -> {
             if (value != null) {
-                parts.add(language.say(name, value(value, ofUse)));
+                parts.add(language.say(name, words(value, ofUse ? and : or)));
             }
         };
-        add.accept("Seen by: {0}", terms.get(Attribute.RECIPIENT));
-        add.accept("Storage: {0}", terms.get(Attribute.STORAGE));
+        add.accept("Seen by: {0}", get(terms, Attribute.RECIPIENT));
+        add.accept("Storage: {0}", get(terms, Attribute.STORAGE));
         add.accept("Only if: {0}", terms.also());
         return parts.toString();
     }
@@ -113,9 +114,22 @@ public final class PlainWords {
                 .replace('-', ' ');
     }
 
-    /** One attribute's value, for the middle of a sentence. */
-    public String value(Expression value, boolean ofUse) {
-        return words(value, ofUse ? and : or);
+    /** By its key, the value of each attribute that is stated, for the middle of a sentence. */
+    public Map<String, String> attributes(Terms terms, boolean ofUse) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (Attribute attribute : Attribute.ALL) {
+            Expression value = get(terms, attribute);
+            if (value != null) {
+                values.put(attribute.key(), words(value, ofUse ? and : or));
+            }
+        }
+        return values;
+    }
+
+    /** A bare name has its label only once it is known which attribute's term it is. */
+    private @Nullable Expression get(Terms terms, Attribute attribute) {
+        Expression value = terms.get(attribute);
+        return value == null ? null : value.mapTerms(attribute.property(), vocabulary::resolve);
     }
 
     /** Each member of one attribute's value. */
@@ -147,9 +161,9 @@ public final class PlainWords {
     }
 
     private String headline(Terms terms, String joint) {
-        Expression processing = terms.get(Attribute.PROCESSING);
-        Expression data = terms.get(Attribute.DATA);
-        Expression purpose = terms.get(Attribute.PURPOSE);
+        Expression processing = get(terms, Attribute.PROCESSING);
+        Expression data = get(terms, Attribute.DATA);
+        Expression purpose = get(terms, Attribute.PURPOSE);
         String how = processing == null ? language.say("use") : words(processing, joint);
         String what = data == null ? language.say("data") : words(data, joint);
         String use = DERIVE.equals(processing)

@@ -66,9 +66,9 @@ public final class PolicyJson {
         return terms("", node, new ValueReader(), true);
     }
 
-    /** The same for what Licet has shown, which may join an event's terms with those of all its application's policies. */
+    /** The same for what is to be put into words, which may join an event's terms with those of all its application's policies. */
     public static Terms readShown(JsonNode node) {
-        return terms("", node, ValueReader.withoutLimits(), true);
+        return terms("", node, ValueReader.forWords(), true);
     }
 
     /** Reads a policy that describes a use of data, so that a missing attribute can safely mean "any". */

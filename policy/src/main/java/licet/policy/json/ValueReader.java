@@ -1,6 +1,7 @@
 package licet.policy.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,20 +27,30 @@ final class ValueReader {
     /** Each level takes up to two of JSON, and the record around the value some more. */
     private static final int MAX_DEPTH = Limits.DEPTH / 2 - 4;
 
+    /** Licet writes the open end of a span as the least 64-bit number. JavaScript rounds that, and the greatest, to this size. */
+    private static final BigInteger OPEN_END_IN_JAVASCRIPT = new BigInteger("9223372036854776000");
+
     private final boolean limited;
+    private final boolean readsOwl;
     private int terms;
 
     ValueReader() {
-        this(true);
+        this(true, true);
     }
 
-    private ValueReader(boolean limited) {
+    private ValueReader(boolean limited, boolean readsOwl) {
+        this.readsOwl = readsOwl;
         this.limited = limited;
     }
 
     /** For a result, which may join the terms of an event and of all its application's policies. */
     static ValueReader withoutLimits() {
-        return new ValueReader(false);
+        return new ValueReader(false, true);
+    }
+
+    /** The same for values that are only put into words, which say no more of OWL than that it is there. */
+    static ValueReader forWords() {
+        return new ValueReader(false, false);
     }
 
     /** The number of terms read so far. */
@@ -95,6 +106,9 @@ final class ValueReader {
 
         if (node.has("owl")) {
             only(field, node, Set.of("owl"));
+            if (!readsOwl) {
+                return new Expression.Opaque(node.get("owl").asText());
+            }
             try {
                 return OwlExpressions.fromOwl(
                         OwlExpressions.parse(node.get("owl").asText()));
@@ -169,6 +183,9 @@ final class ValueReader {
     private static long integer(String field, JsonNode node) {
         if (node.isNumber() && node.canConvertToExactIntegral() && node.canConvertToLong()) {
             return node.longValue();
+        }
+        if (node.isBigInteger() && node.bigIntegerValue().abs().equals(OPEN_END_IN_JAVASCRIPT)) {
+            return node.bigIntegerValue().signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
         }
         if (node.isTextual() && node.textValue().strip().matches("-?\\d{1,18}")) {
             return Long.parseLong(node.textValue().strip());

@@ -153,7 +153,7 @@ public final class HttpServer implements AutoCloseable {
         config.startup.startupWatcherEnabled = false;
         config.requestLogger.http(RouteTimer::record);
         config.http.prefer405over404 = true;
-        // Javalin allocates this for each reply. Its own size was a third of all that a check allocated.
+        // Javalin allocates this for each reply. The default size would be a third of all that a check allocates.
         config.http.responseBufferSize = 2 << 10;
         config.http.compressionStrategy = CompressionStrategy.NONE;
         // A subject's ID may hold any character, and no path here leads to a file.

@@ -1836,7 +1836,11 @@ paths:
                 items:
                   type: object
                   required: [headline, conditions, attributes]
-                  properties: {headline: *text, conditions: *text, attributes: {type: object, additionalProperties: *text}}
+                  properties:
+                    headline: *text
+                    conditions: *text
+                    attributes: {type: object, additionalProperties: *text}
+                    problem: {type: string, description: Why this one has no words.}
         default: *problem
   /v1/vocabularies/{version}:
     parameters: [{name: version, in: path, required: true, schema: *text, description: As a result names it.}]

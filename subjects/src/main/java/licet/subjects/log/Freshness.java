@@ -29,7 +29,7 @@ final class Freshness implements AutoCloseable {
     private static final Duration RETRY = Duration.ofMillis(100);
     private static final String BEHIND = "this process cannot be sure that it has the latest consents";
 
-    /** After a fetch that so many shared, the next waits a moment. Fetches back to back take half a core, here and in the broker. */
+    /** After a fetch that at least so many requests shared, the next waits a moment. Fetches back to back take half a core, here and in the broker. */
     private static final int CROWD = 4;
 
     private static final Duration AFTER_CROWD = Duration.ofMillis(1);

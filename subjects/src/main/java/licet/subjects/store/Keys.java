@@ -17,7 +17,7 @@ final class Keys {
     /** Then a pseudonym and an identity. The value is the log's record of that version. */
     static final String VERSION = "v/";
 
-    /** Then a pseudonym. The value is a {@link Row}. */
+    /** Then a pseudonym. The value is a {@link Row}, which stands for as long as that ID has a version. */
     static final String ROW = "r/";
 
     /** Then the key of a subject's record that the log still has. The value is the time by which an erasure covers it. A link is also there

@@ -98,7 +98,7 @@ final class Kinship implements Person.Source {
     /** The versions of one spelling, with what an erasure has left of earlier ones. */
     List<Version> spelled(String subject) {
         String pseudonym = secret.pseudonym(subject);
-        // To find that a key is absent takes a tenth as long as to find that a range is empty.
+        // Whoever has a version has a row, and to look for one key is far quicker than to look into a range.
         List<Version> stored = files.get(Keys.ROW + pseudonym) == null
                 ? new ArrayList<>()
                 : Keys.versions(files, Keys.VERSION + pseudonym);

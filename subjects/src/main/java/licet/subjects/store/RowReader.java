@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 record RowReader(SubjectFiles files, Persons persons, Secret secret) {
     private static final int AT_ONCE = 1_024;
 
-    /** Is given a subject, with their own or their person's row if one lists the policies. Without it, it must go by the history. */
+    /** Is given a subject, with their own or their person's row if one lists the policies. Without a row, only the history tells. */
     interface Visitor {
         void visit(String subject, @Nullable Row row);
     }
 
     /** Visits every subject who has a version. */
     void forEach(Visitor visitor) {
-        // It holds a subject without a listed row until the next entry has shown whether they have a shared one.
+        // At most one subject waits here, until the next entry has shown whether they have a shared row.
         Queue<String> unlisted = new ArrayDeque<>();
         files.forEachValue(Keys.ROW, bytes -> {
             Row row = Row.read(bytes);

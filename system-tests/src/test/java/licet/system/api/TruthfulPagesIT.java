@@ -94,6 +94,20 @@ class TruthfulPagesIT {
     }
 
     @Test
+    void periodWithAnOpenEnd_isShown_andCanBeWithdrawn() {
+        admin.put("/v1/subjects/ope/consent", """
+                        {"simplePolicies": [{"data": "location", "processing": "collect", "purpose": "news", "recipient": "ours",
+                          "storage": {"location": "eu", "days": {"min": -9223372036854775808, "max": 30}}}]}""").ok();
+
+        tab.signIn(admin.as(Role.SUBJECT, "ope")).open("My consents");
+        assertThat(tab.card("Consents in force")).containsText("for up to 30 days");
+        tab.button("Withdraw").click();
+        tab.confirm("Withdraw");
+
+        assertThat(tab.card("Consents in force")).containsText("it was withdrawn");
+    }
+
+    @Test
     void liftedObjection_isNoWithdrawal() throws IOException {
         admin.put("/v1/subjects/lia/consent", "{\"consentID\": \"no\", \"objections\": [{\"purpose\": \"marketing\"}]}")
                 .ok();

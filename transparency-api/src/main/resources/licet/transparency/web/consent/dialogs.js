@@ -5,8 +5,8 @@ import { field, fieldGrid, input, valuesOf } from "../forms.js";
 import { t } from "../language.js";
 import { about } from "../measures.js";
 import { attributeFields, policyFields, policyOf } from "../policy/fields.js";
-import { ATTRIBUTES, sentence, sentenceSoon, wordsFor } from "../policy/words.js";
-import { note } from "../widgets.js";
+import { ATTRIBUTES, sentence, wordsFor } from "../policy/words.js";
+import { failure, note } from "../widgets.js";
 import { askToWrite, recording } from "./changes.js";
 
 /** @import { Person, Policy, Value, Version } from "../types.js" */
@@ -177,8 +177,14 @@ async function quote(policy) {
 /** @param {HTMLElement} fields which are followed by what they say, in words */
 function withPreview(fields) {
   const preview = element("p", { class: "grounds", "aria-live": "polite" });
-  fields.addEventListener("input", () => {
-    fill(preview, sentenceSoon(policyOf(valuesOf(/** @type {HTMLFormElement} */ (fields.closest("form"))))));
+  let latest = 0;
+  fields.addEventListener("input", async () => {
+    const turn = ++latest;
+    const form = /** @type {HTMLFormElement} */ (fields.closest("form"));
+    const content = await sentence(policyOf(valuesOf(form))).catch(failure);
+    if (turn === latest) {
+      fill(preview, content);
+    }
   });
   return [fields, preview];
 }

@@ -2,7 +2,7 @@ import { readLines, send } from "../api.js";
 import { element, fill } from "../dom.js";
 import { resultCaption } from "../results/list.js";
 import { verdict } from "../results/reasons.js";
-import { action, badge, card, empty, row } from "../widgets.js";
+import { action, badge, card, empty, failure, row } from "../widgets.js";
 
 const SHOWN = 6;
 const REPAINT_MILLISECONDS = 400;
@@ -25,6 +25,7 @@ export function liveFeed(signal) {
     pause.textContent = paused ? "Resume" : "Pause";
   });
   const paint = async () => {
+    let wait = REPAINT_MILLISECONDS;
     if (fresh && !paused) {
       fresh = false;
       const results = latest.map((data) => JSON.parse(data));
@@ -37,12 +38,14 @@ export function liveFeed(signal) {
           );
         }
         fresh ||= paused;
-      } catch {
+      } catch (error) {
+        fill(list, failure(error));
+        wait = RECONNECT_MILLISECONDS;
         fresh = true;
       }
     }
     if (!signal.aborted) {
-      setTimeout(paint, REPAINT_MILLISECONDS);
+      setTimeout(paint, wait);
     }
   };
   paint();

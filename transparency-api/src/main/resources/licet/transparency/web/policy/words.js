@@ -12,6 +12,7 @@ import { failure } from "../widgets.js";
  * @property {string} headline such as "Analysis of location data for marketing"
  * @property {string} conditions what the headline leaves out; may be empty
  * @property {{ [key in Attribute]?: string }} attributes for the middle of a sentence
+ * @property {string} [problem]
  */
 
 /** @type {[Attribute, string][]} */
@@ -25,6 +26,10 @@ export const ATTRIBUTES = [
 
 /** A request may have a megabyte, and a character takes up to three bytes. */
 const MAX_CHARACTERS = 300_000;
+const MAX_ITEMS = 1_000;
+
+/** @type {Words} */
+const NO_WORDS = { headline: t("This cannot be shown in words"), conditions: "", attributes: {} };
 
 /** @type {{ items: object[], characters: number, answer: Promise<Words[]> } | undefined} */
 let batch;
@@ -39,9 +44,9 @@ export async function wordsFor(kind, { data, processing, purpose, recipient, sto
   const item = { [kind]: { data, processing, purpose, recipient, storage, also } };
   const characters = JSON.stringify(item).length + 1;
   if (characters > MAX_CHARACTERS) {
-    return { headline: t("Too many terms to show here"), conditions: "", attributes: {} };
+    return NO_WORDS;
   }
-  if (!batch || batch.characters + characters > MAX_CHARACTERS) {
+  if (!batch || batch.items.length === MAX_ITEMS || batch.characters + characters > MAX_CHARACTERS) {
     /** @type {object[]} */
     const items = [];
     const answer = Promise.resolve().then(() => {
@@ -52,7 +57,8 @@ export async function wordsFor(kind, { data, processing, purpose, recipient, sto
   }
   batch.characters += characters;
   const place = batch.items.push(item) - 1;
-  return (await batch.answer)[place];
+  const words = (await batch.answer)[place];
+  return words.problem ? NO_WORDS : words;
 }
 
 /**
