@@ -36,8 +36,8 @@ public class AccessIT {
             GET    /v1/me                                               SACP
             GET    /v1/status                                           --C
             GET    /v1/terms                                            SACP
-                        POST   /v1/words                                            SACP
-POST   /v1/revocations                                      SACP
+            POST   /v1/words                                            SACP
+            POST   /v1/revocations                                      SACP
             POST   /v1/events                                           -A-
             POST   /v1/consents                                         -AC
             GET    /v1/notices                                          --C
