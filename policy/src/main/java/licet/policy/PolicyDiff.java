@@ -123,7 +123,10 @@ public final class PolicyDiff {
             if (!isAtHome("", storage)) {
                 stops.add(new Stop(
                         Concern.THIRD_COUNTRY,
-                        "storage (" + String.join("; ", words.members(storage))
+                        "storage ("
+                                + String.join(
+                                        "; ",
+                                        words.members(Terms.NONE.with(Attribute.STORAGE, storage), Attribute.STORAGE))
                                 + ") may be in a third country, and the application names no \"safeguards\""));
             }
         }

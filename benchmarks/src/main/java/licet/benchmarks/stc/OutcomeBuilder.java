@@ -75,16 +75,11 @@ final class OutcomeBuilder {
 
     /** Adds the figures of one side of a comparison, with the side's name before theirs. */
     void include(String side, OutcomeBuilder part) {
-        figuresOf(side, part);
+        part.figures.values().forEach(figure -> figure(side + ": " + figure.name(), figure.value(), figure.unit()));
         part.series.forEach((name, line) -> series.put(
                 side + ": " + name, new TimeSeries(side + ": " + name, line.unit(), line.seconds(), line.values())));
         part.problems.forEach(problem -> problems.add(side + ": " + problem));
         status = Collections.max(List.of(status, part.status));
-    }
-
-    /** Adds the figures alone, so that a part which was not sustained leaves this outcome valid. */
-    void figuresOf(String side, OutcomeBuilder part) {
-        part.figures.values().forEach(figure -> figure(side + ": " + figure.name(), figure.value(), figure.unit()));
     }
 
     void atLeast(String measure, double value, String unit, String against, double baseline, double ratio) {

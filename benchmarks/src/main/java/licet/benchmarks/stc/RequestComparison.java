@@ -24,10 +24,12 @@ record RequestComparison(Rivals rivals, Subtask subtask) {
             checks.put(side, side.warmCheck());
         }
         Duration turn = subtask.duration().dividedBy(RateComparison.TURNS);
+        Map<TaskMeasurements, Integer> turns = new HashMap<>();
         Rivals.Medians times = rivals.inTurns("ms", RateComparison.TURNS, side -> {
             OutcomeBuilder part = new OutcomeBuilder();
             side.timeChecks(requireNonNull(checks.get(side)), turn, part);
-            rivals.findings().figuresOf(side.equals(rivals.own()) ? "last turn" : "the baseline's last turn", part);
+            int number = turns.merge(side, 1, Integer::sum);
+            rivals.findings().include((side.equals(rivals.own()) ? "turn " : "the baseline's turn ") + number, part);
             return part.get("check p99");
         });
         rivals.figures("check p99", times, "ms");

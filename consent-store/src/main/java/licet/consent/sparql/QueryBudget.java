@@ -1,6 +1,7 @@
 package licet.consent.sparql;
 
 import java.time.Duration;
+import licet.runtime.failure.Deadline;
 import licet.runtime.http.Problem;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryBudget {
     private final Duration time;
     private final long bytes;
-    private final long deadline;
+    private final Deadline deadline;
 
     private long held;
     private @Nullable Problem failure;
@@ -20,13 +21,13 @@ public final class QueryBudget {
         this.time = time;
         this.bytes = bytes;
 
-        deadline = System.nanoTime() + time.toNanos();
+        deadline = Deadline.in(time);
     }
 
     /** Ends the query if it may not go on. */
     void check() {
         throwIfFailed();
-        if (System.nanoTime() - deadline > 0) {
+        if (deadline.hasPassed()) {
             throw exceeded("passed the time limit of " + time.toSeconds() + " s");
         }
     }

@@ -96,7 +96,8 @@ public final class PlainWords {
         };
         add.accept("Seen by: {0}", get(terms, Attribute.RECIPIENT));
         add.accept("Storage: {0}", get(terms, Attribute.STORAGE));
-        add.accept("Only if: {0}", terms.also());
+        Expression also = terms.also();
+        add.accept("Only if: {0}", also == null ? null : vocabulary.resolve(also));
         return parts.toString();
     }
 
@@ -133,7 +134,11 @@ public final class PlainWords {
     }
 
     /** Each member of one attribute's value. */
-    public List<String> members(@Nullable Expression value) {
+    public List<String> members(Terms terms, Attribute attribute) {
+        return members(get(terms, attribute));
+    }
+
+    private List<String> members(@Nullable Expression value) {
         return value == null
                 ? List.of()
                 : value.alternatives().stream()
@@ -141,14 +146,22 @@ public final class PlainWords {
                         .toList();
     }
 
-    /** The places of a storage. */
-    public String places(Expression storage) {
+    /** The places of the storage; empty if none is stated. */
+    public String places(Terms terms) {
+        Expression storage = get(terms, Attribute.STORAGE);
+        if (storage == null) {
+            return "";
+        }
         Storage places = Storage.of(Storage.placesOf(storage));
         return String.join("; ", members(places == null ? storage : places.location()));
     }
 
-    /** How long a storage lasts; empty if it does not say. Where that differs by place, each place is named with its period. */
-    public String periods(Expression storage) {
+    /** How long the storage lasts; empty if it does not say. Where that differs by place, each place is named with its period. */
+    public String periods(Terms terms) {
+        Expression storage = get(terms, Attribute.STORAGE);
+        if (storage == null) {
+            return "";
+        }
         Storage one = Storage.of(storage);
         return one == null
                 ? (Storage.hasPeriod(storage) ? String.join("; ", members(storage)) : "")

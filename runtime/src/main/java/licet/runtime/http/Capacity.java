@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 
 /**
@@ -62,13 +63,12 @@ final class Capacity {
         account.waiting.add(turn);
         long taken = 0;
         try {
-            long deadline = System.nanoTime() + (account.waiting.size() > MAX_WAITING ? 0 : patience.toNanos());
+            Deadline deadline = Deadline.in(account.waiting.size() > MAX_WAITING ? Duration.ZERO : patience);
             while (!turn.equals(account.waiting.peek()) || !fits(account, part)) {
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
+                if (deadline.hasPassed()) {
                     throw refusal(account);
                 }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+                TimeUnit.NANOSECONDS.timedWait(this, deadline.left().toNanos());
             }
             taken = part;
             return account;

@@ -123,7 +123,7 @@ public final class Persons {
 
     /** The one ID that stands for a person, in a count or a list of people. It has a version, if any of theirs does. */
     public String personOf(String subject) {
-        Row shared = sharedRow(secret.pseudonym(subject));
+        Row shared = hasKin() ? sharedRow(secret.pseudonym(subject)) : null;
         return shared != null ? shared.subject() : standingFor(subject, idsOf(subject));
     }
 

@@ -193,13 +193,13 @@ public final class SubjectStore implements AutoCloseable {
         if (source != null) {
             edit.put(Keys.SOURCE + Keys.hashOfRow(secret, source) + pseudonym + identity, new byte[0]);
         }
-        if (Kinship.relates(version)) {
+        boolean relates = Kinship.relates(version);
+        if (relates) {
             kinship.add(version, pseudonym, record, edit);
         }
-        if (Kinship.relates(version)
-                || (kinship.isUsed() && (row == null || !Row.read(row).isListed()))) {
+        if (relates || (kinship.isUsed() && (row == null || !Row.read(row).isListed()))) {
             Person person = Person.gather(subject, kinship.with(version));
-            if (Kinship.relates(version) || person.reached().size() > 1) {
+            if (relates || person.reached().size() > 1) {
                 return addRelated(version, person, record.partition(), edit);
             }
         }

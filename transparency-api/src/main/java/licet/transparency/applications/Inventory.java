@@ -25,7 +25,6 @@ import licet.policy.json.PolicyJson;
 import licet.policy.json.ResultJson;
 import licet.policy.model.Attribute;
 import licet.policy.model.Event;
-import licet.policy.model.Expression;
 import licet.policy.model.Policy;
 import licet.policy.model.Terms;
 import licet.policy.reasoner.WaitBudget;
@@ -137,7 +136,7 @@ public final class Inventory {
             declared.put(
                     attribute.key(),
                     policies.stream()
-                            .flatMap(one -> words.members(one.terms().get(attribute)).stream())
+                            .flatMap(one -> words.members(one.terms(), attribute).stream())
                             .distinct()
                             .toList());
         }
@@ -214,8 +213,7 @@ public final class Inventory {
 
     private ApplicationEntry.Use row(@Nullable String id, Policy policy, Uses.Tally tally) {
         Terms terms = policy.terms();
-        Function<Attribute, String> listed = attribute -> String.join("; ", words.members(terms.get(attribute)));
-        Expression storage = terms.get(Attribute.STORAGE);
+        Function<Attribute, String> listed = attribute -> String.join("; ", words.members(terms, attribute));
         return new ApplicationEntry.Use(
                 id,
                 id == null,
@@ -225,8 +223,8 @@ public final class Inventory {
                 listed.apply(Attribute.DATA),
                 listed.apply(Attribute.PROCESSING),
                 listed.apply(Attribute.RECIPIENT),
-                storage == null ? "" : words.places(storage),
-                storage == null ? "" : words.periods(storage),
+                words.places(terms),
+                words.periods(terms),
                 id == null ? StringUtils.capitalize(PlainWords.basis(policy)) : "",
                 tally.events(),
                 tally.violations(),

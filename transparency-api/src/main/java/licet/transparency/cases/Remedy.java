@@ -42,7 +42,7 @@ record Remedy(PlainWords words) {
     private String failing(Terms terms) {
         return Attribute.ALL.stream()
                 .filter(attribute -> terms.get(attribute) != null)
-                .map(attribute -> String.join(", ", words.members(terms.get(attribute))) + " (" + attribute.key() + ")")
+                .map(attribute -> String.join(", ", words.members(terms, attribute)) + " (" + attribute.key() + ")")
                 .collect(Collectors.joining("; "));
     }
 

@@ -218,7 +218,7 @@ final class SubjectCopyPage {
                         .path("failing")
                         .valueStream()
                         .anyMatch(key -> key.asText().equals(attribute.key())))
-                .flatMap(attribute -> words.members(uncovered.get(attribute)).stream())
+                .flatMap(attribute -> words.members(uncovered, attribute).stream())
                 .toList();
         return failing.isEmpty() ? List.of(say("this use without its further conditions")) : failing;
     }

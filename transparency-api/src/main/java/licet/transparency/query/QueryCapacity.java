@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import licet.runtime.auth.Caller;
 import licet.runtime.auth.Role;
+import licet.runtime.failure.Deadline;
 import licet.runtime.failure.Unavailable;
 import licet.runtime.http.Problem;
 
@@ -42,15 +44,15 @@ final class QueryCapacity {
         /** Waits for room for a large page. A subject has one at a time, and no caller more than half of them. */
         void enlarge() {
             int share = caller.role() == Role.SUBJECT ? 1 : largePages / 2;
-            long deadline = System.nanoTime() + patience.toNanos();
+            Deadline deadline = Deadline.in(patience);
             synchronized (QueryCapacity.this) {
                 while (large.size() >= largePages || Collections.frequency(large, caller) >= share) {
-                    long millis = (deadline - System.nanoTime()) / 1_000_000;
-                    if (millis <= 0) {
+                    if (deadline.hasPassed()) {
                         throw new Unavailable("this instance is busy with other large pages; try again");
                     }
                     try {
-                        QueryCapacity.this.wait(millis);
+                        TimeUnit.NANOSECONDS.timedWait(
+                                QueryCapacity.this, deadline.left().toNanos());
                     } catch (InterruptedException e) {
                         throw Unavailable.interrupted(e);
                     }

@@ -171,12 +171,13 @@ final class StatisticsQuery {
                     by + " has more than " + MAX_VALUES + " values, too many to count exactly; narrow the filters");
         }
         boolean term = PolicyJson.isAttribute(by);
+        PlainWords words = new PlainWords(vocabulary);
         List<Statistics.Row> rows = new ArrayList<>();
         values.rows()
                 .forEach((value, counts) -> rows.add(new Statistics.Row(
                         term ? vocabulary.shortName(Spelling.iri(value)) : value,
                         term
-                                ? new PlainWords(vocabulary).label(value)
+                                ? words.label(value)
                                 : by.equals("reason") ? StringUtils.capitalize(value.replace('-', ' ')) : value,
                         counts.total(),
                         passed(counts),

@@ -181,12 +181,13 @@ final class PeriodReport {
         Aggregate.Ranking ranking = counts.get(terms);
         List<Report.Row> rows = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
+        PlainWords words = new PlainWords(vocabulary);
         for (String term : ranking.rows().keySet()) {
             if (!vocabulary.hierarchy().classes().contains(Spelling.iri(term))) {
                 unknown.add(term);
             } else if (!vocabulary.hierarchy().descendants(Spl.ANY_DURATION).contains(Spelling.iri(term))) {
                 rows.add(new Report.Row(
-                        new PlainWords(vocabulary).label(term),
+                        words.label(term),
                         figure(transfers.and(Condition.is(terms.field(), term)), ranking.totalOf(term)),
                         !isUnder(term, "svl:EU", "loc:EEA")));
             }
