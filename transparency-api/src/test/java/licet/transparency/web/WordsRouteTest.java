@@ -11,10 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import licet.policy.json.PlainWords;
+import licet.policy.json.PolicyJson;
 import licet.policy.language.Languages;
 import licet.policy.model.Attribute;
-import licet.policy.model.Expression;
-import licet.policy.model.Terms;
 import licet.policy.vocabulary.Vocabulary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,8 +63,7 @@ class WordsRouteTest {
         assertThat(WordsRoute.of(json("{'policy': {'purpose': 'LoyaltyProgramme'}}"), words)
                         .headline())
                 .isEqualTo("Use of data for bonus points");
-        assertThat(words.members(
-                        Terms.NONE.with(Attribute.PURPOSE, new Expression.Term("LoyaltyProgramme")), Attribute.PURPOSE))
+        assertThat(words.members(PolicyJson.readTerms(json("{'purpose': 'LoyaltyProgramme'}")), Attribute.PURPOSE))
                 .containsExactly("Bonus points");
     }
 
